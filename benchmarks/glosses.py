@@ -1,0 +1,73 @@
+"""How many words of real news get a gloss, and how many first glosses the English line confirms.
+
+    python benchmarks/glosses.py DATA [LANG...]
+
+DATA has news/<lang>.jsonl and lexicons/<lang>.tsv. The translations only judge; the reader never sees them.
+A gloss is confirmed if one of its content words starts with the same five letters as a word of the line.
+"""
+
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean
+
+from edl_core.formats import Source, read_documents, read_lexicon
+from edl_core.kb import starter_kb
+from edl_core.reading import Glossary, Reader, study
+from edl_core.reading.english import FUNCTION_WORDS, english_words
+from edl_core.text import is_word, segmented
+
+KINDS = ("lexicon", "inflected", "sound", "related")
+HEADLINE = ("nep", "kan", "amh")
+
+
+def content(text):
+    return {word[:5] for word in english_words(text) if word not in FUNCTION_WORDS and len(word) > 2}
+
+
+def measure(documents, reader):
+    """Counts of the words, of the glossed ones by kind, and of the confirmed ones by kind."""
+    words, glossed, confirmed = 0, Counter(), Counter()
+    for document in documents:
+        english = document.translation.split("\n")
+        for sentence, read in zip(document.sentences, reader.sentences(document), strict=True):
+            line = content(english[document.text.count("\n", 0, sentence.start)])
+            for word in (word for word in read if is_word(word.text)):
+                words += 1
+                for gloss in word.glosses[:1]:
+                    glossed[gloss.kind] += 1
+                    # "plural" is the reader's own word, not a translation.
+                    confirmed[gloss.kind] += bool(content(gloss.text.replace("+ plural", "")) & line)
+    return words, glossed, confirmed
+
+
+def run(data, lang):
+    documents = [segmented(d) for d in read_documents(Source.open(data / "news" / f"{lang}.jsonl"))]
+    entries = list(read_lexicon(Source.open(data / "lexicons" / f"{lang}.tsv")))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "glossary")
+        study((replace(d, translation="") for d in documents), lambda _: entries, starter_kb(), path)
+        return measure(documents, Reader(lang, Glossary(path)))
+
+
+def main(data, *languages):
+    data = Path(data)
+    paired = sorted(p.stem for p in data.glob("news/*.jsonl") if (data / "lexicons" / f"{p.stem}.tsv").exists())
+    print("| Language | Glossed | Confirmed |", " | ".join(KINDS), "| Seconds |\n" + "|---" * 8 + "|")
+    results = {}
+    for lang in languages or paired:
+        started = time.perf_counter()
+        words, glossed, confirmed = run(data, lang)
+        results[lang] = glossed.total() / words, confirmed.total() / words
+        kinds = " | ".join(f"{glossed[k] / words:.1%} ({confirmed[k] / words:.1%})" for k in KINDS)
+        print(f"| {lang} | {results[lang][0]:.1%} | {results[lang][1]:.1%} | {kinds} | {time.perf_counter() - started:.0f} |")
+    if all(lang in results for lang in HEADLINE):
+        shares = (f"{mean(results[lang][i] for lang in HEADLINE):.1%}" for i in (0, 1))
+        print(f"| Mean of {', '.join(HEADLINE)} |", " | ".join(shares), "| | | | | |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Entity discovery and linking for any language. Knows nothing of Django."""

@@ -1,0 +1,27 @@
+"""The `edl` command. Its commands import torch only when they run, so that the others start quickly."""
+
+from typing import Any
+
+import click
+
+from edl_core.cli import corpora, knowledge, models
+from edl_core.errors import EdlError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (EdlError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[corpora.read, models.train, models.tag, knowledge.link, knowledge.kb, corpora.convert, corpora.score],
+)
+@click.version_option(package_name="chinese-room")
+def main() -> None:
+    """Find, type and link the names in text of any language."""

@@ -1,0 +1,125 @@
+"""edl train and tag."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from edl_core import formats
+from edl_core.cli import shared
+from edl_core.errors import EdlError
+from edl_core.formats.vectors import read_vectors
+from edl_core.pretrained import encoder_setting
+from edl_core.tagging.settings import PRESETS
+from edl_core.text import DEFAULT_TYPES
+
+encoder_option = click.option(
+    "--encoder", default=encoder_setting, help="A Hugging Face name or a local folder.  [env: CHINESE_ROOM_ENCODER]"
+)
+
+
+@click.command()
+@shared.source_argument
+@shared.from_option
+@shared.lang_option
+@click.option("--preset", type=click.Choice(list(PRESETS)), default="quick", show_default=True)
+@click.option("--borrow", multiple=True, type=shared.FILE, help="An annotated corpus in any language; repeatable.")
+@click.option("--distil", type=shared.FILE, help="Unlabelled text, tagged by a quick model for light or zhi to learn from.")
+@click.option("--vectors", type=shared.FILE, help="GloVe or fastText word vectors, for light or zhi.")
+@click.option("--complete", is_flag=True, help="Every name in IN is labelled: allow for no missed ones.")
+@click.option("--seed", default=0, show_default=True)
+@encoder_option
+@shared.lexicon_option
+@shared.kb_option
+@shared.types_option
+@shared.out_option
+def train(
+    source: Path,
+    from_: str | None,
+    lang: str,
+    preset: str,
+    borrow: list[Path],
+    distil: Path | None,
+    vectors: Path | None,
+    complete: bool,
+    seed: int,
+    encoder: str,
+    lexicons: list[Path],
+    kb: Path | None,
+    types: list[str],
+    out: Path,
+) -> None:
+    """Train a name tagger, and write it to the folder OUT."""
+    documents = shared.documents_in(source, from_)
+    shared.need_language(documents, lang)
+    lent = [shared.documents_in(path) for path in borrow]
+    present = {mention.type for document in documents for mention in document.mentions}
+    if not present & set(types or present) and not lent:
+        raise EdlError(f"{source} has no names{' of those types' if present else ''} to learn from.")
+    settings = replace(PRESETS[preset], encoder=encoder, seed=seed)
+    if (vectors or distil) and settings.encoder_use != "none":
+        raise EdlError("--vectors and --distil are for the light and zhi presets.")
+    unlabelled = [replace(d, mentions=(), annotated=False) for d in shared.documents_in(distil)] if distil else []
+
+    from edl_core.pipeline.learn import train_on
+
+    tagger = train_on(
+        shared.corpus_of([*documents, *unlabelled], lang, lexicons, kb),
+        replace(settings, missed_names=False) if complete else settings,
+        types or sorted(present) or DEFAULT_TYPES,
+        # A corpus that names no language is taken for one of its own.
+        [shared.corpus_of(other, f"borrowed-{i}", (), kb) for i, other in enumerate(lent)],
+        read_vectors(vectors) if vectors else None,
+        distil=bool(distil),
+    )
+    tagger.save(out)
+    shared.say([f"Trained on {tagger.record['sentences']} sentences with {tagger.record['names']} names: {out}"])
+
+
+@click.command()
+@shared.source_argument
+@shared.from_option
+@shared.lang_option
+@click.option("--model", type=shared.FOLDER, help="From `edl train` or the app.  [default: the day-zero tagger]")
+@encoder_option
+@shared.lexicon_option
+@shared.kb_option
+@shared.types_option
+@shared.to_option
+@shared.out_option
+def tag(
+    source: Path,
+    from_: str | None,
+    lang: str,
+    model: Path | None,
+    encoder: str,
+    lexicons: list[Path],
+    kb: Path | None,
+    types: list[str],
+    to: str | None,
+    out: Path,
+) -> None:
+    """Find, type and link the names in documents."""
+    to = to or formats.format_to_write(out)
+    documents = shared.documents_in(source, from_)
+    shared.need_language(documents, lang)
+
+    from edl_core.pipeline.learn import tagged
+    from edl_core.pretrained.hub import Unavailable
+    from edl_core.tagging.priming import primed
+    from edl_core.tagging.tagger import Tagger
+
+    tagger = None
+    if model:
+        tagger = Tagger.load(model)
+    else:
+        # A file that is already labelled shows which types are wanted, and so whether GPE folds into LOC.
+        types = types or sorted({m.type for document in documents for m in document.mentions}) or list(DEFAULT_TYPES)
+        try:
+            tagger = primed(encoder, types, shared.progress)
+        except Unavailable as error:
+            shared.say([f"{error} Only the knowledge base's names are tagged."])
+    corpus = shared.corpus_of(documents, lang, lexicons, kb)
+    found = tagged(corpus, tagger, types or (tagger.types if tagger else ()))
+    # CoNLL cannot hold links, so none are looked for.
+    shared.say(formats.write_documents(found if to == "conll" else corpus.linked(found), out, to))

@@ -1,0 +1,75 @@
+"""Lexicons as tables: a word, then one gloss a column."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TextIO
+
+from edl_core.formats.source import Source
+
+MAX_CELL_CHARACTERS = 300
+
+_WORD_HEADINGS = {"word", "words", "headword", "term", "source", "lemma", "entry", "foreign", "phrase"}
+_GLOSS_HEADINGS = {"gloss", "glosses", "english", "translation", "meaning", "definition", "target", "en", "eng"}
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+class Entry(NamedTuple):
+    word: str
+    gloss: str
+
+
+def read_lexicon(source: Source) -> Iterator[Entry]:
+    sample = [line for _, line in islice(source.lines(), 200)]
+    counts = {mark: sum(mark in line for line in sample) for mark in "\t;,"}
+    separator = next(mark for mark, count in counts.items() if count >= 0.8 * max(counts.values()))
+    rows = [(number, cells) for number, line in source.lines() if any(cells := _cells(line, separator))]
+    heading = next((i for i, (_, cells) in enumerate(rows[:10]) if _is_heading(cells)), None)
+    word_column, gloss_columns = 0, None
+    if heading is not None:
+        names = [_heading_name(cell) for cell in rows[heading][1]]
+        gloss_columns = [i for i, name in enumerate(names) if name in _GLOSS_HEADINGS]
+        others = [i for i, name in enumerate(names) if name and i not in gloss_columns]
+        word_column = next((i for i in others if names[i] in _WORD_HEADINGS), others[0])
+        source.note("was taken for the heading.", rows[heading][0])
+        rows = rows[heading + 1 :]
+    elif rows:
+        word_column = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
+    for number, cells in rows:
+        word = cells[word_column] if word_column < len(cells) else ""
+        columns = gloss_columns or range(word_column + 1, len(cells))
+        if heading is not None:
+            columns = [*columns, *range(len(names), len(cells))]
+        glosses = [cells[i] for i in columns if i < len(cells) and cells[i]]
+        if not word or not glosses:
+            source.refuse(f"“{next(filter(None, cells))[:60]}” needs a word, a tab and a gloss.", number)
+        elif max(map(len, [word, *glosses])) > MAX_CELL_CHARACTERS:
+            source.refuse(f"has a word or gloss over the limit of {MAX_CELL_CHARACTERS} characters.", number)
+        else:
+            yield from (Entry(word, gloss) for gloss in glosses)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line], delimiter=separator, strict=True), [])
+    except csv.Error:  # a quotation mark that is part of the text
+        cells = line.split(separator)
+    tidy = (" ".join(cell.split()) for cell in cells)
+    return [cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS) else cell for cell in tidy]
+
+
+def _heading_name(cell: str) -> str:
+    return cell.casefold().rstrip(" _0123456789")
+
+
+def _is_heading(cells: list[str]) -> bool:
+    """Both a word's and a gloss's heading, or a capitalised "English" beside any other name."""
+    names = {_heading_name(cell) for cell in cells if cell}
+    beside_english = "English" in cells and all(cell.istitle() and cell.isascii() for cell in cells if cell)
+    return bool(names & _GLOSS_HEADINGS and names - _GLOSS_HEADINGS and (names & _WORD_HEADINGS or beside_english))
+
+
+def write_table(rows: Iterable[Sequence[str]], out: TextIO) -> None:
+    """Tab-separated rows that stay text in a spreadsheet, and that `read_lexicon` reads back."""
+    writer = csv.writer(out, delimiter="\t", lineterminator="\n")
+    writer.writerows([f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell for cell in row] for row in rows)

@@ -1,0 +1,1 @@
+"""Text in; tagged, linked and clustered mentions out."""

@@ -1,0 +1,79 @@
+"""One document's suggestions: the network's and the rules' findings merged."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from edl_core.progress import Progress, quiet
+from edl_core.tagging.evidence import with_evidence
+from edl_core.tagging.rules import Rules
+from edl_core.tagging.tagger import Tagged, Tagger
+from edl_core.text import Document, Mention
+
+SUGGEST = 0.5
+HINT = 0.25
+"""A rule's finding is suggested from the first confidence up, and pointed out from the second."""
+
+
+class Suggestions(NamedTuple):
+    names: list[Mention]
+    hints: list[Mention]
+    """Words outside the names that are probably missed ones. They may have no type."""
+
+
+def suggest(document: Document, rules: Rules, tagger: Tagger | None, progress: Progress = quiet) -> Suggestions:
+    """Suggestions for a segmented document, not yet linked. With no tagger, the rules work alone."""
+    read = rules.reader.sentences(document)
+    findings = rules.find(document, read)
+    tagged = Tagged([], [])
+    if tagger:
+        fair = None if rules.team.knows(document.id) else findings
+        (tagged,) = tagger.tag([with_evidence(document, rules, read, fair)], progress)
+    rejected = {finding.span for finding in findings if finding.origin == "rejected"}
+    findings = sorted((f for f in findings if f.span not in rejected), key=lambda f: (f.start - f.end, -_sure(f)))
+
+    names = [m for m in tagged.names if m.span not in rejected]
+    for finding in findings:
+        if finding.type and _sure(finding) >= SUGGEST:
+            names = _with(finding, names, tagged if tagger else None)
+    doubts = sorted([*findings, *(m for m in tagged.doubts if m.span not in rejected)], key=lambda m: -_sure(m))
+    hints: list[Mention] = []
+    for doubt in doubts:
+        if (doubt.origin == "model" or _sure(doubt) >= HINT) and not any(m.overlaps(*doubt.span) for m in (*names, *hints)):
+            hints.append(doubt)
+    return Suggestions(*(_explained(mentions, findings) for mentions in (names, hints)))
+
+
+def _with(finding: Mention, names: list[Mention], tagged: Tagged | None) -> list[Mention]:
+    """Add a rule's finding where it is a better bet than what is there."""
+    rivals = [name for name in names if name.overlaps(*finding.span)]
+    if not rivals:
+        # The network has already weighed the rules' evidence, so only a fresh word from the team overrules it.
+        overruled = tagged and finding.origin == "kb" and not any(d.overlaps(*finding.span) for d in tagged.doubts)
+        return names if overruled else [*names, finding]
+    covers = all(finding.start <= rival.start and rival.end <= finding.end for rival in rivals)
+    if finding.origin == "team" and covers and all(r.origin != "team" for r in rivals):
+        nested = [r for r in rivals if r.span != finding.span and any(_inside(r, other) for other in rivals)]
+        return [*(name for name in names if name not in rivals), *nested, finding]
+    return names
+
+
+def _inside(inner: Mention, outer: Mention) -> bool:
+    return inner.span != outer.span and outer.start <= inner.start and inner.end <= outer.end
+
+
+def _sure(mention: Mention) -> float:
+    return mention.confidence or 0.0
+
+
+def _explained(mentions: Iterable[Mention], findings: Sequence[Mention]) -> list[Mention]:
+    """In order, each with the reasons of every finding within it."""
+    explained = []
+    for mention in sorted(mentions, key=lambda m: (m.start, -m.end)):
+        within = [f for f in findings if mention.start <= f.start and f.end <= mention.end and _sure(f) >= HINT]
+        reasons = [reason for finding in within if finding.type in ("", mention.type) for reason in finding.reasons]
+        if mention.origin == "model":
+            reasons.append(f"The tagger is {min(_sure(mention), 0.99):.0%} sure, from the words around it")
+        english = next((f.translation for f in within if f.span == mention.span and f.translation), "")
+        explained.append(replace(mention, reasons=tuple(dict.fromkeys(reasons))[-4:], translation=english))
+    return explained

@@ -1,0 +1,29 @@
+"""Loading from Hugging Face: weights and settings only, never a model's own code."""
+
+import threading
+from typing import Any
+
+import transformers
+
+from edl_core.errors import EdlError
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+# While it loads a model, transformers changes torch's defaults for the whole process.
+_loading = threading.Lock()
+
+
+class Unavailable(EdlError):
+    """A pretrained model could not be downloaded or opened."""
+
+
+def load(kind: Any, name: str, **options: object) -> Any:
+    try:
+        with _loading:
+            return kind.from_pretrained(name, trust_remote_code=False, **options)
+    except Exception as error:  # the hub, the disk and each file format raise their own kinds
+        reason = str(error).strip().partition("\n")[0][:200]
+        raise Unavailable(
+            f"The model “{name}” could not be loaded. Check its name and the connection to huggingface.co. ({reason})"
+        ) from error

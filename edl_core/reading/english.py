@@ -1,0 +1,51 @@
+"""What is known of English, the language of the glosses."""
+
+from collections import defaultdict
+from functools import cache
+
+import regex
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+from wordfreq import get_frequency_dict, top_n_list
+
+from edl_core.kb.sound import similarity, skeleton, sound
+
+VOCABULARY = 40_000
+
+FUNCTION_WORDS = frozenset(
+    regex.findall(
+        r"\S+",
+        """a about after against also am among an and any are as at be been before being between but by can could
+        did do does during for from had has have he her him his how i if in into is it its may me more must my near no
+        not of off on only or our out over shall she should since so some than that the their them then there these
+        they this those through till to too towards under until up upon us was we were what when where which while
+        who will with within without would you your""",
+    )
+)
+
+
+def english_words(text: str) -> list[str]:
+    return regex.findall(r"[a-z]+", text.casefold())
+
+
+def commonness(word: str) -> float:
+    """How often English uses a word, in times per million words."""
+    return get_frequency_dict("en").get(word, 0.0) * 1e6
+
+
+@cache
+def _by_skeleton() -> dict[str, dict[str, str]]:
+    index: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for word in top_n_list("en", VOCABULARY):
+        if len(word) > 2 and word.isascii() and word.isalpha() and word not in FUNCTION_WORDS:
+            spoken = sound(word)
+            index[skeleton(spoken)][word] = spoken
+    return index
+
+
+def loanwords(latin: str) -> list[tuple[str, float]]:
+    """English words and names that sound like a romanization, each with its similarity."""
+    spoken = sound(latin)
+    choices = _by_skeleton().get(skeleton(spoken), {})
+    shortlist = process.extract(spoken, choices, scorer=Indel.normalized_similarity, limit=8, score_cutoff=0.4)
+    return [(word, similarity(spoken, other)) for other, _, word in shortlist]

@@ -1,0 +1,95 @@
+"""A corpus's glossary: one file, written by `study`, that answers without lexicons, uroman or the KB.
+
+It is derived from the corpus and its lexicons, and is rebuilt when they change.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+
+from edl_core.files import ReadOnlyDatabase
+from edl_core.reading.affixes import Affixes
+from edl_core.reading.words import Gloss, Split, Word
+
+FORMAT = 1
+TABLES = f"""
+PRAGMA user_version = {FORMAT};
+CREATE TABLE language (lang TEXT PRIMARY KEY, affixes TEXT);
+CREATE TABLE word (
+    lang TEXT, form TEXT, key TEXT, count INTEGER, is_unknown INTEGER, reading TEXT, PRIMARY KEY (lang, form)
+) WITHOUT ROWID;
+CREATE INDEX word_key ON word (key);
+CREATE INDEX word_unknown ON word (count) WHERE is_unknown;
+-- what a search may call a word: its key, its stem, its romanization, or an English word of its glosses
+CREATE TABLE handle (handle TEXT, key TEXT, PRIMARY KEY (handle, key)) WITHOUT ROWID;
+CREATE TABLE phrase (lang TEXT, head TEXT, key TEXT, gloss TEXT, PRIMARY KEY (lang, head, key)) WITHOUT ROWID;
+CREATE TABLE sentence (document TEXT, position INTEGER);
+CREATE VIRTUAL TABLE concordance USING fts5 (terms, content = '', tokenize = 'ascii', detail = 'none');
+"""
+_ANY = "IN (SELECT value FROM json_each(?))"
+
+
+def term(key: str) -> str:
+    """A key as one token of the full-text index, whatever punctuation it has."""
+    return key.encode().hex()
+
+
+def roman_handle(roman: str) -> str:
+    """A romanization without the doubled letters that people leave out when they type one."""
+    return regex.sub(r"(.)\1+", r"\1", regex.sub(r"[^a-z0-9]", "", roman.casefold()))
+
+
+class Place(NamedTuple):
+    document: str
+    sentence: int
+
+
+class Glossary:
+    def __init__(self, path: Path) -> None:
+        self._db = ReadOnlyDatabase(path)
+        self.affixes = {lang: Affixes(**json.loads(data)) for lang, data in self._db.rows("SELECT * FROM language")}
+
+    def words(self, forms: Iterable[str], lang: str) -> dict[str, Word]:
+        rows = self._db.rows(f"SELECT form, count, reading FROM word WHERE lang = ? AND form {_ANY}", lang, list(forms))
+        return {row[0]: _word(*row) for row in rows}
+
+    def phrases(self, heads: Iterable[str], lang: str) -> dict[str, str]:
+        """The lexicon's phrases that start with any of these keys, with their glosses."""
+        return dict(self._db.rows(f"SELECT key, gloss FROM phrase WHERE lang = ? AND head {_ANY}", lang, list(heads)))
+
+    def unknown(self, lang: str, limit: int) -> list[Word]:
+        """The most frequent words with no gloss of their own."""
+        sql = "SELECT form, count, reading FROM word WHERE is_unknown AND lang = ? ORDER BY count DESC LIMIT ?"
+        return [_word(*row) for row in self._db.rows(sql, lang, limit)]
+
+    def written_in_lower_case(self, keys: Iterable[str], lang: str) -> set[str]:
+        """Those of the keys that the corpus has without a capital in a quarter of their uses or more."""
+        balance: dict[str, int] = {}
+        for key, form, count in self._db.rows(f"SELECT key, form, count FROM word WHERE +lang = ? AND key {_ANY}", lang, list(keys)):
+            balance[key] = balance.get(key, 0) + (3 * count if form.islower() else -count)
+        return {key for key, lower in balance.items() if lower >= 0}
+
+    def keys_called(self, handles: Iterable[str]) -> set[str]:
+        return {key for (key,) in self._db.rows(f"SELECT key FROM handle WHERE handle {_ANY} LIMIT 300", list(handles))}
+
+    def keys_starting(self, start: str) -> set[str]:
+        sql = "SELECT DISTINCT key FROM word WHERE key >= ? AND key < ? LIMIT 300"
+        return {key for (key,) in self._db.rows(sql, start, start + "\U0010ffff")}
+
+    def sentences_with(self, groups: Sequence[Collection[str]], limit: int) -> tuple[list[Place], int]:
+        """The first sentences that have a key from every group, and how many there are in all."""
+        if not groups or not all(groups):
+            return [], 0
+        query = " AND ".join(f"({' OR '.join(map(term, group))})" for group in groups)
+        matching = "FROM concordance WHERE concordance MATCH ?"
+        rows = self._db.rows(f"SELECT * FROM sentence WHERE rowid IN (SELECT rowid {matching} LIMIT ?)", query, limit)
+        return [Place(*row) for row in rows], self._db.rows(f"SELECT count(*) {matching}", query)[0][0]
+
+
+def _word(form: str, count: int, reading: str) -> Word:
+    sounds, glosses, split, entity = json.loads(reading)
+    parts = Split(tuple(split[0]), split[1], tuple(split[2])) if split else None
+    return Word(form, tuple(sounds), tuple(Gloss(*gloss) for gloss in glosses), parts, count, entity)

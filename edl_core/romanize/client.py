@@ -1,0 +1,86 @@
+"""Keeps the uroman child alive, and remembers its answers."""
+
+import atexit
+import json
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+
+from edl_core.errors import EdlError
+from edl_core.text import letters
+
+BATCH = 500
+CACHE_WORDS = 300_000
+TIMEOUT_SECONDS = 120
+
+
+class Romanizer:
+    """Safe to share between threads. The child starts on first need, and again if it dies or hangs."""
+
+    def __init__(self) -> None:
+        self.process: subprocess.Popen[str] | None = None
+        self._lock = threading.Lock()
+        self._cache: dict[tuple[str, str], tuple[str, ...]] = {}
+
+    def sounds(self, words: Iterable[str], lang: str) -> dict[str, tuple[str, ...]]:
+        """For each word, the romanization of each of its `letters`."""
+        found: dict[str, tuple[str, ...]] = {}
+        missing = []
+        for word in dict.fromkeys(words):
+            if known := tuple(letters(word)) if word.isascii() else self._cache.get((lang, word)):
+                found[word] = known
+            else:
+                missing.append(word)
+        for i in range(0, len(missing), BATCH):
+            batch = missing[i : i + BATCH]
+            if len(self._cache) > CACHE_WORDS:
+                self._cache.clear()
+            for word, sounds in zip(batch, self._ask(batch, lang), strict=True):
+                found[word] = self._cache[lang, word] = tuple(sounds if any(sounds) else letters(word))
+        return found
+
+    def text(self, text: str, lang: str) -> str:
+        """The romanization of a word or a phrase."""
+        words = text.split()
+        sounds = self.sounds(words, lang)
+        return " ".join("".join(sounds[word]) for word in words)
+
+    def close(self) -> None:
+        if process := self.process:
+            self.process = None
+            process.kill()
+            with suppress(OSError, ValueError):
+                process.communicate()
+
+    def _ask(self, words: list[str], lang: str) -> list[list[str]]:
+        request = json.dumps({"lang": lang, "words": [letters(word) for word in words]}) + "\n"
+        with self._lock:
+            for _attempt in range(2):
+                with suppress(OSError, ValueError):
+                    return list(json.loads(self._exchange(request)))
+                self.close()
+        raise EdlError("The romanizer stopped twice in a row. Check that `python -m uroman --help` runs.")
+
+    def _exchange(self, request: str) -> str:
+        process = self.process = self.process or subprocess.Popen(
+            [sys.executable, "-P", "-m", "edl_core.romanize.child"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="ascii",
+        )
+        assert process.stdin and process.stdout
+        watchdog = threading.Timer(TIMEOUT_SECONDS, process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            process.stdin.write(request)
+            process.stdin.flush()
+            return process.stdout.readline()
+        finally:
+            watchdog.cancel()
+
+
+romanizer = Romanizer()
+atexit.register(romanizer.close)

@@ -1,0 +1,154 @@
+"""One table of measures: each is a key to compare, a filter, and a way to count."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array, eye_array, hstack
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+from edl_core.text import NIL, Document, Span, is_nil
+
+
+class Item(NamedTuple):
+    document: str
+    span: Span
+    type: tuple[str, str]
+    """With NAM or NOM: TAC counts a wrong one as a wrong type."""
+    link: Hashable
+    """The KB id, or NIL for every cluster. An undecided link equals no other."""
+    entity: Hashable
+    """The KB id or the cluster."""
+    is_first: bool
+    """Whether it is the entity's first mention in the document."""
+
+
+class Counts(NamedTuple):
+    matched: int
+    system: int
+    gold: int
+
+    @property
+    def precision(self) -> float:
+        return self.matched / self.system if self.system else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.matched / self.gold if self.gold else 0.0
+
+    @property
+    def fscore(self) -> float:
+        return 2 * self.matched / (self.system + self.gold) if self.matched else 0.0
+
+    def as_dict(self) -> dict[str, float]:
+        return {"precision": self.precision, "recall": self.recall, "fscore": self.fscore}
+
+
+Key = Callable[[Item], Hashable]
+
+
+class Measure(NamedTuple):
+    title: str
+    key: Key
+    keep: Callable[[Item], bool] = lambda item: True
+    cluster: Key | None = None
+    """With it, clusters are aligned one to one (CEAF); without, keys are compared as sets."""
+    needs_links: bool = True
+
+
+def _span(item: Item) -> Hashable:
+    return item.document, item.span
+
+
+def _typed(item: Item) -> Hashable:
+    return item.document, item.span, item.type
+
+
+def _linked(item: Item) -> Hashable:
+    return item.document, item.span, item.type, item.link
+
+
+def _in_kb(item: Item) -> bool:
+    return isinstance(item.link, str) and item.link != NIL
+
+
+def _entity(item: Item) -> Hashable:
+    return item.entity
+
+
+NERC = "strong_typed_mention_match"
+MEASURES = {
+    "strong_mention_match": Measure("NER", _span, needs_links=False),
+    NERC: Measure("NERC", _typed, needs_links=False),
+    "strong_typed_all_match": Measure("NERLC", _linked),
+    "strong_typed_link_match": Measure("NELC", _linked, _in_kb),
+    "strong_typed_nil_match": Measure("NENC", _typed, lambda item: item.link == NIL),
+    "entity_match": Measure("KBIDs", lambda item: (item.document, item.link), _in_kb),
+    "mention_ceaf": Measure("CEAFm", _span, cluster=_entity),
+    "typed_mention_ceaf": Measure("CEAFmC", _typed, cluster=_entity),
+    "typed_mention_ceaf_plus": Measure("CEAFmC+", _linked, cluster=_entity),
+    "mention_ceaf;docid=<micro>": Measure("CEAFm-doc", _span, cluster=lambda item: (item.document, item.entity)),
+    "mention_ceaf:is_first:span": Measure("CEAFm-1st", _span, lambda item: item.is_first, _entity),
+}
+
+
+def score(
+    gold: Iterable[Document],
+    system: Iterable[Document],
+    types: Collection[str] | None = None,
+    measures: Iterable[str] = MEASURES,
+) -> dict[str, Counts]:
+    """Compare documents with the same ids. Text that the gold side has not reviewed does not count, and
+    a mention whose gold link is undecided counts for no measure of links or clusters."""
+    references = {document.id: document for document in gold}
+    right, given = _items(references.values(), references, types), _items(system, references, types)
+    undecided = {_span(item) for item in right if not isinstance(item.link, str)}
+    result = {}
+    for name in measures:
+        measure = MEASURES[name]
+        ignored = undecided if measure.needs_links else set()
+        sides = ([item for item in side if measure.keep(item) and _span(item) not in ignored] for side in (right, given))
+        result[name] = _count(measure, *sides)
+    return result
+
+
+def _items(documents: Iterable[Document], gold: dict[str, Document], types: Collection[str] | None) -> list[Item]:
+    items = []
+    for document in documents:
+        reference = gold.get(document.id, document)
+        seen = set()
+        for mention in sorted(document.mentions, key=lambda m: m.span):
+            if (not types or mention.type in types) and reference.is_reviewed(mention.start, mention.start + 1):
+                entity = object() if mention.kb_id in (None, NIL) else mention.kb_id
+                link = NIL if is_nil(mention.kb_id) else entity
+                kind = mention.type, mention.mention_type
+                items.append(Item(document.id, mention.span, kind, link, entity, entity not in seen))
+                seen.add(entity)
+    return items
+
+
+def _count(measure: Measure, gold: list[Item], system: list[Item]) -> Counts:
+    if measure.cluster is None:
+        right, given = set(map(measure.key, gold)), set(map(measure.key, system))
+        return Counts(len(right & given), len(given), len(right))
+    rows, columns = (_clusters(side, measure.key, measure.cluster) for side in (gold, system))
+    shared = Counter((row, columns[key]) for key, row in rows.items() if key in columns)
+    return Counts(_best_alignment(shared), len(columns), len(rows))
+
+
+def _clusters(items: list[Item], key: Key, cluster: Key) -> dict[Hashable, int]:
+    numbers: defaultdict[Hashable, int] = defaultdict(lambda: len(numbers))
+    return {key(item): numbers[cluster(item)] for item in items}
+
+
+def _best_alignment(shared: Counter[tuple[int, int]]) -> int:
+    """The most mentions that a one-to-one pairing of clusters can have in common."""
+    if not shared:
+        return 0
+    rows, columns = np.array(list(shared), dtype=np.int32).T
+    # Every row must be matched, so each gets a spare partner worth 1, and real pairs are worth 1 more.
+    pairs = coo_array((np.array(list(shared.values())) + 1.0, (rows, columns)))
+    graph = hstack([pairs, eye_array(pairs.shape[0])], format="csr")
+    chosen = min_weight_full_bipartite_matching(graph, maximize=True)
+    return int(graph[chosen].sum()) - int(pairs.shape[0])

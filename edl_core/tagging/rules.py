@@ -1,0 +1,169 @@
+"""Suggestions that need no training: the team's names, the KB's names, designators and the translation."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import regex
+
+from edl_core.kb import Entity, KnowledgeBase
+from edl_core.kb.sound import similarity, skeleton, sound
+from edl_core.reading import Reader, Word
+from edl_core.reading.english import FUNCTION_WORDS, commonness
+from edl_core.tagging.labels import map_type
+from edl_core.tagging.team import TeamNames
+from edl_core.text import Document, Mention, Sentence, is_word, phrase_key
+from edl_core.text.bio import labelled
+
+MAX_KB_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Each finding is a mention whose origin names its rule. One with no type only says "look here"."""
+
+    reader: Reader
+    kb: KnowledgeBase
+    team: TeamNames
+    types: Collection[str]
+
+    def find(self, document: Document, read: Sequence[Sequence[Word]], without: str | None = None) -> list[Mention]:
+        """Everything that may be a name, overlapping or not. `without` leaves one document's verdicts out."""
+        capitalised = {word.key for words in read for word in words if word.text[0].isupper()}
+        glossary = self.reader.glossary
+        common = glossary.written_in_lower_case(capitalised, self.reader.lang) if glossary else set()
+        found: list[Mention] = []
+        for sentence, words, english in zip(document.sentences, read, document.translated_sentences(), strict=True):
+            by_token = [
+                *self._team_names(words, without),
+                *self._kb_names(words, common),
+                *self._designated(words),
+                *_in_translation(words, english),
+                *_capitals(words, common),
+            ]
+            found += (_in_text(mention, sentence) for mention in by_token)
+        return found
+
+    def _phrases(self, words: Sequence[Word], longest: int) -> Iterator[tuple[int, int, list[str]]]:
+        """Each run of up to `longest` words, with its keys: as written, then without affixes."""
+        real = [i for i, word in enumerate(words) if any(map(str.isalnum, word.text))]
+        for at, first in enumerate(real):
+            keys = []
+            for last in real[at : at + longest]:
+                if keys and any(word.text in ",;،" for word in words[first:last]):
+                    break
+                keys.append(words[last].key)
+                yield first, last + 1, self.reader.name_keys(keys)
+
+    def _team_names(self, words: Sequence[Word], without: str | None) -> Iterator[Mention]:
+        english = self.reader.notes["name"]
+        for first, last, keys in self._phrases(words, max(self.team.longest, 3 if english else 0)):
+            for position, key in enumerate(keys):
+                word = words[first]
+                # A stem is weak evidence if it is short, or if the lexicon has another meaning for the whole word.
+                inflected = position > 0
+                doubtful = inflected and last - first == 1 and not self._may_be_inflected(word, key)
+                if (tally := self.team.tally(key, without)) and not doubtful:
+                    times = "once" if tally.times == 1 else f"{tally.times} times"
+                    what = "this stem" if inflected else "this"
+                    if not tally.label:
+                        yield Mention(first, last, "", origin="rejected", confidence=0.0)
+                    else:
+                        sure = 0.45 if word.text.islower() and ".NOM" not in tally.label else 0.8 if inflected else 0.9
+                        reasons = (f"The team tagged {what} {tally.label} {times}",)
+                        yield replace(labelled(first, last, tally.label), origin="team", confidence=sure, reasons=reasons)
+                    break
+                if note := english.get(key):
+                    reasons = (f"{note.author or 'The team'} says that this is the name {note.value}",)
+                    yield Mention(first, last, "", translation=note.value, origin="note", confidence=0.45, reasons=reasons)
+                    break
+
+    def _may_be_inflected(self, word: Word, stem: str) -> bool:
+        return word.stem == stem or self.reader.affixes.bits(stem) >= 18
+
+    def _kb_names(self, words: Sequence[Word], common: set[str]) -> Iterator[Mention]:
+        for first, last, keys in self._phrases(words, MAX_KB_WORDS):
+            word = words[first]
+            if word.text.islower() or words[last - 1].text.islower() or not is_word(word.text):
+                continue
+            if last - first == 1:
+                options = list(self._one_word(word, first == 0)) if word.key not in common else []
+            else:
+                named = (match.entity for key in keys[:4] for match in self.kb.named(key, 1))
+                options = [(0.6 + 0.4 * e.popularity, e, f"The knowledge base has this name for {e.name}") for e in named]
+            for sure, entity, reason in sorted(options, key=lambda option: -option[0])[:1]:
+                if kind := map_type(entity.type, self.types):
+                    yield Mention(first, last, kind, origin="kb", confidence=min(sure, 0.85), reasons=(reason,))
+
+    def _one_word(self, word: Word, starts_sentence: bool) -> Iterator[tuple[float, Entity, str]]:
+        """One word matches some name by chance quite often, so it must be long, or the entity well known."""
+        meanings = [g.text.partition(" + ")[0] for g in word.glosses if g.kind in ("team", "lexicon", "inflected")]
+        spoken = sound(word.roman_of(word.split))
+        length = 0.05 * min(len(skeleton(spoken)), 5)
+        for key in dict.fromkeys([word.key, word.stem]):
+            for entity, _ in self.kb.named(key, 1):
+                alike = similarity(spoken, sound(entity.name))
+                agrees = not meanings or any(similarity(sound(m), sound(entity.name)) > 0.7 for m in meanings)
+                capital = 0.1 * (word.text[0].isupper() and not starts_sentence)
+                sure = entity.popularity + length + capital + 0.1 * alike - (0 if agrees else 0.35)
+                yield sure, entity, f"The knowledge base has this name for {entity.name}"
+        for meaning in meanings[:2]:
+            name = " ".join(part for part in phrase_key(meaning).split() if part not in FUNCTION_WORDS)
+            for entity, _ in self.kb.named(name, 1):
+                alike = max(similarity(sound(entity.name), said) for said in (spoken, spoken[: len(entity.name)]))
+                sure = entity.popularity + 0.5 * (alike - 0.5) - 0.15 * (commonness(name) > 20 and entity.popularity < 0.6)
+                yield sure, entity, f"Its gloss is “{meaning}”, and the knowledge base has {entity.name}"
+        for entity in self.kb.get([word.entity] if word.entity else []).values():
+            sure = entity.popularity + length + 0.1 - (1 - similarity(spoken, sound(entity.name)))
+            yield sure, entity, f"Sounds like {entity.name}"
+
+    def _designated(self, words: Sequence[Word]) -> Iterator[Mention]:
+        """Up to three name-like words on the side of a designator that the team named."""
+        for at, word in enumerate(words):
+            note = self.reader.designator(word)
+            if note is None or note.value not in self.types:
+                continue
+            step = 1 if note.kind == "before" else -1
+            beside = at + step + (step == 1 and at + 1 < len(words) and words[at + 1].text == ".")
+            run: list[int] = []
+            while len(run) < 3 and 0 <= beside < len(words) and _is_name_like(words[beside]):
+                run.append(beside)
+                beside += step
+            if run:
+                reason = f"“{word.roman}” comes {note.kind} a {note.value} name, says {note.author or 'the team'}"
+                yield Mention(min(run), max(run) + 1, note.value, origin="designator", confidence=0.55, reasons=(reason,))
+
+
+def _is_name_like(word: Word) -> bool:
+    """Capitalised or, in a script with no capitals, with no meaning but its own sound."""
+    if not is_word(word.text) or word.text.islower():
+        return False
+    if word.text[0].isupper() or not word.glosses or word.glosses[0].kind in ("sound", "related"):
+        return True
+    meaning = word.glosses[0].text.partition(" + ")[0]
+    return similarity(sound(meaning), sound(word.roman_of(word.split))) > 0.7
+
+
+def _in_translation(words: Sequence[Word], english: str) -> Iterator[Mention]:
+    """Words that sound like a capitalised word inside the English sentence."""
+    for name in dict.fromkeys(regex.findall(r"(?<=[\p{L},] [\"“(]?)\p{Lu}\p{Ll}{2,}", english)):
+        wanted = sound(name)
+        if name.casefold() in FUNCTION_WORDS or commonness(name.casefold()) > 60 or len(skeleton(wanted)) < 2:
+            continue
+        for at, word in enumerate(words):
+            said = sound(word.roman_of(word.split))
+            if not word.text.islower() and abs(len(said) - len(wanted)) < 5 and similarity(said, wanted) >= 0.75:
+                reasons = (f"Sounds like “{name}” in the translation",)
+                yield Mention(at, at + 1, "", origin="translation", confidence=0.35, reasons=reasons)
+
+
+def _capitals(words: Sequence[Word], common: set[str]) -> Iterator[Mention]:
+    if any(word.text.islower() for word in words):
+        for at, word in enumerate(words[1:], start=1):
+            if word.text[0].isupper() and word.key not in common and (is_word(words[at - 1].text) or words[at - 1].text == ","):
+                reasons = ("Has a capital letter in the middle of a sentence",)
+                yield Mention(at, at + 1, "", origin="capital", confidence=0.25, reasons=reasons)
+
+
+def _in_text(mention: Mention, sentence: Sentence) -> Mention:
+    """The rules count in tokens; everything else counts in code points."""
+    return replace(mention, start=sentence.tokens[mention.start].start, end=sentence.tokens[mention.end - 1].end)

@@ -1,0 +1,83 @@
+"""The presets: which parts make up the network, and how it is trained."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Settings:
+    preset: str
+    encoder_use: Literal["none", "frozen", "tuned"] = "none"
+    encoder: str = ""
+    projection: int = 128
+    feature_width: int = 0
+    """Of the hashed word and evidence features; 0 leaves them out."""
+    feature_bits: int = 16
+    char_channels: int = 0
+    word_width: int = 0
+    """Of the word vectors; 0 leaves them out."""
+    context: Literal["none", "lstm", "cnn"] = "lstm"
+    hidden: int = 96
+    decoder: Literal["crf", "gru"] = "crf"
+
+    optimizer: Literal["adamw", "adadelta"] = "adamw"
+    learning_rate: float = 2e-3
+    weight_decay: float = 0.01
+    dropout: float = 0.35
+    word_dropout: float = 0.2
+    """How often a word's own features are hidden, so that the context must do the work."""
+    batch_sentences: int = 16
+    epochs: int = 10
+    min_steps: int = 150
+    """A small corpus gets more epochs than `epochs`, to reach this."""
+    max_steps: int = 6000
+    patience: int = 0
+    """If set, a tenth of the sentences is kept aside, and training stops after this many epochs with no gain."""
+    rehearsed: int = 4
+    """Sentences of the primer or of borrowed corpora that join each batch."""
+    agreement: float = 0.3
+    """How far a word's scores move toward those of its repeats in the document."""
+    seed: int = 0
+
+    missed_names: bool = True
+    """Whether an unlabelled word may be a name that the annotator overlooked."""
+
+
+PRESETS = {
+    "quick": Settings("quick", encoder_use="frozen", feature_width=16),
+    "light": Settings(
+        "light", feature_width=48, char_channels=64, learning_rate=6e-3, epochs=12, min_steps=400, dropout=0.3
+    ),
+    "zhi": Settings(
+        "zhi",
+        char_channels=50,
+        word_width=100,
+        context="cnn",
+        hidden=512,
+        decoder="gru",
+        optimizer="adadelta",
+        learning_rate=1.0,
+        weight_decay=0.0,
+        dropout=0.2,
+        epochs=40,
+        patience=6,
+        max_steps=50_000,
+        missed_names=False,
+    ),
+    "full": Settings(
+        "full",
+        encoder_use="tuned",
+        context="none",
+        learning_rate=4e-5,
+        dropout=0.1,
+        epochs=6,
+        min_steps=300,
+        max_steps=50_000,
+    ),
+}
+PRESET_PURPOSES = {
+    "quick": "seconds; the default",
+    "light": "needs no download, and tags fastest",
+    "zhi": "the TAC 2017 reference",
+    "full": "the final model; an hour or more without a GPU",
+}

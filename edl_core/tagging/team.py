@@ -1,0 +1,55 @@
+"""The names that people have confirmed or rejected."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from edl_core.text import Document, phrase_key
+from edl_core.text.bio import label
+
+
+class Verdict(NamedTuple):
+    key: str
+    label: str
+    """Empty for a rejection."""
+    document: str
+    times: int = 1
+
+
+class Tally(NamedTuple):
+    label: str
+    """The commonest verdict; empty if that is "not a name"."""
+    times: int
+
+
+class TeamNames:
+    def __init__(self, verdicts: Iterable[Verdict] = ()) -> None:
+        self._by_key: defaultdict[str, list[Verdict]] = defaultdict(list)
+        for verdict in verdicts:
+            self._by_key[verdict.key].append(verdict)
+        self._documents = {verdict.document for verdict in self}
+        self.longest = min(10, max((key.count(" ") + 1 for key in self._by_key), default=0))
+
+    def __iter__(self) -> Iterator[Verdict]:
+        return (verdict for verdicts in self._by_key.values() for verdict in verdicts)
+
+    def knows(self, document: str) -> bool:
+        return document in self._documents
+
+    def tally(self, key: str, without: str | None = None) -> Tally | None:
+        """What the team mostly says of a name, leaving out one document's verdicts."""
+        if key not in self._by_key:
+            return None
+        votes: Counter[str] = Counter()
+        for verdict in self._by_key[key]:
+            if verdict.document != without:
+                votes[verdict.label] += verdict.times
+        return Tally(*max(votes.items(), key=lambda vote: (vote[1], vote[0]))) if votes else None
+
+
+def names_in(documents: Iterable[Document]) -> TeamNames:
+    found: Counter[tuple[str, str, str]] = Counter()
+    for document in documents:
+        found.update((phrase_key(document.surface(m)), label(m), document.id) for m in document.mentions)
+        found.update((phrase_key(document.text[start:end]), "", document.id) for start, end in document.rejected)
+    return TeamNames(Verdict(*verdict, times) for verdict, times in found.items())

@@ -1,0 +1,26 @@
+"""The central types, segmentation and lookup keys."""
+
+from edl_core.text.keys import exact_key, is_word, letters, loose_key, phrase_key
+from edl_core.text.languages import language_code, language_name
+from edl_core.text.segment import segment, segmented
+from edl_core.text.types import DEFAULT_TYPES, NIL, Document, Mention, Sentence, Span, Token, is_nil
+
+__all__ = [
+    "DEFAULT_TYPES",
+    "NIL",
+    "Document",
+    "Mention",
+    "Sentence",
+    "Span",
+    "Token",
+    "exact_key",
+    "is_nil",
+    "is_word",
+    "language_code",
+    "language_name",
+    "letters",
+    "loose_key",
+    "phrase_key",
+    "segment",
+    "segmented",
+]

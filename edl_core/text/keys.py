@@ -1,0 +1,43 @@
+"""Lookup keys. The text itself is never normalised; only these are."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+from icu4py.breakers import WordBreaker
+
+_INVISIBLE = regex.compile(r"[\p{Cf}\u0640\uFE00-\uFE0F]")
+# Accents, tones and vowel points, which writers use or leave out at will. Indic vowel signs stay.
+_OPTIONAL_MARKS = regex.compile(r"[\u0300-\u036F\u0591-\u05BD\u05BF-\u05C7\u064B-\u065F\u0670\u093C]")
+_SAME_LETTERS = str.maketrans("’ʼ‘`يىك", "''''ییک")
+_PALOCHKA_STAND_IN = regex.compile(r"(?<=\p{Cyrillic})[1il]|^[1il](?=\p{Cyrillic}{2})")
+_LETTER = regex.compile(r"\p{L}")
+_GRAPHEME = regex.compile(r"\X")
+
+
+def exact_key(text: str) -> str:
+    """The same for spellings that differ only in case, normal form or keyboard."""
+    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold()
+    return _PALOCHKA_STAND_IN.sub("ӏ", folded.translate(_SAME_LETTERS))
+
+
+@lru_cache(maxsize=200_000)
+def loose_key(text: str) -> str:
+    """Like `exact_key`, and blind to accents and tone marks too."""
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", exact_key(text)))
+    return unicodedata.normalize("NFC", bare)
+
+
+def phrase_key(text: str) -> str:
+    """The loose keys of a phrase's words and numbers, joined by single spaces."""
+    return " ".join(loose_key(part) for part in WordBreaker(text, "und") if any(map(str.isalnum, part)))
+
+
+def is_word(token: str) -> bool:
+    """Whether a token has a letter, unlike numbers and punctuation."""
+    return _LETTER.search(token) is not None
+
+
+def letters(text: str) -> list[str]:
+    """Split text into letters with their marks. A name's edge never falls inside one."""
+    return _GRAPHEME.findall(text)

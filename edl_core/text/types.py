@@ -1,0 +1,93 @@
+"""What every component takes and returns. Offsets are code points, end-exclusive."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+DEFAULT_TYPES = ("PER", "ORG", "GPE", "LOC", "FAC")
+NIL = "NIL"
+"""The prefix of a NIL cluster's id. Alone, it means "not in the KB, and in no cluster yet"."""
+
+Span = tuple[int, int]
+
+
+def is_nil(kb_id: str | None) -> bool:
+    return kb_id is not None and kb_id.startswith(NIL)
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    tokens: tuple[Token, ...]
+
+    @property
+    def start(self) -> int:
+        return self.tokens[0].start
+
+    @property
+    def end(self) -> int:
+        return self.tokens[-1].end
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    type: str
+    mention_type: str = "NAM"
+    kb_id: str | None = None
+    """A KB id, a NIL cluster, or None while nobody has decided."""
+    translation: str = ""
+    origin: str = ""
+    confidence: float | None = None
+    reasons: tuple[str, ...] = ()
+    """Why the engine suggests it, in words that a non-speaker can check."""
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    text: str
+    lang: str = ""
+    genre: str = ""
+    translation: str = ""
+    """One line for each line of the text."""
+    sentences: tuple[Sentence, ...] = ()
+    """Empty until the text is segmented."""
+    mentions: tuple[Mention, ...] = ()
+    annotated: bool = False
+    """False for bare text, where no mentions means that nobody looked."""
+    reviewed: tuple[Span, ...] | None = None
+    """The stretches in which every name is marked. None means all of the text."""
+    skipped: tuple[Span, ...] = ()
+    rejected: tuple[Span, ...] = ()
+    """Spans that somebody looked at and said are not names."""
+
+    def is_reviewed(self, start: int, end: int) -> bool:
+        return self.reviewed is None or any(a <= start and end <= b for a, b in self.reviewed)
+
+    def words(self, sentence: Sentence) -> list[str]:
+        return [self.text[start:end] for start, end in sentence.tokens]
+
+    def surface(self, mention: Mention) -> str:
+        return self.text[mention.start : mention.end]
+
+    def translated_sentences(self) -> list[str]:
+        """For each sentence, the line of the translation that covers it."""
+        lines = self.translation.split("\n")
+        found, line, offset = [], 0, 0
+        for sentence in self.sentences:
+            line += self.text.count("\n", offset, sentence.start)
+            offset = sentence.start
+            found.append(lines[line].strip() if line < len(lines) else "")
+        return found
