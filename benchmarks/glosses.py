@@ -63,7 +63,9 @@ def main(data, *languages):
         words, glossed, confirmed = run(data, lang)
         results[lang] = glossed.total() / words, confirmed.total() / words
         kinds = " | ".join(f"{glossed[k] / words:.1%} ({confirmed[k] / words:.1%})" for k in KINDS)
-        print(f"| {lang} | {results[lang][0]:.1%} | {results[lang][1]:.1%} | {kinds} | {time.perf_counter() - started:.0f} |")
+        print(
+            f"| {lang} | {results[lang][0]:.1%} | {results[lang][1]:.1%} | {kinds} | {time.perf_counter() - started:.0f} |"
+        )
     if all(lang in results for lang in HEADLINE):
         shares = (f"{mean(results[lang][i] for lang in HEADLINE):.1%}" for i in (0, 1))
         print(f"| Mean of {', '.join(HEADLINE)} |", " | ".join(shares), "| | | | | |")

@@ -20,7 +20,15 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[corpora.read, models.train, models.tag, knowledge.link, knowledge.kb, corpora.convert, corpora.score],
+    commands=[
+        corpora.read,
+        models.train,
+        models.tag,
+        knowledge.link,
+        knowledge.kb,
+        corpora.convert,
+        corpora.score,
+    ],
 )
 @click.version_option(package_name="chinese-room")
 def main() -> None:

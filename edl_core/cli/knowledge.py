@@ -22,7 +22,15 @@ from edl_core.reading import Reader
 @shared.kb_option
 @shared.to_option
 @shared.out_option
-def link(source: Path, from_: str | None, lang: str, lexicons: list[Path], kb: Path | None, to: str | None, out: Path) -> None:
+def link(
+    source: Path,
+    from_: str | None,
+    lang: str,
+    lexicons: list[Path],
+    kb: Path | None,
+    to: str | None,
+    out: Path,
+) -> None:
     """Keep the spans and types, and decide every link."""
     to = to or formats.format_to_write(out)
     corpus = shared.corpus_of(shared.documents_in(source, from_), lang, lexicons, kb)

@@ -14,7 +14,9 @@ from edl_core.tagging.settings import PRESETS
 from edl_core.text import DEFAULT_TYPES
 
 encoder_option = click.option(
-    "--encoder", default=encoder_setting, help="A Hugging Face name or a local folder.  [env: CHINESE_ROOM_ENCODER]"
+    "--encoder",
+    default=encoder_setting,
+    help="A Hugging Face name or a local folder.  [env: CHINESE_ROOM_ENCODER]",
 )
 
 
@@ -24,7 +26,11 @@ encoder_option = click.option(
 @shared.lang_option
 @click.option("--preset", type=click.Choice(list(PRESETS)), default="quick", show_default=True)
 @click.option("--borrow", multiple=True, type=shared.FILE, help="An annotated corpus in any language; repeatable.")
-@click.option("--distil", type=shared.FILE, help="Unlabelled text, tagged by a quick model for light or zhi to learn from.")
+@click.option(
+    "--distil",
+    type=shared.FILE,
+    help="Unlabelled text, tagged by a quick model for light or zhi to learn from.",
+)
 @click.option("--vectors", type=shared.FILE, help="GloVe or fastText word vectors, for light or zhi.")
 @click.option("--complete", is_flag=True, help="Every name in IN is labelled: allow for no missed ones.")
 @click.option("--seed", default=0, show_default=True)

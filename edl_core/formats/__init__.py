@@ -14,7 +14,18 @@ from edl_core.formats.lexicon import Entry, read_lexicon
 from edl_core.formats.source import Source, bare_name
 from edl_core.text import Document
 
-__all__ = ["READERS", "WRITERS", "Entry", "Source", "detect", "format_to_write", "output", "read_documents", "read_lexicon", "write_documents"]
+__all__ = [
+    "READERS",
+    "WRITERS",
+    "Entry",
+    "Source",
+    "detect",
+    "format_to_write",
+    "output",
+    "read_documents",
+    "read_lexicon",
+    "write_documents",
+]
 
 READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
     "text": plain.read,

@@ -123,5 +123,8 @@ def write(documents: Iterable[Document], out: TextIO) -> list[str]:
             for (start, end), tag in zip(tokens, tags, strict=True):
                 out.write(f"{'_'.join(document.text[start:end].split()) or '_'} {tag}\n")
             out.write("\n")
-    counts = {"Unreviewed or skipped sentences left out": unreviewed, "Nested or overlapping names left out": nested}
+    counts = {
+        "Unreviewed or skipped sentences left out": unreviewed,
+        "Nested or overlapping names left out": nested,
+    }
     return [f"{what}: {count}." for what, count in counts.items() if count]

@@ -10,7 +10,17 @@ from edl_core.formats.source import Source
 MAX_CELL_CHARACTERS = 300
 
 _WORD_HEADINGS = {"word", "words", "headword", "term", "source", "lemma", "entry", "foreign", "phrase"}
-_GLOSS_HEADINGS = {"gloss", "glosses", "english", "translation", "meaning", "definition", "target", "en", "eng"}
+_GLOSS_HEADINGS = {
+    "gloss",
+    "glosses",
+    "english",
+    "translation",
+    "meaning",
+    "definition",
+    "target",
+    "en",
+    "eng",
+}
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 

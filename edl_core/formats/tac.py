@@ -46,7 +46,7 @@ def write(documents: Iterable[Document], out: TextIO) -> list[str]:
     notes: list[str] = []
     left_out = undecided = 0
     for document in documents:
-        if not _is_complete(document):
+        if not is_complete(document):
             left_out += 1
             continue
         name = document_id(document.id)
@@ -75,7 +75,7 @@ def write(documents: Iterable[Document], out: TextIO) -> list[str]:
     return [f"{what}: {count}." for what, count in counts.items() if count] + notes
 
 
-def _is_complete(document: Document) -> bool:
+def is_complete(document: Document) -> bool:
     return document.annotated and (
         document.reviewed is None
         or all(

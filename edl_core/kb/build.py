@@ -69,7 +69,12 @@ def build_kb(entities: Iterable[Entity], folder: Path, credit: str = "", progres
         db.create_function("rank_share", 2, lambda rank, total: 1 - math.log(rank) / math.log(total + 1))
         db.executescript(_FINISH)
         _index_sounds(db, scratch / schema.SOUNDS)
-        manifest = {"format": schema.FORMAT, "version": digest.hexdigest()[:12], "entities": count, "credit": credit}
+        manifest = {
+            "format": schema.FORMAT,
+            "version": digest.hexdigest()[:12],
+            "entities": count,
+            "credit": credit,
+        }
         (scratch / schema.MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
     return int(count)
 

@@ -66,7 +66,9 @@ class KnowledgeBase:
 
 def _closest(spoken: str, rows: list[tuple], limit: int) -> list[Match]:
     """Shortlist with a quick measure and popularity, then compare the shortlist with care."""
-    shortlist = sorted(set(rows), key=lambda row: (-Indel.normalized_similarity(spoken, row[1]) - 0.3 * row[-1], row[2]))
+    shortlist = sorted(
+        set(rows), key=lambda row: (-Indel.normalized_similarity(spoken, row[1]) - 0.3 * row[-1], row[2])
+    )
     matches = [
         Match(Entity(*entity), similarity(spoken, name) * (1.0 if is_main else ALIAS))
         for is_main, name, *entity in shortlist[:limit]

@@ -17,6 +17,8 @@ class Name(NamedTuple):
     """The likeliest bare form first."""
     english: list[str]
     """Translations, the most trusted first."""
+    translation: str = ""
+    """The one that a person gave, if any."""
 
 
 def name_of(text: str, type: str, reader: Reader, translation: str = "") -> Name:
@@ -29,10 +31,10 @@ def name_of(text: str, type: str, reader: Reader, translation: str = "") -> Name
     *start, last = words
     splits = [last.split, None, *reader.affixes.splits(last.key)[:2]]
     romans = [" ".join([*(word.roman for word in start), last.roman_of(split)]) for split in splits]
-    noted = (note.value for key in keys if (note := reader.notes["name"].get(key)))
+    translation = translation or next((note.value for key in keys if (note := reader.notes["name"].get(key))), "")
     phrases = (p.gloss.text for p in reader.phrases([words])[0] if p.last - p.first == len(words))
-    english = [translation, *noted, *phrases, " ".join(map(_meaning, words))]
-    return Name(text, type, keys, list(dict.fromkeys(romans)), list(dict.fromkeys(filter(None, english))))
+    english = [translation, *phrases, " ".join(map(_meaning, words))]
+    return Name(text, type, keys, list(dict.fromkeys(romans)), list(dict.fromkeys(filter(None, english))), translation)
 
 
 def _meaning(word: Word) -> str:

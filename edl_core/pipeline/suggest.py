@@ -39,7 +39,9 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None, progress: P
     doubts = sorted([*findings, *(m for m in tagged.doubts if m.span not in rejected)], key=lambda m: -_sure(m))
     hints: list[Mention] = []
     for doubt in doubts:
-        if (doubt.origin == "model" or _sure(doubt) >= HINT) and not any(m.overlaps(*doubt.span) for m in (*names, *hints)):
+        if (doubt.origin == "model" or _sure(doubt) >= HINT) and not any(
+            m.overlaps(*doubt.span) for m in (*names, *hints)
+        ):
             hints.append(doubt)
     return Suggestions(*(_explained(mentions, findings) for mentions in (names, hints)))
 

@@ -34,9 +34,7 @@ class Encoder:
         # The top third of the layers serves the pretraining task more than ours, so it is never run.
         depth = max(1, config.num_hidden_layers * 2 // 3)
         self.layers = (0, depth // 2, depth * 3 // 4, depth)
-        files = sorted(Path(name).iterdir()) if Path(name).is_dir() else []
-        identity = (RECIPE, name, [(file.name, file.stat().st_mtime) for file in files])
-        self.key = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+        self.key = encoder_key(name)
         self._lock = threading.Lock()
         self._written = CACHE_BYTES
 
@@ -80,6 +78,13 @@ class Encoder:
         if self._written > CACHE_BYTES // 20:
             self._written = 0
             prune_cache(CACHE_BYTES)
+
+
+def encoder_key(name: str) -> str:
+    """Tells encoders apart without loading them. A local folder whose files change is another encoder."""
+    files = sorted(Path(name).iterdir()) if Path(name).is_dir() else []
+    identity = (RECIPE, name, [(file.name, file.stat().st_mtime) for file in files])
+    return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
 
 def prune_cache(limit: int) -> None:

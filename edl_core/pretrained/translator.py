@@ -12,6 +12,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 from edl_core.pretrained import is_hub_name
 from edl_core.pretrained.encoder import device
 from edl_core.pretrained.hub import Unavailable, load
+from edl_core.progress import Progress, quiet
 from edl_core.text.languages import language_name, short_code
 
 MAX_PIECES = 400
@@ -29,7 +30,7 @@ class Translator:
         self._tokenizer = load(AutoTokenizer, name)
         self._model = load(AutoModelForSeq2SeqLM, name).eval().to(device())
 
-    def translate(self, sentences: Sequence[str], lang: str) -> list[str]:
+    def translate(self, sentences: Sequence[str], lang: str, progress: Progress = quiet) -> list[str]:
         prompt, options = "", {}
         if english := self._language_token("eng"):
             source = self._language_token(lang)
@@ -43,6 +44,7 @@ class Translator:
             prompt = f"translate {language_name(lang)} to English: "
         results = []
         for start in range(0, len(sentences), _BATCH):
+            progress("Translating", start, len(sentences))
             batch = [prompt + sentence for sentence in sentences[start : start + _BATCH]]
             inputs = self._tokenizer(batch, return_tensors="pt", padding=True, truncation=True, max_length=MAX_PIECES)
             limit = 2 * inputs.input_ids.shape[1] + 10

@@ -68,7 +68,9 @@ class Glossary:
     def written_in_lower_case(self, keys: Iterable[str], lang: str) -> set[str]:
         """Those of the keys that the corpus has without a capital in a quarter of their uses or more."""
         balance: dict[str, int] = {}
-        for key, form, count in self._db.rows(f"SELECT key, form, count FROM word WHERE +lang = ? AND key {_ANY}", lang, list(keys)):
+        for key, form, count in self._db.rows(
+            f"SELECT key, form, count FROM word WHERE +lang = ? AND key {_ANY}", lang, list(keys)
+        ):
             balance[key] = balance.get(key, 0) + (3 * count if form.islower() else -count)
         return {key for key, lower in balance.items() if lower >= 0}
 
@@ -79,13 +81,18 @@ class Glossary:
         sql = "SELECT DISTINCT key FROM word WHERE key >= ? AND key < ? LIMIT 300"
         return {key for (key,) in self._db.rows(sql, start, start + "\U0010ffff")}
 
-    def sentences_with(self, groups: Sequence[Collection[str]], limit: int) -> tuple[list[Place], int]:
-        """The first sentences that have a key from every group, and how many there are in all."""
+    def sentences_with(self, groups: Sequence[Collection[str]], limit: int, offset: int = 0) -> tuple[list[Place], int]:
+        """A page of the sentences that have a key from every group, and how many there are in all."""
         if not groups or not all(groups):
             return [], 0
         query = " AND ".join(f"({' OR '.join(map(term, group))})" for group in groups)
         matching = "FROM concordance WHERE concordance MATCH ?"
-        rows = self._db.rows(f"SELECT * FROM sentence WHERE rowid IN (SELECT rowid {matching} LIMIT ?)", query, limit)
+        rows = self._db.rows(
+            f"SELECT * FROM sentence WHERE rowid IN (SELECT rowid {matching} LIMIT ? OFFSET ?)",
+            query,
+            limit,
+            offset,
+        )
         return [Place(*row) for row in rows], self._db.rows(f"SELECT count(*) {matching}", query)[0][0]
 
 

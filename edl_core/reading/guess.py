@@ -49,7 +49,9 @@ class Guesser:
             return word
         best = guesses[0]
         # Other readings of the same stem, or of the whole word, follow the best one.
-        others = [g.glosses[0] for g in guesses[1:] if g.split in (best.split, None) and g.strength > best.strength - 0.2]
+        others = [
+            g.glosses[0] for g in guesses[1:] if g.split in (best.split, None) and g.strength > best.strength - 0.2
+        ]
         glosses = {gloss.text.casefold(): gloss for gloss in reversed([*best.glosses, *others])}
         ordered = sorted(glosses.values(), key=[*best.glosses, *others].index)
         return replace(word, glosses=tuple(ordered[:4]), split=best.split, entity=best.entity)

@@ -40,6 +40,18 @@ class Reader:
         words = self.words(form for sentence in forms for form in sentence)
         return [[words[form] for form in sentence] for sentence in forms]
 
+    def roman(self, phrase: str) -> str:
+        words = self.words(phrase.split())
+        return " ".join(words[form].roman for form in phrase.split())
+
+    def unknown(self, limit: int) -> list[Word]:
+        """The corpus's most frequent words that have no gloss, not even from the team."""
+        words = map(
+            self._finished,
+            self.glossary.unknown(self.lang, limit + 5 * len(self._meanings)) if self.glossary else (),
+        )
+        return [word for word in words if not word.glosses or word.glosses[0].kind == "related"][:limit]
+
     def _stems(self, key: str) -> tuple[str, ...]:
         """A key, then whatever is left of it without its affixes."""
         return tuple(dict.fromkeys([key, *(split.stem for split in self.affixes.splits(key))]))

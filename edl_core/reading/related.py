@@ -13,7 +13,9 @@ MAX_WORDS = 20_000
 _BLOCK = 500
 
 
-def related_words(sentences: Sequence[Sequence[str]], unknown: Collection[str], known: Collection[str]) -> dict[str, list[str]]:
+def related_words(
+    sentences: Sequence[Sequence[str]], unknown: Collection[str], known: Collection[str]
+) -> dict[str, list[str]]:
     """For unknown words, the known ones nearest by the cosine of their contexts' mutual information."""
     counts = Counter(key for sentence in sentences for key in sentence)
     keys = [key for key, count in counts.most_common(MAX_WORDS) if count >= MIN_COUNT]

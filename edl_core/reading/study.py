@@ -85,7 +85,15 @@ def _with_related(words: list[Word], sentences: list[list[str]]) -> Iterator[Wor
 def _store(db: sqlite3.Connection, word: Word, lang: str) -> None:
     reading = json.dumps([word.sounds, word.glosses, word.split, word.entity], ensure_ascii=False)
     is_unknown = is_word(word.text) and all(gloss.kind == "related" for gloss in word.glosses)
-    db.execute("INSERT INTO word VALUES (?, ?, ?, ?, ?, ?)", (lang, word.text, word.key, word.count, is_unknown, reading))
+    db.execute(
+        "INSERT INTO word VALUES (?, ?, ?, ?, ?, ?)",
+        (lang, word.text, word.key, word.count, is_unknown, reading),
+    )
     english = {w for gloss in word.glosses if gloss.kind != "related" for w in english_words(gloss.text)}
-    handles = {word.key, word.stem, *map(glossary.roman_handle, (word.roman, word.roman_of(word.split))), *english}
+    handles = {
+        word.key,
+        word.stem,
+        *map(glossary.roman_handle, (word.roman, word.roman_of(word.split))),
+        *english,
+    }
     db.executemany("INSERT OR IGNORE INTO handle VALUES (?, ?)", ((handle, word.key) for handle in handles if handle))

@@ -47,6 +47,11 @@ class Romanizer:
         sounds = self.sounds(words, lang)
         return " ".join("".join(sounds[word]) for word in words)
 
+    def start(self) -> None:
+        """Start the child ahead of its first use; that takes seconds."""
+        with self._lock:
+            self._child()
+
     def close(self) -> None:
         if process := self.process:
             self.process = None
@@ -63,13 +68,17 @@ class Romanizer:
                 self.close()
         raise EdlError("The romanizer stopped twice in a row. Check that `python -m uroman --help` runs.")
 
-    def _exchange(self, request: str) -> str:
-        process = self.process = self.process or subprocess.Popen(
+    def _child(self) -> subprocess.Popen[str]:
+        self.process = self.process or subprocess.Popen(
             [sys.executable, "-P", "-m", "edl_core.romanize.child"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="ascii",
         )
+        return self.process
+
+    def _exchange(self, request: str) -> str:
+        process = self._child()
         assert process.stdin and process.stdout
         watchdog = threading.Timer(TIMEOUT_SECONDS, process.kill)
         watchdog.daemon = True

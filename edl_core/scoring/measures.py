@@ -108,7 +108,9 @@ def score(
     for name in measures:
         measure = MEASURES[name]
         ignored = undecided if measure.needs_links else set()
-        sides = ([item for item in side if measure.keep(item) and _span(item) not in ignored] for side in (right, given))
+        sides = (
+            [item for item in side if measure.keep(item) and _span(item) not in ignored] for side in (right, given)
+        )
         result[name] = _count(measure, *sides)
     return result
 

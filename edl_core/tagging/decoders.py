@@ -31,17 +31,19 @@ class Crf(nn.Module):
         self.steps = nn.Parameter(torch.zeros(tags, tags))
         self.register_buffer("allowed", bio_steps(tags), persistent=False)
 
-    def loss(self, states: Tensor, weights: Tensor, mask: Tensor) -> Tensor:
-        """Minus the log chance of the paths that the labels permit; `weights` [sentences, longest, tags]
-        says in logs how well each tag of each word agrees with them."""
+    def loss(self, states: Tensor, weights: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """A loss that favours the paths that the labels permit, and each tag's chance given the labels.
+
+        `weights` [sentences, longest, tags] says in logs how well each tag of each word agrees with them.
+        """
         scores = self.emit(states)
         both = torch.cat([scores, scores + weights])
         with torch.no_grad():
             chances, pairs = self._forward_backward(both, mask.repeat(2, 1))
-        # The gradient of a log partition is its expected counts, so this sum has the loss's gradient.
+        # The gradient of a log partition is its expected counts, so this sum has the likelihood's gradient.
         size = len(mask)
         expected = (chances[:size] - chances[size:]) * mask[..., None]
-        return (expected * scores).sum() + ((pairs[:size] - pairs[size:]).sum(0) * self.steps).sum()
+        return (expected * scores).sum() + ((pairs[:size] - pairs[size:]).sum(0) * self.steps).sum(), chances[size:]
 
     def decode(self, scores: Tensor, mask: Tensor, temperature: float) -> Decoded:
         steps = self.steps + self.allowed
@@ -86,10 +88,10 @@ class LabelGru(nn.Module):
         self.emit = nn.Identity()
         self.register_buffer("allowed", bio_steps(tags), persistent=False)
 
-    def loss(self, states: Tensor, weights: Tensor, mask: Tensor) -> Tensor:
+    def loss(self, states: Tensor, weights: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         tags = weights.argmax(2)
         outputs, _ = self.gru(torch.cat([states, self.previous(functional.pad(tags[:, :-1], (1, 0)))], dim=2))
-        return functional.cross_entropy(self.out(outputs)[mask], tags[mask], reduction="sum")
+        return functional.cross_entropy(self.out(outputs)[mask], tags[mask], reduction="sum"), weights.softmax(2)
 
     def decode(self, states: Tensor, mask: Tensor, temperature: float) -> Decoded:
         """Viterbi, keeping for each tag the GRU state of the best path that ends in it."""

@@ -20,7 +20,10 @@ class Passage(NamedTuple):
 
 
 def with_evidence(
-    document: Document, rules: Rules, read: Sequence[Sequence[Word]] | None = None, findings: Sequence[Mention] | None = None
+    document: Document,
+    rules: Rules,
+    read: Sequence[Sequence[Word]] | None = None,
+    findings: Sequence[Mention] | None = None,
 ) -> Passage:
     """The team's verdicts on the document itself are left out, or the network would learn to copy them."""
     read = read or rules.reader.sentences(document)

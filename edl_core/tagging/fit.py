@@ -10,6 +10,7 @@ import torch
 
 from edl_core.progress import Progress
 from edl_core.tagging.examples import Batch, Example
+from edl_core.tagging.missed import Allowance
 from edl_core.tagging.network import Network
 from edl_core.tagging.settings import Settings
 
@@ -24,6 +25,7 @@ def fit(
     progress: Progress,
     rehearse: Sequence[Example] = (),
     validate: Callable[[], float] | None = None,
+    miss_rate: float = 0.0,
 ) -> None:
     """Train in place. Each batch also gets a few of the `rehearse` examples, so that what they taught stays."""
     windows = [window for example in examples for window, _ in example.windows()]
@@ -35,6 +37,7 @@ def fit(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: 1.0 if settings.patience else min((step + 1) / warm_up, 1 - step / steps)
     )
+    allowance = Allowance(miss_rate)
     rng = random.Random(settings.seed)
     best_score, best_step, best_weights = -1.0, 0, None
     for step, chosen in zip(range(1, steps + 1), _batches(windows, settings.batch_sentences, rng), strict=False):
@@ -44,7 +47,7 @@ def fit(
             fitting = bisect_right(rehearsal, max(20, len(chosen[-1].words)), key=lambda e: len(e.words))
             chosen += rng.choices(rehearsal[: max(fitting, 1)], k=settings.rehearsed)
         optimizer.zero_grad()
-        network.loss(Batch(chosen, network.device)).backward()
+        network.loss(Batch(chosen, network.device), allowance).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
         optimizer.step()
         schedule.step()

@@ -63,7 +63,9 @@ class HashedFeatures(nn.Module):
         hashes = batch.joined("features")
         weights = (hashes != 0) & noise.keep(hashes.shape, self.word_dropout, batch.device)
         # Whole sentences lose their evidence at times, so that the network can also do without it.
-        weights[:, OWN_FEATURES:] &= noise.keep(batch.lengths.shape, 0.15, batch.device).repeat_interleave(batch.lengths)[:, None]
+        weights[:, OWN_FEATURES:] &= noise.keep(batch.lengths.shape, 0.15, batch.device).repeat_interleave(
+            batch.lengths
+        )[:, None]
         vectors = functional.embedding(hashes % len(self.table), self.table) * weights[..., None]
         return 3 * torch.cat([vectors[:, :OWN_FEATURES].sum(1), vectors[:, OWN_FEATURES:].sum(1)], dim=1)
 

@@ -11,7 +11,7 @@ from edl_core.tagging.labels import tag_names
 from edl_core.tagging.spans import Prediction
 from edl_core.text.bio import tag_runs
 
-P = dict(sure=0.9, base=0.1, scale=1.0, boost=0.0, cut=0.5, floor=0.0)
+P = dict(sure=0.9, base=0.07, scale=1.0, boost=4.0, gain=0.3, inside=0.0, cont=-1.0)
 
 
 def trust(examples: Sequence[Example]) -> None:
@@ -35,7 +35,22 @@ def miss_rate(examples: Sequence[Example], opinions: Sequence[Prediction], label
 
 
 def doubt(examples: Sequence[Example], opinions: Sequence[Prediction], rate: float) -> None:
-    for example, opinion in zip(examples, opinions, strict=True):
+    """Let unlabelled words be names, the more readily where the outside model sees one."""
+    for example, opinion in zip(examples, opinions, strict=True) if rate else ():
         chance = 1 - opinion.chances[0, :, 0]
-        weight = max(rate, P["floor"]) * P["scale"] * np.exp(P["boost"] * (chance - P["cut"]))
-        example.doubt = np.log(weight + math.exp(NEVER)).astype(np.float32)
+        example.doubt = (math.log(rate) + P["boost"] * (chance - 0.5)).astype(np.float32)
+
+
+class Allowance:
+    """Steers training so that it assumes about as many overlooked names as the miss rate implies.
+
+    Left alone, a network either learns the gaps in its labels by heart, or sees names everywhere.
+    """
+
+    def __init__(self, miss_rate: float) -> None:
+        self.per_label = P["scale"] * miss_rate / (1 - miss_rate)
+        self.offset = 0.0
+
+    def update(self, assumed: float, labelled: float) -> None:
+        wanted = self.per_label * labelled
+        self.offset = min(6.0, max(-6.0, self.offset + P["gain"] * (wanted - assumed) / (wanted + assumed + 3)))

@@ -11,7 +11,15 @@ from edl_core.pretrained.encoder import fast_dtype
 from edl_core.tagging.context import BiLstm, ConvolutionStack
 from edl_core.tagging.decoders import NEVER, Crf, LabelGru
 from edl_core.tagging.examples import UNLABELLED, Batch
-from edl_core.tagging.inputs import CharacterCnn, FrozenEncoder, HashedFeatures, Noise, TunedEncoder, WordVectors
+from edl_core.tagging.inputs import (
+    CharacterCnn,
+    FrozenEncoder,
+    HashedFeatures,
+    Noise,
+    TunedEncoder,
+    WordVectors,
+)
+from edl_core.tagging.missed import P, Allowance
 from edl_core.tagging.settings import Settings
 
 _seeding = threading.Lock()
@@ -65,18 +73,21 @@ class Network(nn.Module):
             rows = batch.rows(self.noise(words, self.dropout))
             return self.noise(self.context(rows, batch).float(), self.dropout) if self.context else rows
 
-    def loss(self, batch: Batch) -> Tensor:
+    def loss(self, batch: Batch, allowance: Allowance) -> Tensor:
         states, tags = self(batch), batch.rows(batch.joined("tags"))
-        outer = tags[..., 0]
+        outer, doubt = tags[..., 0], batch.rows(batch.joined("doubt"))
         weights = self._only(outer.clamp(min=0))
         # An unlabelled word may start a name that was overlooked, or continue one, but never a labelled one.
-        is_open = outer == UNLABELLED
+        is_doubted = (doubt > NEVER) & batch.mask
+        is_open = is_doubted & (outer == UNLABELLED)
         follows_open = is_open & functional.pad(is_open[:, :-1], (1, 0))
-        weights[..., 1::2] = torch.where(is_open[..., None], batch.rows(batch.joined("doubt"))[..., None], weights[..., 1::2])
-        weights[..., 2::2] = torch.where(follows_open[..., None], -1.0, weights[..., 2::2])
-        total = self.outer.loss(states, weights, batch.mask)
+        weights[..., 1::2] = torch.where(is_open[..., None], doubt[..., None] + allowance.offset, weights[..., 1::2])
+        weights[..., 2::2] = torch.where(follows_open[..., None], (doubt[..., None] * P['inside']).clamp(max=0) + P['cont'], weights[..., 2::2])
+        total, chances = self.outer.loss(states, weights, batch.mask)
+        starts = chances[..., 1::2].sum(2)
+        allowance.update(assumed=float(starts[is_open].sum()), labelled=float(starts[is_doubted & ~is_open].sum()))
         if self.inner is not None:
-            total = total + self.inner.loss(states, self._only(tags[..., 1]), batch.mask)
+            total = total + self.inner.loss(states, self._only(tags[..., 1]), batch.mask)[0]
         return total / len(states)
 
     def _only(self, tags: Tensor) -> Tensor:

@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,10 +10,11 @@ from pathlib import Path
 import regex
 from filelock import FileLock
 
+from edl_core.errors import EdlError
 from edl_core.files import home
 from edl_core.kb import starter_kb
 from edl_core.kb.sound import is_latin
-from edl_core.pretrained.encoder import get_encoder
+from edl_core.pretrained.encoder import encoder_key
 from edl_core.progress import Progress
 from edl_core.reading import Glossary, Reader, study
 from edl_core.tagging.evidence import Passage, with_evidence
@@ -22,7 +23,7 @@ from edl_core.tagging.fit import fit
 from edl_core.tagging.labels import map_type, map_types
 from edl_core.tagging.missed import trust
 from edl_core.tagging.rules import Rules
-from edl_core.tagging.settings import PRESETS
+from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.tagger import FORMAT, Tagger
 from edl_core.tagging.team import names_in
 from edl_core.text import DEFAULT_TYPES, Document, Mention, segmented
@@ -76,7 +77,9 @@ def primer() -> Iterator[Document]:
 
 
 def _key() -> str:
-    return hashlib.sha256(repr((RECIPE, FORMAT, P, [p.read_bytes() for p in sorted(FOLDER.iterdir())])).encode()).hexdigest()[:12]
+    return hashlib.sha256(
+        repr((RECIPE, FORMAT, P, [p.read_bytes() for p in sorted(FOLDER.iterdir())])).encode()
+    ).hexdigest()[:12]
 
 
 @cache
@@ -98,19 +101,32 @@ def primer_examples(tagger: Tagger, progress: Progress) -> list[Example]:
     return examples
 
 
-def primed(encoder: str, types: Sequence[str], progress: Progress) -> Tagger:
-    """The day-zero tagger for those of the types that the primer has. It is trained once, and kept."""
-    labels = sorted({kind for name in DEFAULT_TYPES if (kind := map_type(name, types))})
-    settings = replace(PRESETS["quick"], encoder=encoder, epochs=P["epochs"])
-    identity = repr((_key(), get_encoder(encoder).key, labels, settings))
-    folder = home() / "primed" / hashlib.sha256(identity.encode()).hexdigest()[:16]
+def labels_for(types: Collection[str]) -> list[str]:
+    """Those of a project's types that the primer can teach."""
+    return sorted({kind for name in DEFAULT_TYPES if (kind := map_type(name, types))})
+
+
+def _settings(encoder: str) -> Settings:
+    return replace(PRESETS["quick"], encoder=encoder, epochs=P["epochs"])
+
+
+def folder_for(encoder: str, types: Collection[str]) -> Path:
+    identity = repr((_key(), encoder_key(encoder), labels_for(types), _settings(encoder)))
+    return home() / "primed" / hashlib.sha256(identity.encode()).hexdigest()[:16]
+
+
+def primed(encoder: str, types: Collection[str], progress: Progress) -> Tagger:
+    """The day-zero tagger for these types. It is trained on first use, and kept."""
+
+    def preparing(stage: str, done: int, total: int) -> None:
+        progress(f"Preparing the day-zero tagger: {stage.lower()}", done, total)
+
+    if not labels_for(types):
+        raise EdlError(f"The day-zero tagger knows only {', '.join(DEFAULT_TYPES)}. Train a model for other types.")
+    folder = folder_for(encoder, types)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
-
-            def preparing(stage: str, done: int, total: int) -> None:
-                progress(f"Preparing the day-zero tagger: {stage.lower()}", done, total)
-
-            tagger = Tagger(settings, labels, nested=True, record={"trained_on": "the model-written primer"})
-            fit(tagger.network, primer_examples(tagger, preparing), settings, preparing)
+            tagger = Tagger(_settings(encoder), labels_for(types), nested=True)
+            fit(tagger.network, primer_examples(tagger, preparing), tagger.settings, preparing)
             tagger.save(folder)
     return Tagger.load(folder)

@@ -70,11 +70,24 @@ class Rules:
                     else:
                         sure = 0.45 if word.text.islower() and ".NOM" not in tally.label else 0.8 if inflected else 0.9
                         reasons = (f"The team tagged {what} {tally.label} {times}",)
-                        yield replace(labelled(first, last, tally.label), origin="team", confidence=sure, reasons=reasons)
+                        yield replace(
+                            labelled(first, last, tally.label),
+                            origin="team",
+                            confidence=sure,
+                            reasons=reasons,
+                        )
                     break
                 if note := english.get(key):
                     reasons = (f"{note.author or 'The team'} says that this is the name {note.value}",)
-                    yield Mention(first, last, "", translation=note.value, origin="note", confidence=0.45, reasons=reasons)
+                    yield Mention(
+                        first,
+                        last,
+                        "",
+                        translation=note.value,
+                        origin="note",
+                        confidence=0.45,
+                        reasons=reasons,
+                    )
                     break
 
     def _may_be_inflected(self, word: Word, stem: str) -> bool:
@@ -89,7 +102,9 @@ class Rules:
                 options = list(self._one_word(word, first == 0)) if word.key not in common else []
             else:
                 named = (match.entity for key in keys[:4] for match in self.kb.named(key, 1))
-                options = [(0.6 + 0.4 * e.popularity, e, f"The knowledge base has this name for {e.name}") for e in named]
+                options = [
+                    (0.6 + 0.4 * e.popularity, e, f"The knowledge base has this name for {e.name}") for e in named
+                ]
             for sure, entity, reason in sorted(options, key=lambda option: -option[0])[:1]:
                 if kind := map_type(entity.type, self.types):
                     yield Mention(first, last, kind, origin="kb", confidence=min(sure, 0.85), reasons=(reason,))
@@ -110,7 +125,9 @@ class Rules:
             name = " ".join(part for part in phrase_key(meaning).split() if part not in FUNCTION_WORDS)
             for entity, _ in self.kb.named(name, 1):
                 alike = max(similarity(sound(entity.name), said) for said in (spoken, spoken[: len(entity.name)]))
-                sure = entity.popularity + 0.5 * (alike - 0.5) - 0.15 * (commonness(name) > 20 and entity.popularity < 0.6)
+                sure = (
+                    entity.popularity + 0.5 * (alike - 0.5) - 0.15 * (commonness(name) > 20 and entity.popularity < 0.6)
+                )
                 yield sure, entity, f"Its gloss is “{meaning}”, and the knowledge base has {entity.name}"
         for entity in self.kb.get([word.entity] if word.entity else []).values():
             sure = entity.popularity + length + 0.1 - (1 - similarity(spoken, sound(entity.name)))
@@ -130,7 +147,14 @@ class Rules:
                 beside += step
             if run:
                 reason = f"“{word.roman}” comes {note.kind} a {note.value} name, says {note.author or 'the team'}"
-                yield Mention(min(run), max(run) + 1, note.value, origin="designator", confidence=0.55, reasons=(reason,))
+                yield Mention(
+                    min(run),
+                    max(run) + 1,
+                    note.value,
+                    origin="designator",
+                    confidence=0.55,
+                    reasons=(reason,),
+                )
 
 
 def _is_name_like(word: Word) -> bool:
@@ -159,7 +183,11 @@ def _in_translation(words: Sequence[Word], english: str) -> Iterator[Mention]:
 def _capitals(words: Sequence[Word], common: set[str]) -> Iterator[Mention]:
     if any(word.text.islower() for word in words):
         for at, word in enumerate(words[1:], start=1):
-            if word.text[0].isupper() and word.key not in common and (is_word(words[at - 1].text) or words[at - 1].text == ","):
+            if (
+                word.text[0].isupper()
+                and word.key not in common
+                and (is_word(words[at - 1].text) or words[at - 1].text == ",")
+            ):
                 reasons = ("Has a capital letter in the middle of a sentence",)
                 yield Mention(at, at + 1, "", origin="capital", confidence=0.25, reasons=reasons)
 

@@ -19,7 +19,9 @@ class Prediction(NamedTuple):
     chances: np.ndarray  # [levels, words, tags]
 
 
-def mentions_of(prediction: Prediction, tokens: Sequence[Token], names: Sequence[str]) -> tuple[list[Mention], list[Mention]]:
+def mentions_of(
+    prediction: Prediction, tokens: Sequence[Token], names: Sequence[str]
+) -> tuple[list[Mention], list[Mention]]:
     """The names in a sentence, and the stretches outside them that might be names."""
 
     def mention(first: int, last: int, label: str, confidence: float) -> Mention:

@@ -122,7 +122,9 @@ class Tagger:
         found: dict[int, Prediction] = {}
         for chosen in _by_length(examples):
             batch = Batch([examples[i] for i in chosen], network.device)
-            levels = [network.outer.decode(batch.rows(torch.cat([outer[i] for i in chosen])), batch.mask, self.temperature)]
+            levels = [
+                network.outer.decode(batch.rows(torch.cat([outer[i] for i in chosen])), batch.mask, self.temperature)
+            ]
             if network.inner is not None:
                 scores = batch.rows(torch.cat([inner[i] for i in chosen]))
                 scores[..., 1:] += NEVER * (levels[0].tags == 0)[..., None]
@@ -181,7 +183,9 @@ class Tagger:
                 moments={n.removeprefix("moments."): weights.pop(n) for n in list(weights) if n.startswith("moments.")},
             )
             own = tagger.network.state_dict()
-            tagger.network.load_state_dict({n: w for n, w in own.items() if is_tuned and n.startswith("inputs.encoder")} | weights)
+            tagger.network.load_state_dict(
+                {n: w for n, w in own.items() if is_tuned and n.startswith("inputs.encoder")} | weights
+            )
         except (OSError, SafetensorError, RuntimeError, KeyError, TypeError) as error:
             raise EdlError(f"The model in {folder} is damaged, or its encoder has changed. Train it again.") from error
         return tagger
@@ -208,11 +212,17 @@ def _by_length(examples: Sequence[Example]) -> Iterator[list[int]]:
 def _agree(scores: list[Tensor], documents: Sequence[Sequence[Example]], share: float) -> list[Tensor]:
     """Move each word's preference among the labels toward the mean of its repeats in the document."""
     numbers: dict[tuple[int, str, bool], int] = {}
-    keys = ((d, loose_key(w), w[0].isupper()) for d, document in enumerate(documents) for e in document for w in e.words)
+    keys = (
+        (d, loose_key(w), w[0].isupper()) for d, document in enumerate(documents) for e in document for w in e.words
+    )
     joined = torch.cat(scores)
     group = torch.tensor([numbers.setdefault(key, len(numbers)) for key in keys], device=joined.device)
     # B and I move together: a surname starts a name in one place and continues one in another.
-    own = torch.cat([joined[:, :1], torch.logaddexp(joined[:, 1::2], joined[:, 2::2])], dim=1).log_softmax(1).clamp(min=-8)
+    own = (
+        torch.cat([joined[:, :1], torch.logaddexp(joined[:, 1::2], joined[:, 2::2])], dim=1)
+        .log_softmax(1)
+        .clamp(min=-8)
+    )
     mean = own.new_zeros(len(numbers), own.shape[1]).index_add(0, group, own) / torch.bincount(group)[:, None]
     shift = share * (mean[group] - own)
     joined = joined + torch.cat([shift[:, :1], shift[:, 1:].repeat_interleave(2, dim=1)], dim=1)

@@ -13,12 +13,12 @@ from edl_core.tagging import missed
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import Example, labelled_examples, levels
 from edl_core.tagging.fit import fit
-from edl_core.tagging.labels import map_type, map_types, tag_names
-from edl_core.tagging.priming import primed, primer_examples
+from edl_core.tagging.labels import map_types, tag_names
+from edl_core.tagging.priming import labels_for, primed, primer_examples
 from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.tagger import Tagger
 from edl_core.tagging.team import names_in
-from edl_core.text import DEFAULT_TYPES, exact_key
+from edl_core.text import exact_key
 from edl_core.text.bio import label, tag_runs
 
 MIN_NESTED = 3
@@ -40,7 +40,10 @@ def train(
     `types` defaults to those in the passages. `vectors` are pretrained word vectors by `exact_key`.
     """
     documents = [passage.document for passage in passages]
-    own = [[m for m in d.mentions if (not types or m.type in types) and d.is_reviewed(m.start, m.start + 1)] for d in documents]
+    own = [
+        [m for m in d.mentions if (not types or m.type in types) and d.is_reviewed(m.start, m.start + 1)]
+        for d in documents
+    ]
     types = sorted(types or {mention.type for mentions in own for mention in mentions})
     borrowed = [passage._replace(document=map_types(passage.document, types)) for passage in borrowed]
     if not any(own) and not any(passage.document.mentions for passage in borrowed):
@@ -48,7 +51,9 @@ def train(
     taught = _distilled(passages, settings, types, borrowed, unlabelled, progress) if unlabelled else []
     if vectors:
         settings = replace(settings, word_width=len(next(iter(vectors.values()))))
-    counts = Counter(exact_key(w) for p in (*passages, *borrowed, *taught) for s in p.document.sentences for w in p.document.words(s))
+    counts = Counter(
+        exact_key(w) for p in (*passages, *borrowed, *taught) for s in p.document.sentences for w in p.document.words(s)
+    )
     tagger = Tagger(
         settings,
         labels=sorted({*types, *(label(mention) for mentions in own for mention in mentions)}),
@@ -60,7 +65,7 @@ def train(
         rows = [row for row, word in enumerate(tagger.vocabulary, start=1) if word in vectors]
         known = np.stack([vectors[tagger.vocabulary[row - 1]] for row in rows])
         tagger.network.state_dict()["inputs.words.table"][rows] = torch.from_numpy(known).to(tagger.network.device)
-    is_primed = settings.encoder_use == "frozen" and any(map_type(name, types) for name in DEFAULT_TYPES)
+    is_primed = settings.encoder_use == "frozen" and bool(labels_for(types))
     if is_primed:
         _start_from(primed(settings.encoder, types, progress), tagger)
 
@@ -82,7 +87,13 @@ def train(
         rest = [example for i, example in enumerate(examples) if not kept or i % 10 != 9]
         copied = [example for passage in taught for example in labelled_examples(passage, tagger.labels)]
         missed.trust(copied)
-        fit(tagger.network, rest + copied, settings, progress, rehearse + lent, (lambda: _fscore(tagger, kept)) if kept else None)
+        fit(
+            tagger.network,
+            rest + copied,
+            settings,
+            progress,
+            rehearse + lent,
+            (lambda: _fscore(tagger, kept)) if kept else None, rate)
     tagger.record = {
         "sentences": len(examples),
         "names": sum(map(len, own)),
@@ -132,7 +143,9 @@ def _fscore(tagger: Tagger, examples: Sequence[Example]) -> float:
     matched = total = 0
     for example, prediction in zip(examples, tagger.predict([examples])[0], strict=True):
         assert example.tags is not None
-        gold, found = ({*tag_runs([names[max(t, 0)] for t in tags])} for tags in (example.tags[:, 0], prediction.tags[0]))
+        gold, found = (
+            {*tag_runs([names[max(t, 0)] for t in tags])} for tags in (example.tags[:, 0], prediction.tags[0])
+        )
         matched += 2 * len(gold & found)
         total += len(gold) + len(found)
     return matched / max(total, 1)

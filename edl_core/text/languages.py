@@ -39,3 +39,7 @@ def short_code(code: str) -> str:
 
 def language_name(code: str) -> str:
     return str(Locale("en").languages.get(short_code(code)) or getattr(_by_code(code), "name", code))
+
+
+def common_language_names() -> list[str]:
+    return sorted(name for code, name in Locale("en").languages.items() if "_" not in code and _by_code(code))

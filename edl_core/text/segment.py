@@ -28,9 +28,7 @@ def segmented(document: Document) -> Document:
 def segment(text: str) -> tuple[Sentence, ...]:
     """Split text into sentences. A line break always ends one."""
     return tuple(
-        sentence
-        for line in _LINE.finditer(text)
-        for sentence in _sentences(text, _tokens(line.group(), line.start()))
+        sentence for line in _LINE.finditer(text) for sentence in _sentences(text, _tokens(line.group(), line.start()))
     )
 
 
@@ -74,5 +72,7 @@ def _is_abbreviation(words: list[str], stop: int) -> bool:
         return stop == 1
     size = len(letters(word))
     if word[0].isupper():
-        return "." in word or size <= 2 or (size <= 4 and not regex.search(r"(?i)[aeiouy]", word[1:]) and word.isascii())
+        return (
+            "." in word or size <= 2 or (size <= 4 and not regex.search(r"(?i)[aeiouy]", word[1:]) and word.isascii())
+        )
     return "." in word or size <= (1 if word[0].islower() else 2)

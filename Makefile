@@ -1,0 +1,27 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: install run test check
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -c requirements.txt -e '.[dev]'
+	touch $@
+
+run: install
+	exec $(BIN)/chinese-room serve --port $(PORT)
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+# Each of these loads the settings, which would otherwise touch the user's own data folder.
+check: export CHINESE_ROOM_HOME = $(CURDIR)/.venv/check-home
+check: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/chinese-room makemigrations --check --dry-run

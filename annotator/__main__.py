@@ -1,0 +1,3 @@
+from annotator.manage import main
+
+main()

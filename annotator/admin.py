@@ -1,0 +1,109 @@
+"""Leads see only their own projects here. The admin changes nothing itself: its actions call the services."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from django.contrib import admin
+from django.contrib.auth.models import Group, User
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from rest_framework.authtoken import admin as token_admin
+
+from annotator.models import Job, ModelVersion, Project
+from annotator.services import access, jobs, training
+from edl_core.tagging.settings import PRESET_PURPOSES
+
+admin.site.site_header = admin.site.site_title = "Chinese Room admin"
+admin.site.index_title = "Your projects"
+admin.site.unregister([Group, token_admin.TokenProxy])
+
+
+class LeadAdmin(admin.ModelAdmin):
+    project_field = "project"
+    show_full_result_count = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        own = access.projects_of(request.user, lead=True)
+        return super().get_queryset(request).filter(**{f"{self.project_field}__in": own})
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_staff
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def _retrain(preset: str) -> Callable[..., None]:
+    @admin.action(description=f"Retrain: {preset} ({PRESET_PURPOSES[preset]})")
+    def action(model_admin: LeadAdmin, request: HttpRequest, projects: QuerySet[Project]) -> None:
+        for project in projects:
+            training.request_training(project, cast(User, request.user), preset)
+            link = reverse("models", args=[project.pk])
+            model_admin.message_user(request, format_html('Retraining {}. <a href="{}">Follow it</a>.', project, link))
+
+    action.__name__ = f"retrain_{preset}"
+    return action
+
+
+@admin.register(Project)
+class ProjectAdmin(LeadAdmin):
+    project_field = "pk"
+    list_display = ["name", "language", "live_model", "is_pinned", "created_at"]
+    fields = [
+        "name",
+        "language",
+        "genre",
+        "types",
+        "guidelines",
+        "translation_model",
+        "live_model",
+        "is_pinned",
+    ]
+    search_fields = ["name"]
+    actions = [_retrain(preset) for preset in PRESET_PURPOSES]
+
+
+@admin.register(ModelVersion)
+class ModelVersionAdmin(LeadAdmin):
+    list_display = ["__str__", "project", "sentences", "held_out_f1", "is_live", "created_at"]
+    list_filter = [("project", admin.RelatedOnlyFieldListFilter)]
+    exclude = ["folder_name", "revisions"]
+    actions = ["pin"]
+
+    @admin.display(description="Held-out F1")
+    def held_out_f1(self, version: ModelVersion) -> str:
+        return f"{100 * version.scores['all']['fscore']:.1f}" if version.scores else "too few to score"
+
+    @admin.display(description="Live", boolean=True)
+    def is_live(self, version: ModelVersion) -> bool:
+        return version.project.live_model_id == version.pk
+
+    @admin.action(description="Make live, and pin")
+    def pin(self, request: HttpRequest, versions: QuerySet[ModelVersion]) -> None:
+        for version in versions.order_by("number"):
+            training.pin(version)
+            self.message_user(request, f"{version} is live in {version.project}.")
+
+
+@admin.register(Job)
+class JobAdmin(LeadAdmin):
+    list_display = ["__str__", "project", "state", "message", "created_at"]
+    list_filter = ["kind", "state"]
+    exclude = ["token"]
+    actions = ["cancel"]
+
+    @admin.action(description="Cancel")
+    def cancel(self, request: HttpRequest, chosen: QuerySet[Job]) -> None:
+        for job in chosen:
+            jobs.cancel(job)

@@ -1,0 +1,21 @@
+"""Celery carries only a job's id. The Job row holds the rest; see services/jobs.py."""
+
+from celery import Celery
+from django.conf import settings
+from kombu.transport.sqlalchemy import Transport
+
+RUN_JOB = "annotator.run_job"
+
+# Given as a transport option, this would be passed on to SQLAlchemy, which rejects it.
+Transport.polling_interval = 0.1
+
+app = Celery("chinese_room", broker=settings.CELERY_BROKER_URL)
+app.conf.update(
+    task_ignore_result=True,
+    task_publish_retry=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+)

@@ -1,0 +1,87 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.wsgi import get_wsgi_application
+
+from annotator.models import Job
+from annotator.services import accounts, jobs
+from edl_core.romanize import romanizer
+
+
+class Command(BaseCommand):
+    help = "Migrate the database, then run the web server and a worker until Ctrl-C."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="For any other, set CHINESE_ROOM_URL too.")
+        parser.add_argument("--no-worker", action="store_true", help="Workers are run apart, by the worker command.")
+
+    def handle(self, *args: Any, host: str, port: int, no_worker: bool, **options: Any) -> None:
+        try:
+            server = waitress.create_server(
+                get_wsgi_application(),
+                host=host,
+                port=port,
+                threads=8,
+                clear_untrusted_proxy_headers=not settings.PUBLIC_URL,
+            )
+        except (OSError, ValueError) as error:
+            raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another port with --port.") from error
+        call_command("migrate", verbosity=0)
+        jobs.enqueue(Job.Kind.WARM_UP, None)
+
+        address = settings.PUBLIC_URL or f"http://{host}:{port}"
+        self.stdout.write(f"Chinese Room is at {address}/ and keeps its data in {settings.DATA_FOLDER}")
+        if invitation := accounts.first_lead_invitation():
+            self.stdout.write(
+                f"\nCreate the first account with this link, which works once:\n\n    {address}{invitation.get_absolute_url()}\n"
+            )
+        self.stdout.write("\nPress Ctrl-C to stop.")
+        self.stdout.flush()
+
+        worker = None if no_worker else _Worker()
+        # The first name that is called NIL, or search in another script, would otherwise wait for uroman.
+        romanizer.start()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        try:
+            server.run()  # returns on Ctrl-C
+        finally:
+            if worker:
+                worker.stop()
+
+
+class _Worker:
+    """A worker process that is restarted if it dies."""
+
+    def __init__(self) -> None:
+        self._stopping = threading.Event()
+        self._process = self._start()
+        threading.Thread(target=self._keep_alive, daemon=True).start()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-P", "-m", "annotator", "worker", "--stop-with-input"]
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        if hasattr(os, "setpriority"):  # saving an edit comes before any job
+            os.setpriority(os.PRIO_PROCESS, process.pid, min(19, os.getpriority(os.PRIO_PROCESS, 0) + 5))
+        return process
+
+    def _keep_alive(self) -> None:
+        while not self._stopping.wait(2):
+            if self._process.poll() is not None:
+                self._process = self._start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        try:
+            self._process.communicate(timeout=5)
+        except (subprocess.TimeoutExpired, KeyboardInterrupt):
+            self._process.kill()

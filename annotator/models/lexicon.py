@@ -1,0 +1,30 @@
+from django.contrib.auth.models import User
+from django.db import models
+
+from annotator.models.document import Upload
+from annotator.models.project import Project
+from edl_core.reading.notes import NOTE_KINDS
+
+
+class LexiconEntry(models.Model):
+    """A row of an uploaded lexicon, in the project's language."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="entries")
+    word = models.CharField(max_length=300)
+    gloss = models.CharField(max_length=300)
+
+
+class Note(models.Model):
+    """Something that a member of the team knows about a word."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="notes")
+    author = models.ForeignKey(User, models.PROTECT)
+    lang = models.CharField(max_length=3)
+    kind = models.CharField(max_length=10, choices=NOTE_KINDS)
+    word = models.CharField(max_length=100)
+    key = models.CharField(max_length=300)
+    value = models.CharField(max_length=300)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "lang", "kind", "key"], name="one_note_of_a_kind")]

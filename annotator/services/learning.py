@@ -1,0 +1,79 @@
+"""The training job. It needs torch, so only a worker imports it."""
+
+import uuid
+from dataclasses import asdict, replace
+
+from django.db.models import Max
+from django.template.defaultfilters import pluralize
+
+from annotator.models import ModelVersion, Project
+from annotator.services import corpus, jobs, upkeep
+from annotator.services.reading import reader_for
+from annotator.services.suggesting import open_model
+from edl_core.errors import EdlError
+from edl_core.kb import starter_kb
+from edl_core.pipeline import heldout
+from edl_core.pretrained import encoder_setting
+from edl_core.tagging.evidence import with_evidence
+from edl_core.tagging.rules import Rules
+from edl_core.tagging.settings import PRESETS
+from edl_core.tagging.team import names_in
+from edl_core.tagging.train import train
+
+
+def run_train(run: jobs.Run) -> None:
+    project = run.project
+    run.progress("Collecting the done sentences", 0, 0)
+    silver = list(corpus.silver(project))
+    training, held_out = heldout.split([document for document, _ in silver])
+    kb, names = starter_kb(run.progress), names_in(training)
+    rules = {lang: Rules(reader_for(project, lang), kb, names, project.types) for lang in {d.lang for d, _ in silver}}
+    passages = []
+    for done, document in enumerate(training):
+        run.progress("Gathering evidence", done, len(training))
+        passages.append(with_evidence(document, rules[document.lang]))
+    settings = replace(PRESETS[run.job.params["preset"]], encoder=encoder_setting())
+    tagger = train(passages, settings, project.types, progress=run.progress)
+
+    version = ModelVersion(
+        project=project,
+        folder_name=uuid.uuid4().hex,
+        settings=asdict(settings),
+        revisions={layer: revision for _, revisions in silver for layer, revision in revisions.items()},
+        sentences=tagger.record["sentences"],
+        names=tagger.record["names"],
+        held_out_names=sum(len(document.mentions) for document in held_out),
+    )
+    if held_out:
+        run.progress("Scoring on held-out documents", 0, 0)
+        heldout.calibrate(tagger, held_out, rules)
+        found = heldout.predictions(tagger, held_out, rules)
+        version.scores = heldout.scores(held_out, found)
+        # A model with no scores was trained on everything, these documents too, so it would win unfairly.
+        if (live := run.project.live_model) and live.scores:
+            try:
+                version.is_worse = heldout.is_worse(
+                    held_out, found, heldout.predictions(open_model(live.folder), held_out, rules)
+                )
+            except EdlError:  # the live model no longer opens, so any model is better
+                version.is_worse = False
+    tagger.record |= {"project": project.name, "lang": project.lang, "held_out_scores": version.scores}
+    tagger.save(version.folder)
+    with run.publishing():
+        _publish(run, version)
+
+
+def _publish(run: jobs.Run, version: ModelVersion) -> None:
+    project = Project.objects.select_for_update().get(pk=version.project_id)
+    version.number = (project.models.aggregate(last=Max("number"))["last"] or 0) + 1
+    version.save()
+    outcome = "It is live."
+    if project.is_pinned:
+        outcome = f"{project.live_model} is pinned, and stays live."
+    elif version.is_worse:
+        outcome = f"It is clearly worse than {project.live_model}, which stays live."
+    else:
+        # The app retrains only the fast presets, which must not push out a model that took an hour.
+        Project.objects.filter(pk=project.pk).update(live_model=version, is_pinned=version.settings["preset"] == "full")
+        upkeep.learned_something(project)
+    run.finish(f"{version} learned from {version.sentences:,} sentence{pluralize(version.sentences)}. {outcome}")

@@ -1,0 +1,71 @@
+"""The shape of an edit.
+
+A layer is a set of slots, each empty or holding one value:
+
+    span:12-19    a mention's fields, or "rejected"
+    sentence:3    "done" or "skipped"
+    question:3    a note for the lead
+
+An edit is a list of changes, each with a slot's value `before` and `after`. It is applied whole, once, and
+only if every slot still holds its `before` (or already its `after`). Undoing is the same edit, reversed.
+"""
+
+from typing import Annotated, Literal, Self
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from annotator.models import Review
+from edl_core.formats.records import Text
+
+MAX_CHANGES = 5000
+
+
+class MentionValue(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    type: Text
+    mention_type: Literal["NAM", "NOM"] = "NAM"
+    translation: Text = Field("", max_length=300)
+    link: Annotated[Text, Field(max_length=200, pattern=r"^\S+$")] | None = None
+    origin: Text = Field("manual", max_length=20)
+    model: int | None = Field(None, ge=0, lt=2**31)
+
+
+Value = MentionValue | Annotated[Text, Field(min_length=1, max_length=2000)] | None
+
+
+class Change(BaseModel):
+    document: int | None = Field(None, ge=0, lt=2**63)
+    """If it is not the edit's own."""
+    slot: str = Field(pattern=r"^(span:[0-9]{1,9}-[0-9]{1,9}|(sentence|question):[0-9]{1,9})$")
+    before: Value = None
+    after: Value = None
+
+    @property
+    def kind(self) -> str:
+        return self.slot.partition(":")[0]
+
+    @property
+    def numbers(self) -> list[int]:
+        return [int(number) for number in self.slot.partition(":")[2].split("-")]
+
+    @model_validator(mode="after")
+    def _fits_slot(self) -> Self:
+        is_mention = isinstance(self.after, MentionValue)
+        fits = {
+            "span": is_mention or self.after == "rejected",
+            "sentence": self.after in Review.Status.values,
+            "question": not is_mention,
+        }
+        if self.after is not None and not fits[self.kind]:
+            raise ValueError(f"that value cannot go in a {self.kind} slot")
+        return self
+
+
+class Request(BaseModel):
+    id: UUID
+    document: int = Field(ge=0, lt=2**63)
+    action: Literal["do", "undo", "redo"] = "do"
+    label: Text = Field("", max_length=100)
+    changes: list[Change] = Field(min_length=1, max_length=MAX_CHANGES)

@@ -1,0 +1,62 @@
+"""Tells people what the engine and the jobs are doing."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+from django.utils.timesince import timesince
+
+from annotator.models import Job, Project
+from annotator.services import jobs
+from edl_core.pretrained import encoder_setting
+
+
+def engine_status(project: Project, has_suggestions: bool = True) -> dict[str, Any]:
+    """Where suggestions come from just now, in a few words and in a sentence."""
+    active = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
+
+    def status(label: str, detail: str = "", is_warning: bool = False) -> dict[str, Any]:
+        return {"label": label, "detail": detail, "warning": is_warning, "busy": bool(active)}
+
+    if active and not jobs.worker_is_alive():
+        return status(
+            "No worker is running",
+            "Glosses and suggestions wait until one starts. Edits are still saved.",
+            True,
+        )
+    if not project.glossary and active:
+        return status("Preparing glosses…", "They will appear here in a moment, and suggestions after them.")
+    if not has_suggestions:
+        return status("Preparing suggestions…", "They will appear here in a moment.")
+    if (last := project.jobs.filter(kind=Job.Kind.SUGGEST).exclude(state__in=Job.ACTIVE).first()) and (
+        trouble := last.message or " ".join(last.problems)
+    ):
+        return status("Suggestions are limited", trouble, True)
+    if model := project.live_model:
+        is_new = timezone.now() - model.created_at < timedelta(minutes=1)
+        when = "just now" if is_new else f"{timesince(model.created_at, depth=1)} ago"
+        return status(f"{model}, {'retraining…' if Job.Kind.TRAIN in active else f'trained {when}'}")
+    by_names = "Suggestions come from the knowledge base's names, the team's names and designators."
+    if not encoder_setting():
+        return status("Suggesting from names", f"No encoder is set. {by_names}")
+    if Job.Kind.PRIME in active:
+        return status("Tagger on its way…", f"The encoder is being downloaded and prepared. {by_names}")
+    if (last := project.jobs.filter(kind=Job.Kind.PRIME).first()) and last.state != Job.State.DONE:
+        return status("No encoder: suggesting from names", f"{last.message} {by_names}", True)
+    return status(
+        "Day-zero tagger",
+        "It has seen none of this project's work yet, and learns from each finished document.",
+    )
+
+
+def jobs_to_show(project: Project, kind: str = "") -> list[Job]:
+    """What is under way, what people asked for lately, and the app's own jobs only if they last failed."""
+    recent = list((project.jobs.filter(kind=kind) if kind else project.jobs.all())[:60])
+    latest = {job.kind: job for job in reversed(recent)}
+    shown = [
+        job
+        for job in recent
+        if job.is_active or job.user_id or (latest[job.kind] is job and (kind or job.state == Job.State.FAILED))
+    ]
+    ended = [job for job in shown if not job.is_active]
+    return [job for job in reversed(shown) if job.is_active][:8] + ended[: 1 if kind else 6]

@@ -1,0 +1,73 @@
+"""Asks for the jobs that keep a project's aids fresh, and says which documents need them first."""
+
+from datetime import timedelta
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from annotator.models import Document, Job, Project
+from annotator.services import jobs
+from edl_core.pretrained import encoder_setting
+
+FRESH_AHEAD = 8
+"""How many documents at the head of the queue have their suggestions remade after each lesson."""
+PREPARED_AHEAD = 200
+"""How many get suggestions at all before anybody opens them."""
+ON_SCREEN = timedelta(minutes=2)
+RETRY_AFTER = timedelta(minutes=10)
+
+
+def learned_something(project: Project) -> None:
+    """Every suggestion so far is now out of date."""
+    Project.objects.filter(pk=project.pk).update(knowledge=F("knowledge") + 1)
+    jobs.enqueue(Job.Kind.SUGGEST, project)
+
+
+def ask_for_tagger(project: Project) -> None:
+    """Download the encoder and train the day-zero tagger, unless that is under way or has just failed."""
+    is_under_way = project.jobs.filter(kind=Job.Kind.PRIME, state__in=Job.ACTIVE).exists()
+    if encoder_setting() and not is_under_way and not jobs.recent_failure(project, Job.Kind.PRIME, RETRY_AFTER):
+        jobs.enqueue(Job.Kind.PRIME, project)
+
+
+def ask_for_translations(project: Project, now: bool = False) -> None:
+    if project.translation_model and (now or not jobs.recent_failure(project, Job.Kind.TRANSLATE, RETRY_AFTER)):
+        jobs.enqueue(Job.Kind.TRANSLATE, project)
+
+
+def is_on_screen(document: Document, suggested_with: int | None) -> None:
+    """Put a document that somebody is looking at first in line for whatever it lacks."""
+    project = document.project
+    is_stale = suggested_with != project.knowledge
+    is_untranslated = project.translation_model and not document.translation and document.machine_translation is None
+    if not (is_stale or is_untranslated):
+        return
+    if not document.opened_at or document.opened_at < timezone.now() - ON_SCREEN / 4:
+        Document.objects.filter(pk=document.pk).update(opened_at=timezone.now())
+    is_running = project.jobs.filter(kind=Job.Kind.SUGGEST, state=Job.State.RUNNING).exists()
+    if is_stale and not is_running and not jobs.recent_failure(project, Job.Kind.SUGGEST, timedelta(minutes=1)):
+        jobs.enqueue(Job.Kind.SUGGEST, project)
+    if is_untranslated:
+        ask_for_translations(project)
+
+
+def on_screen(project: Project) -> QuerySet[Document]:
+    return project.documents.filter(opened_at__gt=timezone.now() - ON_SCREEN).order_by("-opened_at")
+
+
+def coming_up(project: Project, count: int) -> QuerySet[Document]:
+    return project.documents.filter(pk__in=project.documents.filter(is_taken=False).values("pk")[:count])
+
+
+def next_to_suggest(project: Project) -> Document | None:
+    is_stale = ~Q(suggestions__knowledge=project.knowledge)
+    return (
+        on_screen(project).filter(is_stale).first()
+        or coming_up(project, FRESH_AHEAD).filter(is_stale).first()
+        or coming_up(project, PREPARED_AHEAD).filter(suggestions=None).first()
+    )
+
+
+def next_to_translate(project: Project) -> Document | None:
+    lacking = Q(translation="", machine_translation=None)
+    return on_screen(project).filter(lacking).first() or coming_up(project, FRESH_AHEAD).filter(lacking).first()

@@ -1,0 +1,37 @@
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import HttpResponseClientRefresh
+
+from edl_core.errors import EdlError
+
+POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+
+class PageMiddleware:
+    """What every page shares: nothing loads from elsewhere, and a service's refusal becomes a message."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        # A poll that is sent to the login page must not paste that page into this one.
+        if request.headers.get("HX-Request") and response.status_code == 302:
+            response = HttpResponseClientRefresh()
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, EdlError) or request.method != "POST":
+            return None
+        messages.error(request, str(error))
+        return go_back(request)
+
+
+def go_back(request: HttpRequest) -> HttpResponse:
+    back = request.headers.get("Referer", "")
+    return redirect(back if url_has_allowed_host_and_scheme(back, {request.get_host()}) else "home")

@@ -1,0 +1,74 @@
+"""Held-out documents: choosing them, and scoring a tagger on them."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from edl_core import scoring
+from edl_core.pipeline.suggest import suggest
+from edl_core.tagging.evidence import with_evidence
+from edl_core.tagging.rules import Rules
+from edl_core.tagging.tagger import Tagger
+from edl_core.text import Document, loose_key
+
+ONE_IN = 5
+MIN_NAMES = 100
+ALL = "all"
+TEMPERATURES = (0.8, 1.1, 1.5, 2.0, 2.7)
+
+
+def is_held_out(document: Document) -> bool:
+    """By the least hash of its word triples: stable, and most likely the same for a near-duplicate."""
+    keys = [loose_key(word) for sentence in document.sentences for word in document.words(sentence)]
+    triples = (" ".join(keys[i : i + 3]) for i in range(max(1, len(keys) - 2)))
+    least = min(hashlib.blake2b(triple.encode(), digest_size=8).digest() for triple in triples)
+    return int.from_bytes(least[4:]) % ONE_IN == 0
+
+
+def split(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+    """Those to train on and those to score on. With too few names to score, all are for training."""
+    held = [is_held_out(document) for document in documents]
+    training, held_out = ([d for d, h in zip(documents, held, strict=True) if h == side] for side in (False, True))
+    if min(sum(len(document.mentions) for document in part) for part in (training, held_out)) < MIN_NAMES:
+        return list(documents), []
+    return training, held_out
+
+
+def predictions(tagger: Tagger, documents: Sequence[Document], rules: Mapping[str, Rules]) -> list[Document]:
+    """What an annotator would be shown. `rules` are by language, and must not know these documents."""
+    return [replace(d, mentions=tuple(suggest(d, rules[d.lang], tagger).names)) for d in documents]
+
+
+def _counts(gold: Sequence[Document], found: Sequence[Document], types: list[str] | None = None) -> scoring.Counts:
+    return scoring.score(gold, found, types, [scoring.NERC])[scoring.NERC]
+
+
+def scores(gold: Sequence[Document], found: Sequence[Document]) -> dict[str, dict[str, float]]:
+    """For all names, and for each type."""
+    types = sorted({mention.type for document in gold for mention in document.mentions})
+    counts = {ALL: _counts(gold, found)} | {name: _counts(gold, found, [name]) for name in types}
+    return {name: own.as_dict() | {"names": own.gold} for name, own in counts.items()}
+
+
+def is_worse(gold: Sequence[Document], new: Sequence[Document], old: Sequence[Document]) -> bool:
+    by_document = ([_counts([right], [given]) for right, given in zip(gold, side, strict=True)] for side in (new, old))
+    return scoring.clearly_worse(*by_document)
+
+
+def calibrate(tagger: Tagger, documents: Sequence[Document], rules: Mapping[str, Rules]) -> None:
+    """Set the temperature at which confidences come closest to being right or wrong. No tag changes."""
+    passages = [with_evidence(document, rules[document.lang]) for document in documents[:20]]
+
+    def error(temperature: float) -> float:
+        tagger.temperature = temperature
+        squares = [
+            (((name.span, name.type) in {(m.span, m.type) for m in document.mentions}) - (name.confidence or 0)) ** 2
+            for (document, _), tagged in zip(passages, tagger.tag(passages), strict=True)
+            for name in tagged.names
+            if document.is_reviewed(*name.span)
+        ]
+        return float(np.mean(squares or [0.0]))
+
+    tagger.temperature = min(TEMPERATURES, key=error)

@@ -1,0 +1,114 @@
+// Every command, and the keys and clicks that run it. templates/room/help.html lists them for people.
+
+import { $ } from "../dom.js";
+import * as actions from "./actions.js";
+import * as cursor from "./cursor.js";
+import { finish, openQuestion, openTour } from "./dialogs.js";
+import { openFind } from "./elsewhere.js";
+import { openEverywhere } from "./everywhere.js";
+import { keyOf } from "./keycodes.js";
+import * as layer from "./layer.js";
+import { focusSearch } from "./links.js";
+import { page } from "./page.js";
+import { openTeach } from "./teach.js";
+
+/** By the name that a button gives in data-do: its keys, and what it does with or without Shift. */
+const COMMANDS = {
+  done: [["Enter"], (shift) => (shift ? finish() : actions.markDone())],
+  skip: [["S"], () => actions.skip()],
+  finish: [[], finish],
+  left: [["ArrowLeft"], (shift) => cursor.step(false, shift)],
+  right: [["ArrowRight"], (shift) => cursor.step(true, shift)],
+  up: [["ArrowUp"], () => cursor.stepSentence(-1)],
+  down: [["ArrowDown"], () => cursor.stepSentence(1)],
+  nextName: [["J"], () => cursor.stepName(1)],
+  previousName: [["K"], () => cursor.stepName(-1)],
+  hint: [["H"], cursor.nextHint],
+  word: [["W"], cursor.selectWord],
+  clear: [["Escape"], cursor.clear],
+  accept: [["Space"], actions.accept],
+  reject: [["X", "Delete", "Backspace"], actions.reject],
+  nominal: [["M"], actions.toggleNominal],
+  growLeft: [["["], (shift) => actions.moveEdge("left", true, shift)],
+  growRight: [["]"], (shift) => actions.moveEdge("right", true, shift)],
+  trimLeft: [[","], (shift) => actions.moveEdge("left", false, shift)],
+  trimRight: [["."], (shift) => actions.moveEdge("right", false, shift)],
+  link: [["L"], focusSearch],
+  nil: [["N"], () => actions.setLink("NIL")],
+  everywhere: [["A"], openEverywhere],
+  gloss: [["G"], () => openTeach("gloss")],
+  english: [["E"], () => openTeach("name")],
+  designator: [["D"], () => openTeach("before")],
+  find: [["F"], openFind],
+  ask: [["Q"], () => openQuestion()],
+  undo: [["U"], (shift) => actions.reverse(shift ? "redo" : "undo")],
+  redo: [["R"], () => actions.reverse("redo")],
+  help: [["?"], () => $("#help").showModal()],
+  tour: [[], openTour],
+};
+/** Holding a key repeats only a move. A held Enter must not accept sentences that nobody has read. */
+const REPEATS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "J", "K"];
+
+function commandFor(event, key) {
+  const isAltGr = event.getModifierState("AltGraph") || "[]".includes(event.key);
+  if ((event.ctrlKey || event.metaKey || event.altKey) && !isAltGr) return !event.altKey && { Z: COMMANDS.undo, Y: COMMANDS.redo }[key]?.[1];
+  const type = /^[1-9]$/.test(key) && page.types[key - 1];
+  return type ? () => actions.setType(type) : Object.values(COMMANDS).find(([keys]) => keys.includes(key))?.[1];
+}
+
+document.addEventListener("keydown", (event) => {
+  const key = keyOf(event);
+  const isNative = event.target.matches("input, select") || (["Enter", "Space"].includes(key) && event.target.matches("button, a"));
+  if (event.repeat && key === "Enter") event.preventDefault();
+  if (event.defaultPrevented || isNative || $("dialog[open]")) return;
+  const command = commandFor(event, key);
+  if (!command) return;
+  event.preventDefault();
+  if (!event.repeat || REPEATS.includes(key)) command(event.shiftKey);
+});
+
+const SENTENCE_BUTTONS = {
+  done: (index) => (layer.status(index) === "done" ? actions.reopen(index) : actions.markDone(index)),
+  skip: actions.skip,
+  ask: openQuestion,
+};
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  const { do: name, type, sentence, close } = button?.dataset ?? {};
+  const byLetter = $("#by-letter").checked && button?.closest("#edges");
+  if (name) COMMANDS[name][1](Boolean(byLetter));
+  else if (type) actions.setType(type);
+  else if (sentence) SENTENCE_BUTTONS[sentence](Number(button.closest(".sentence").dataset.index));
+  else if (close !== undefined) button.closest("dialog").close();
+  // After a click, the keys go back to the text.
+  if (event.detail && !$("dialog[open]") && !event.target.matches("#link-search") && name !== "link") list.focus({ preventScroll: true });
+});
+
+const list = $("#sentences");
+const offsetOf = (node) => Number(node.closest(".word").dataset.start);
+let pressed = null;
+
+list.addEventListener("mousedown", (event) => {
+  if (event.button !== 0 || event.target.closest("button, .translation, .aside")) return;
+  event.preventDefault();
+  list.focus({ preventScroll: true });
+  list.classList.add("pointing");
+  const [word, name, sentence] = [".word", ".name", ".sentence"].map((selector) => event.target.closest(selector));
+  pressed = word && offsetOf(word);
+  if (word && event.shiftKey) cursor.selectTo(pressed);
+  else if (word && event.detail === 2) cursor.selectWord();
+  else if (word) cursor.moveTo(pressed);
+  else if (name) cursor.moveTo(offsetOf($(".word", name)), name.dataset.slot);
+  else if (sentence) cursor.stepSentence(sentence.dataset.index - cursor.sentence());
+});
+list.addEventListener("mousemove", (event) => {
+  if (pressed !== null && event.target.closest(".word") && offsetOf(event.target) !== cursor.cell().start) cursor.selectTo(offsetOf(event.target));
+});
+addEventListener("mouseup", () => {
+  pressed = null;
+  list.classList.remove("pointing");
+});
+for (const dialog of document.querySelectorAll("dialog")) {
+  dialog.addEventListener("close", () => $("dialog[open]") || list.focus({ preventScroll: true }));
+}

@@ -1,0 +1,82 @@
+// The smaller dialogs: a note for the lead, finishing, and the tour.
+
+import { post } from "../api.js";
+import { $, count } from "../dom.js";
+import * as outbox from "../outbox.js";
+import { change, commit } from "./actions.js";
+import * as cursor from "./cursor.js";
+import * as layer from "./layer.js";
+import { changed, isReadOnly, toast, page } from "./page.js";
+import { sync } from "./sync.js";
+import * as text from "./text.js";
+
+let askedAbout;
+
+export function openQuestion(index = cursor.sentence()) {
+  askedAbout = index;
+  $("#ask-title").textContent = `A note for the lead on sentence ${index + 1}`;
+  $("#ask-text").value = layer.slots.get(`question:${index}`) ?? "";
+  $("#ask").showModal();
+}
+
+$("#ask form").addEventListener("submit", () => {
+  const asked = change(`question:${askedAbout}`, $("#ask-text").value.trim() || null);
+  if (asked.before !== asked.after) commit(`Note on sentence ${askedAbout + 1}`, [asked]);
+});
+
+const unreviewed = () => text.sentences.filter(({ index }) => !layer.status(index));
+
+async function leave() {
+  await sync();
+  const isHere = (entry) => entry.edit.document === page.document;
+  if (outbox.waiting().length || outbox.refused().some(isHere)) return toast("Some edits are not saved yet, so the document stays open.");
+  try {
+    await post(`documents/${page.document}/finish/`);
+    $("#next").submit();
+  } catch (error) {
+    toast(`Not finished. ${error.message}`);
+  }
+}
+
+/** Finishing accepts nothing: it asks about what is left. */
+export function finish() {
+  if (isReadOnly) return;
+  const left = unreviewed().length;
+  if (!left) return leave();
+  $("#finish-title").textContent = `${count(left, "sentence")} ${left === 1 ? "is" : "are"} not reviewed`;
+  $("#finish").showModal();
+}
+
+$("#finish form").addEventListener("submit", ({ submitter }) => {
+  if (submitter.value === "review") {
+    cursor.enter(cursor.firstUnreviewed());
+    return changed();
+  }
+  if (submitter.value === "skip") commit("Skip the rest", unreviewed().map(({ index }) => change(`sentence:${index}`, "skipped")));
+  leave();
+});
+
+const steps = [...document.querySelectorAll("#tour section")];
+let step = 0;
+
+function showStep(number) {
+  step = number;
+  steps.forEach((section, i) => (section.hidden = i !== step));
+  $("#tour-step").textContent = `${step + 1} of ${steps.length}`;
+  $("#tour-next").textContent = step + 1 < steps.length ? "Next" : "Start";
+}
+
+export function openTour() {
+  $("#help").close();
+  showStep(0);
+  $("#tour").showModal();
+}
+
+$("#tour-next").addEventListener("click", () => (step + 1 < steps.length ? showStep(step + 1) : $("#tour").close()));
+
+export function tourIfFirstVisit() {
+  const key = `toured:${document.body.dataset.user}`;
+  if (!outbox.isDurable || localStorage.getItem(key)) return;
+  localStorage.setItem(key, "yes");
+  openTour();
+}

@@ -1,0 +1,147 @@
+// Draws the sentences. Only those whose content has changed are drawn again.
+
+import { $, classes, el, fill } from "../dom.js";
+import * as cursor from "./cursor.js";
+import * as layer from "./layer.js";
+import * as names from "./names.js";
+import { isReadOnly, linkLabel, page, typeClass } from "./page.js";
+import * as text from "./text.js";
+
+const SIGNS = { sound: "≈ ", related: "~ " };
+const drawn = [];
+let marked = [];
+let lastPlace = "";
+
+export function glossNode([meaning, kind, source], tag = "span") {
+  const title = kind === "team" ? `${meaning} (by ${source})` : meaning;
+  return el(tag, { class: `gloss ${kind}`, dir: "ltr", title }, (SIGNS[kind] ?? "") + meaning);
+}
+
+function cellNode(cell, hints) {
+  const { word, phrase } = cell.token;
+  const [first, last] = text.letterRange(cell.token, cell);
+  const [stemStart, stemEnd] = (word.stem ?? [first, last]).map((edge) => Math.min(Math.max(edge, first), last));
+  const sounds = (from, to) => word.sounds.slice(from, to).join("");
+  // Of a word that is cut in pieces, the gloss goes under the piece that has the middle of the stem.
+  const middle = word.stem ? (word.stem[0] + word.stem[1] - 1) / 2 : (word.letters.length - 1) / 2;
+  const isMain = first <= middle && middle < last;
+  const gloss = isMain && word.glosses[0] ? glossNode(word.glosses[0]) : el("span", { class: "gloss" });
+  const pointer = isMain && word.designator;
+  const isHinted = hints.some((hint) => names.overlap(hint, cell));
+  return el(
+    "span",
+    { class: classes("word", isHinted && "hint"), "data-start": cell.start },
+    el("span", { class: "script", lang: page.html_lang, dir: "auto" }, word.letters.slice(first, last).join("")),
+    el("span", { class: "roman", dir: "ltr" }, sounds(first, stemStart), el("b", {}, sounds(stemStart, stemEnd)), sounds(stemEnd, last)),
+    gloss,
+    pointer && el("span", { class: `designator ${typeClass(pointer.type)}`, dir: "ltr" }, `${pointer.kind} ${pointer.type}`),
+    phrase && el("span", { class: "phrase" }, phrase.starts && cell.start === cell.token.start && glossNode(phrase.gloss)),
+  );
+}
+
+function tagNode({ value, suggestion }) {
+  const type = value.mention_type === "NOM" ? `${value.type} nominal` : value.type;
+  const words = [linkLabel(value.link), value.translation].filter((part, i, all) => part && !all[0].endsWith(i ? part : "\0"));
+  return el(
+    "span",
+    { class: "tag", dir: "ltr" },
+    suggestion && el("span", { class: "visually-hidden" }, "Suggested "),
+    el("b", {}, type),
+    " ",
+    words.join(" · "),
+    !value.link && el("i", {}, words.length ? " · no link" : "no link"),
+  );
+}
+
+/** Boxes within boxes. A name that runs out of another's box goes on in a second box of its own. */
+function boxes(cells, own, hints) {
+  const nodes = [];
+  for (let i = 0; i < cells.length; ) {
+    const name = own.find((one) => names.overlap(one, cells[i]));
+    if (!name) {
+      nodes.push(cellNode(cells[i++], hints));
+      continue;
+    }
+    const inside = cells.slice(i).filter((cell) => names.overlap(name, cell));
+    const kind = classes("name", typeClass(name.value.type), name.suggestion ? "suggested" : "confirmed");
+    const words = el("span", { class: "words" }, boxes(inside, own.filter((other) => other !== name), hints));
+    nodes.push(el("span", { class: kind, "data-slot": name.slot }, words, tagNode(name)));
+    i += inside.length;
+  }
+  return nodes;
+}
+
+function gutter(index, status, question) {
+  const button = (action, sign, label, isOn) =>
+    el("button", { "data-sentence": action, title: label, "aria-label": `${label}: sentence ${index + 1}`, "aria-pressed": String(isOn), tabindex: -1, disabled: isReadOnly }, sign);
+  return el(
+    "div",
+    { class: "gutter" },
+    el("span", { class: "number" }, String(index + 1)),
+    button("done", "", "Done", status === "done"),
+    button("skip", "", "Skip", status === "skipped"),
+    button("ask", "", "Note for the lead", Boolean(question)),
+  );
+}
+
+function drawSentence(node, sentence, status, question) {
+  const { names: own, hints } = names.shown[sentence.index];
+  const answer = layer.answers[sentence.index];
+  node.dataset.status = status ?? "unreviewed";
+  fill(
+    node,
+    gutter(sentence.index, status, question),
+    el(
+      "div",
+      { class: "body" },
+      el("div", { class: "words", dir: sentence.rtl ? "rtl" : "ltr" }, boxes(names.cells(sentence.index), own, hints)),
+      sentence.translation &&
+        el(
+          "p",
+          { class: classes("translation", sentence.sharesLine && "shared") },
+          text.translatedBy && el("span", { class: "badge", title: text.translatedBy }, "machine"),
+          sentence.translation,
+        ),
+      status === "skipped" && el("p", { class: "aside" }, "Skipped: left out of training and export."),
+      question && el("p", { class: "aside question" }, el("b", {}, "Note: "), question, answer && [el("b", {}, " Lead: "), answer]),
+    ),
+  );
+}
+
+export function draw() {
+  const list = $("#sentences");
+  for (const sentence of text.sentences) {
+    const { index } = sentence;
+    const [status, question] = [layer.status(index), layer.slots.get(`question:${index}`)];
+    const { names: own, hints } = names.shown[index];
+    const content = own.map((name) => [name.slot, name.value, !name.suggestion, linkLabel(name.value.link)]);
+    const signature = JSON.stringify([text.version, status, question, layer.answers[index], content, hints.map(layer.slotOf)]);
+    if (drawn[index] === signature) continue;
+    drawn[index] = signature;
+    const node = list.children[index] ?? list.appendChild(el("li", { class: "sentence", "data-index": index }));
+    drawSentence(node, sentence, status, question);
+  }
+  drawCursor(list);
+}
+
+function drawCursor(list) {
+  for (const [node, mark] of marked) node.classList.remove(mark);
+  const target = cursor.target();
+  const current = list.children[cursor.sentence()];
+  const word = $(`[data-start="${cursor.cell().start}"]`, current);
+  marked = [[current, "current"], [word, "cursor"]];
+  for (const index of new Set(text.tokensIn(target).map((token) => token.sentence))) {
+    const within = (selector) => [...list.children[index].querySelectorAll(selector)];
+    const isIn = (node) => target.start <= node.dataset.start && node.dataset.start < target.end;
+    if (target.name) marked.push(...within(`[data-slot="${target.name.slot}"]`).map((node) => [node, "active"]));
+    else marked.push(...within(".word").filter(isIn).map((node) => [node, target.isSelection ? "selected" : "active"]));
+  }
+  for (const [node, mark] of marked) node.classList.add(mark);
+  // Only a move scrolls: news from the server must not pull the page from under a person who is reading ahead.
+  const place = `${word.dataset.start} ${target.start} ${target.end}`;
+  if (place !== lastPlace && !list.classList.contains("pointing")) {
+    if (current.offsetHeight < 0.6 * innerHeight) current.scrollIntoView({ block: "nearest" });
+    word.scrollIntoView({ block: "nearest" });
+  }
+  lastPlace = place;
+}

@@ -1,0 +1,75 @@
+// "Apply everywhere": a preview of a name's other occurrences, then one edit for all that are ticked.
+
+import { get } from "../api.js";
+import { $, count, el, fill } from "../dom.js";
+import { change, commit, withName } from "./actions.js";
+import { lineNode } from "./elsewhere.js";
+import { linkLabel, page, toast } from "./page.js";
+import { sync } from "./sync.js";
+import * as text from "./text.js";
+
+const dialog = $("#everywhere");
+const form = $("form", dialog);
+let name;
+let places = [];
+let loading = Promise.resolve();
+
+const isSame = (value) => ["type", "mention_type", "link", "translation"].every((field) => value?.[field] === name.value[field]);
+
+/** Why a place starts unticked, if it does. */
+function caution({ value, sure, in_other_name, status }) {
+  if (value === "rejected") return "You rejected this one";
+  if (value && value.type !== name.value.type) return `You tagged this ${value.type}`;
+  if (value?.link && value.link !== name.value.link) return "You linked this differently";
+  if (in_other_name) return "Touches another name";
+  if (status === "skipped") return "In a skipped sentence";
+  return sure ? "" : "May be another word";
+}
+
+const ticked = () => [...form.querySelectorAll("[name=place]:checked")].map((box) => places[box.value]);
+
+function drawCount() {
+  $("#everywhere-apply").textContent = `Apply to ${count(ticked().length, "place")}`;
+}
+
+async function load() {
+  const everywhere = form.elements.scope.value === "all";
+  $("#everywhere-note").textContent = "Looking…";
+  fill($("#everywhere-lines"));
+  try {
+    await sync(); // the server must know the latest edits to say what each place holds
+    const found = await get(`documents/${page.document}/occurrences/`, { start: name.start, end: name.end, everywhere });
+    places = found.filter((place) => !isSame(place.value));
+    const done = found.length - places.length;
+    $("#everywhere-note").textContent = `${count(places.length, "other place")} to tag${done ? `; ${done} already like this` : ""}.`;
+  } catch (error) {
+    places = [];
+    $("#everywhere-note").textContent = error.message;
+  }
+  const row = (place, i) => {
+    const where = `${place.document === page.document ? "" : `${place.name}, `}sentence ${place.sentence + 1}`;
+    const box = el("input", { type: "checkbox", name: "place", value: i, checked: !caution(place) && "" });
+    return el("li", {}, el("label", {}, box, lineNode(place), el("small", {}, where, el("b", {}, caution(place)))));
+  };
+  fill($("#everywhere-lines"), places.map(row));
+  drawCount();
+}
+
+export const openEverywhere = () =>
+  withName((own) => {
+    name = own;
+    const link = linkLabel(name.value.link);
+    $("#everywhere-name").textContent = `“${text.spell(name, "sounds")}” as ${name.value.type}${link && `, ${link}`}`;
+    dialog.showModal();
+    loading = load();
+  });
+
+form.addEventListener("change", (event) => (event.target.name === "scope" ? (loading = load()) : drawCount()));
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  await loading;
+  const changes = ticked().map(({ document, slot, value }) => ({ document, slot, before: value, after: { ...name.value, origin: "applied" } }));
+  dialog.close();
+  if (changes.length) toast(`Applied to ${count(changes.length, "place")}. U takes it all back.`);
+  commit(`Apply “${text.spell(name, "sounds")}” everywhere`, [...(name.suggestion ? [change(name.slot, name.value)] : []), ...changes]);
+});

@@ -1,0 +1,61 @@
+// The bar at the top: progress, the engine, and the truth about what is saved.
+
+import { $, count, el, fill } from "../dom.js";
+import * as outbox from "../outbox.js";
+import * as layer from "./layer.js";
+import { changed, page } from "./page.js";
+import { failure, sync } from "./sync.js";
+import * as text from "./text.js";
+
+let lastProblems = "";
+
+function saving() {
+  const [waiting, refused] = [outbox.waiting().length, outbox.refused().length];
+  if (waiting && failure) return ["failed", `Not saved: ${count(waiting, "edit")}`];
+  if (refused) return ["failed", `Not saved: ${count(refused, "edit")}`];
+  if (waiting) return ["saving", "Saving…"];
+  return failure ? ["saving", "Saved, but offline"] : ["saved", "Saved"];
+}
+
+function failureNode() {
+  const kept = outbox.isDurable ? "Your edits wait in this browser" : "Keep this tab open: your edits wait in it";
+  if ([401, 403].includes(failure.status)) {
+    const link = el("a", { href: `/login/?next=${location.pathname}`, target: "_blank" }, "Sign in again");
+    return el("p", { class: "message error" }, `You are signed out. ${kept}. `, link, ", and they will be sent.");
+  }
+  if (failure.status === 404) return el("p", { class: "message error" }, "You no longer have access to this document.");
+  return el("p", { class: "message error" }, `The server is not answering. ${kept}, and are sent as soon as it is back.`);
+}
+
+function refusalNode(entry) {
+  const { edit, problem } = entry;
+  const settle = (again) => () => {
+    outbox.remove(entry);
+    if (again) outbox.add({ ...edit, changes: problem.changes ?? edit.changes });
+    changed();
+    sync(true);
+  };
+  const isConflict = problem.status === "conflict";
+  return el(
+    "p",
+    { class: "message error" },
+    el("span", {}, el("b", {}, `Not saved: ${edit.label}`), edit.document !== page.document && " (in another document)", `. ${problem.message}`),
+    el("button", { click: settle(true) }, isConflict ? "Keep mine" : "Try again"),
+    el("button", { click: settle(false) }, isConflict ? "Keep the other" : "Discard"),
+  );
+}
+
+export function drawHeader() {
+  const reviewed = text.sentences.filter(({ index }) => layer.status(index)).length;
+  Object.assign($("#progress"), { max: text.sentences.length, value: reviewed });
+  $("#reviewed").textContent = `${reviewed} of ${count(text.sentences.length, "sentence")}${layer.isFinished ? ", finished" : ""}`;
+  Object.assign($("#engine"), { textContent: page.engine.label, title: page.engine.detail, className: page.engine.warning ? "warning" : "" });
+
+  const [state, words] = saving();
+  Object.assign($("#saved"), { className: state, textContent: words });
+  for (const [action, edit] of Object.entries(layer.reversible())) $(`[data-do=${action}]`).disabled = !edit;
+
+  const problems = JSON.stringify([failure?.status, outbox.isDurable, outbox.refused().map((entry) => entry.key)]);
+  if (problems !== lastProblems) fill($("#problems"), failure && failureNode(), outbox.refused().map(refusalNode));
+  lastProblems = problems;
+}

@@ -1,0 +1,27 @@
+import "./controls.js";
+import { $ } from "../dom.js";
+import * as cursor from "./cursor.js";
+import { tourIfFirstVisit } from "./dialogs.js";
+import { draw } from "./draw.js";
+import { drawHeader } from "./header.js";
+import * as layer from "./layer.js";
+import * as names from "./names.js";
+import { changed, onChange, page } from "./page.js";
+import { drawPanel } from "./panel.js";
+import { start, take } from "./sync.js";
+import * as text from "./text.js";
+
+function refresh() {
+  layer.refresh();
+  names.refresh(cursor.sentence());
+}
+
+take(page);
+refresh();
+const asked = Number(location.hash.slice(1)) - 1;
+cursor.enter(text.sentences[asked] ? asked : (cursor.firstUnreviewed() ?? 0));
+[refresh, draw, drawHeader, drawPanel].forEach(onChange);
+changed();
+$("#sentences").focus({ preventScroll: true });
+start();
+tourIfFirstVisit();

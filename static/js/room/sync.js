@@ -1,0 +1,68 @@
+// Sends the outbox, and fetches what has changed. One request at a time, so that answers arrive in order.
+
+import { get } from "../api.js";
+import * as outbox from "../outbox.js";
+import * as cursor from "./cursor.js";
+import * as layer from "./layer.js";
+import * as names from "./names.js";
+import { changed, page } from "./page.js";
+import * as text from "./text.js";
+
+const user = Number(document.body.dataset.user);
+let running = null;
+let wantsPoll = false;
+let timer;
+
+/** Why the last request failed, or null. */
+export let failure = null;
+
+export function take(state) {
+  if (state.reading) text.load(state.reading);
+  if (state.layer) layer.load(state.layer);
+  if (state.suggestions) names.loadSuggestions(state.suggestions, cursor.sentence());
+  Object.assign(page, { versions: state.versions, types: state.types, engine: state.engine });
+}
+
+async function poll() {
+  wantsPoll = false;
+  const state = await get(`documents/${page.document}/`, { ...page.versions, layer: layer.version(), ...(page.of && { of: page.of }) });
+  if (state.user !== user) throw Object.assign(new Error("Somebody else is signed in."), { status: 401 });
+  take(state);
+}
+
+async function run() {
+  try {
+    do {
+      const problems = outbox.refused().length;
+      await outbox.send(layer.confirm);
+      failure = null;
+      changed();
+      if (wantsPoll || layer.isBehind || outbox.refused().length > problems) await poll();
+    } while (outbox.waiting().length || wantsPoll);
+  } catch (error) {
+    if (error.status === undefined) reportError(error);
+    failure = error;
+  }
+  running = null;
+  changed();
+  clearTimeout(timer);
+  timer = setTimeout(() => sync(!document.hidden), failure || page.engine.busy ? 1000 : 2000);
+}
+
+/** Resolves when there is nothing more to send, or sending has failed. */
+export function sync(alsoPoll = false) {
+  wantsPoll ||= alsoPoll;
+  return (running ??= run());
+}
+
+export function start() {
+  addEventListener("storage", ({ key }) => {
+    if (!outbox.isOutboxKey(key)) return;
+    outbox.load();
+    changed();
+    sync(true);
+  });
+  for (const event of ["pageshow", "online", "focus"]) addEventListener(event, () => sync(true));
+  addEventListener("beforeunload", (event) => outbox.waiting().length && event.preventDefault());
+  sync();
+}

@@ -1,0 +1,75 @@
+// Tells the team something about a word: a gloss, a name in English, a designator or an affix.
+
+import { post } from "../api.js";
+import { $, el, fill } from "../dom.js";
+import { update } from "./actions.js";
+import * as cursor from "./cursor.js";
+import { isReadOnly, page, toast } from "./page.js";
+import { sync } from "./sync.js";
+import * as text from "./text.js";
+
+const dialog = $("#teach");
+const form = $("form", dialog);
+const fields = form.elements;
+let target, word;
+
+const isDesignator = () => ["before", "after"].includes(fields.kind.value);
+
+/** The parts that the note could be about, likeliest first: [script, sound]. */
+function parts() {
+  const kind = fields.kind.value;
+  const piece = (from, to) => [word.letters.slice(from, to).join(""), word.sounds.slice(from, to).join("")];
+  const size = word.letters.length;
+  const [stemStart, stemEnd] = word.stem ?? [0, size];
+  const cuts = Array.from({ length: size - 1 }, (_, i) => i + 1);
+  if (kind === "suffix") return [...new Set([stemEnd, ...cuts.toReversed()])].filter((cut) => cut < size).map((cut) => piece(cut));
+  if (kind === "prefix") return [...new Set([stemStart, ...cuts])].filter((cut) => cut > 0).map((cut) => piece(0, cut));
+  const whole = [text.spell(target), text.spell(target, "sounds")];
+  const own = [piece(0), piece(stemStart, stemEnd), ...cuts.toReversed().map((cut) => piece(0, cut))];
+  const isPhrase = kind === "name" || (kind === "gloss" && target.isSelection);
+  return [...new Map(isPhrase ? [whole, ...own] : isDesignator() ? own : [...own, whole])];
+}
+
+function drawKind() {
+  fill(fields.word, parts().map(([script, sound]) => el("option", { value: script }, `${sound}  (${script})`)));
+  $("#teach-meaning").hidden = fields.meaning.disabled = isDesignator();
+  $("#teach-type").hidden = !isDesignator();
+  const known = { gloss: word.glosses.find(([, kind]) => kind === "team")?.[0].split(" + ")[0], name: target.name?.value.translation };
+  fields.meaning.value = known[fields.kind.value] ?? "";
+}
+
+export function openTeach(kind) {
+  target = cursor.target();
+  word = cursor.cell().token.word;
+  fields.kind.value = kind;
+  fill(fields.type, page.types.map((type) => el("option", {}, type)));
+  $("#teach-error").textContent = "";
+  drawKind();
+  dialog.showModal();
+  if (isDesignator()) fields.type.focus();
+  else fields.meaning.select();
+}
+
+form.addEventListener("change", (event) => event.target.name === "kind" && drawKind());
+form.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("select")) return;
+  event.preventDefault();
+  form.requestSubmit();
+});
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const kind = fields.kind.value;
+  const value = isDesignator() ? fields.type.value : fields.meaning.value.trim();
+  if (kind === "name" && target.name && !isReadOnly && fields.word.selectedIndex === 0) {
+    update(cursor.target().name ?? target.name, { translation: value }, "English for");
+  }
+  try {
+    await post(`projects/${page.project}/notes/`, { kind, word: fields.word.value, value, lang: page.lang });
+  } catch (error) {
+    $("#teach-error").textContent = `Not saved. ${error.message}`;
+    return;
+  }
+  dialog.close();
+  toast(value ? "Saved. The whole team sees it now." : "Removed.");
+  sync(true);
+});
