@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
-from rest_framework.authtoken import admin as token_admin
+from rest_framework.authtoken.models import TokenProxy
 
 from annotator.models import Job, ModelVersion, Project
 from annotator.services import access, jobs, training
@@ -17,7 +17,7 @@ from edl_core.tagging.settings import PRESET_PURPOSES
 
 admin.site.site_header = admin.site.site_title = "Chinese Room admin"
 admin.site.index_title = "Your projects"
-admin.site.unregister([Group, token_admin.TokenProxy])
+admin.site.unregister([Group, TokenProxy])
 
 
 class LeadAdmin(admin.ModelAdmin):

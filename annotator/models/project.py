@@ -32,6 +32,7 @@ class Project(models.Model):
         default=False, help_text="A lead chose the live model, so new ones do not replace it."
     )
     glossary = models.CharField(max_length=50, blank=True, help_text="The current glossary's file name.")
+    glossed_through = models.PositiveBigIntegerField(default=0, help_text="The last document that it covers.")
     notes_revision = models.PositiveIntegerField(default=0)
     knowledge = models.PositiveIntegerField(default=1, help_text="Raised whenever suggestions could come out better.")
 

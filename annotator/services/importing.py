@@ -39,12 +39,7 @@ def run_import(run: jobs.Run) -> None:
     upload = Upload.objects.get(pk=run.job.params["upload"])
     run.progress("Reading the file", 0, 0)
     source = Source.open(uploads.path_of(upload), upload.name)
-    try:
-        (_import_lexicon if upload.kind == Upload.Kind.LEXICON else _import_documents)(run, upload, source)
-    finally:
-        # What arrived before a cancellation stays, and needs its glosses too.
-        if upload.documents.exists() or upload.entries.exists():
-            jobs.enqueue(Job.Kind.STUDY, upload.project)
+    (_import_lexicon if upload.kind == Upload.Kind.LEXICON else _import_documents)(run, upload, source)
 
 
 def _finish(run: jobs.Run, source: Source, found: int, message: str) -> None:

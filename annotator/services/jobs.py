@@ -55,11 +55,13 @@ def _send(job: Job) -> None:
 
 def cancel(job: Job) -> None:
     Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None)
-    _send_next(job)
+    _follow_up(job)
 
 
-def _send_next(job: Job) -> None:
-    """Jobs of one kind take turns within a project."""
+def _follow_up(job: Job) -> None:
+    """Jobs of one kind take turns within a project. However an import ends, what it brought needs glosses."""
+    if job.kind == Job.Kind.IMPORT:
+        enqueue(Job.Kind.STUDY, job.project)
     if waiting := Job.objects.filter(project=job.project_id, kind=job.kind, state=Job.State.QUEUED).last():
         transaction.on_commit(partial(_send, waiting))
 
@@ -114,7 +116,7 @@ class Run:
         if len(listed) > MAX_PROBLEMS:
             listed[MAX_PROBLEMS:] = [f"... and {len(listed) - MAX_PROBLEMS:,} more."]
         self._update(state=state, token=None, stage="", message=message, problems=listed)
-        _send_next(self.job)
+        _follow_up(self.job)
 
     def release(self) -> None:
         """Hand the job back untried, because the worker is stopping."""

@@ -9,8 +9,8 @@ from django.core.exceptions import PermissionDenied
 from django.core.files import File
 from django.db import transaction
 
-from annotator.models import Membership, Mention, Project, Role, Upload
-from annotator.services import upkeep, uploads
+from annotator.models import Job, Membership, Mention, Project, Role, Upload
+from annotator.services import jobs, upkeep, uploads
 from edl_core.errors import EdlError
 from edl_core.pretrained import is_hub_name
 from edl_core.text import language_code
@@ -44,7 +44,7 @@ def update_project(project: Project, **fields: Any) -> Project:
     project.save(update_fields=EDITABLE)
     if project.translation_model != before.translation_model:
         project.documents.exclude(machine_translation=None).update(machine_translation=None)
-        upkeep.ask_for_translations(project, now=True)
+        jobs.enqueue(Job.Kind.TRANSLATE, project)
     if project.types != before.types:
         upkeep.learned_something(project)
     return project

@@ -38,7 +38,7 @@ def state(
     return changed | {
         "versions": versions,
         "types": project.types,
-        "engine": engine_status(project, bool(made)),
+        "engine": engine_status(project, document.pk <= project.glossed_through, bool(made) or looking_on),
     }
 
 

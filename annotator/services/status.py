@@ -7,11 +7,11 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 
 from annotator.models import Job, Project
-from annotator.services import jobs
+from annotator.services import jobs, upkeep
 from edl_core.pretrained import encoder_setting
 
 
-def engine_status(project: Project, has_suggestions: bool = True) -> dict[str, Any]:
+def engine_status(project: Project, is_glossed: bool = True, has_suggestions: bool = True) -> dict[str, Any]:
     """Where suggestions come from just now, in a few words and in a sentence."""
     active = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
 
@@ -24,7 +24,9 @@ def engine_status(project: Project, has_suggestions: bool = True) -> dict[str, A
             "Glosses and suggestions wait until one starts. Edits are still saved.",
             True,
         )
-    if not project.glossary and active:
+    if not is_glossed and (failed := jobs.recent_failure(project, Job.Kind.STUDY, upkeep.RETRY_AFTER)):
+        return status("No glosses", f"{failed.message or 'Glossing was cancelled.'} It will be tried again.", True)
+    if not is_glossed:
         return status("Preparing glosses…", "They will appear here in a moment, and suggestions after them.")
     if not has_suggestions:
         return status("Preparing suggestions…", "They will appear here in a moment.")

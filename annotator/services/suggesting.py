@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Count, F
+from django.db.models import Count
 
 from annotator.models import Document, Project, Rejection, Suggestions
 from annotator.services import jobs, links, upkeep
@@ -22,6 +22,7 @@ from edl_core.tagging import priming
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.tagger import Tagger
 from edl_core.tagging.team import TeamNames, Verdict
+from edl_core.text.bio import label
 
 open_model = lru_cache(maxsize=4)(Tagger.load)
 
@@ -62,25 +63,23 @@ def _tagger(project: Project, problems: list[str]) -> Tagger | None:
 
 
 def team_names(project: Project) -> TeamNames:
-    where = {"name": F("layer__document__name")}
-    mentions = links.mentions_of(project).values("key", "type", "mention_type", **where).annotate(times=Count("pk"))
-    rejections = Rejection.objects.filter(layer__document__project=project).order_by().values("key", **where)
-    return TeamNames(
-        [
-            *(
-                Verdict(m["key"], m["type"] + ".NOM" * (m["mention_type"] == "NOM"), m["name"], m["times"])
-                for m in mentions
-            ),
-            *(Verdict(r["key"], "", r["name"], r["times"]) for r in rejections.annotate(times=Count("pk"))),
-        ]
-    )
+    mentions = links.mentions_of(project).values_list("key", "layer__document__name", "type", "mention_type")
+    rejections = Rejection.objects.filter(layer__document__project=project).values_list("key", "layer__document__name")
+    verdicts = [
+        Verdict(key, label(text.Mention(0, 0, type, kind)), document, times)
+        for key, document, type, kind, times in mentions.annotate(Count("pk"))
+    ]
+    verdicts += [
+        Verdict(key, "", document, times) for key, document, times in rejections.order_by().annotate(Count("pk"))
+    ]
+    return TeamNames(verdicts)
 
 
 def run_suggest(run: jobs.Run) -> None:
     """Goes on until no document is waiting. After each one it looks again for the most urgent."""
     kb, done, knowledge = starter_kb(run.progress), 0, 0
     problems: list[str] = []
-    while (project := run.project).glossary and (document := upkeep.next_to_suggest(project)):
+    while document := upkeep.next_to_suggest(project := run.project):
         waiting = upkeep.coming_up(project, upkeep.PREPARED_AHEAD).filter(suggestions=None).count()
         run.progress("Suggesting names", done, done + max(waiting, 1))
         # An edit that comes while these are being made sets the mark back to 0, and they are made again.

@@ -14,7 +14,7 @@ FRESH_AHEAD = 8
 PREPARED_AHEAD = 200
 """How many get suggestions at all before anybody opens them."""
 ON_SCREEN = timedelta(minutes=2)
-RETRY_AFTER = timedelta(minutes=10)
+RETRY_AFTER = timedelta(minutes=5)
 
 
 def learned_something(project: Project) -> None:
@@ -23,32 +23,33 @@ def learned_something(project: Project) -> None:
     jobs.enqueue(Job.Kind.SUGGEST, project)
 
 
+def _ask(project: Project, kind: str, unless: tuple[str, ...] = ()) -> None:
+    """Queue a job, if it is not under way and has not just failed or been cancelled."""
+    is_under_way = project.jobs.filter(kind__in=(kind, *unless), state__in=Job.ACTIVE).exists()
+    if not is_under_way and not jobs.recent_failure(project, kind, RETRY_AFTER):
+        jobs.enqueue(kind, project)
+
+
 def ask_for_tagger(project: Project) -> None:
-    """Download the encoder and train the day-zero tagger, unless that is under way or has just failed."""
-    is_under_way = project.jobs.filter(kind=Job.Kind.PRIME, state__in=Job.ACTIVE).exists()
-    if encoder_setting() and not is_under_way and not jobs.recent_failure(project, Job.Kind.PRIME, RETRY_AFTER):
-        jobs.enqueue(Job.Kind.PRIME, project)
-
-
-def ask_for_translations(project: Project, now: bool = False) -> None:
-    if project.translation_model and (now or not jobs.recent_failure(project, Job.Kind.TRANSLATE, RETRY_AFTER)):
-        jobs.enqueue(Job.Kind.TRANSLATE, project)
+    """Download the encoder, and train the day-zero tagger."""
+    if encoder_setting():
+        _ask(project, Job.Kind.PRIME)
 
 
 def is_on_screen(document: Document, suggested_with: int | None) -> None:
     """Put a document that somebody is looking at first in line for whatever it lacks."""
     project = document.project
-    is_stale = suggested_with != project.knowledge
+    is_stale = suggested_with != project.knowledge and document.pk <= project.glossed_through
+    if document.pk > project.glossed_through:
+        _ask(project, Job.Kind.STUDY, unless=(Job.Kind.IMPORT,))
     is_untranslated = project.translation_model and not document.translation and document.machine_translation is None
-    if not (is_stale or is_untranslated):
-        return
-    if not document.opened_at or document.opened_at < timezone.now() - ON_SCREEN / 4:
+    is_lacking = suggested_with != project.knowledge or is_untranslated
+    if is_lacking and (not document.opened_at or document.opened_at < timezone.now() - ON_SCREEN / 4):
         Document.objects.filter(pk=document.pk).update(opened_at=timezone.now())
-    is_running = project.jobs.filter(kind=Job.Kind.SUGGEST, state=Job.State.RUNNING).exists()
-    if is_stale and not is_running and not jobs.recent_failure(project, Job.Kind.SUGGEST, timedelta(minutes=1)):
-        jobs.enqueue(Job.Kind.SUGGEST, project)
+    if is_stale:
+        _ask(project, Job.Kind.SUGGEST)
     if is_untranslated:
-        ask_for_translations(project)
+        _ask(project, Job.Kind.TRANSLATE)
 
 
 def on_screen(project: Project) -> QuerySet[Document]:
@@ -60,11 +61,13 @@ def coming_up(project: Project, count: int) -> QuerySet[Document]:
 
 
 def next_to_suggest(project: Project) -> Document | None:
-    is_stale = ~Q(suggestions__knowledge=project.knowledge)
+    """Suggestions lean on the glossary, so a new document waits until it is in there."""
+    is_glossed = Q(pk__lte=project.glossed_through)
+    is_stale = is_glossed & ~Q(suggestions__knowledge=project.knowledge)
     return (
         on_screen(project).filter(is_stale).first()
         or coming_up(project, FRESH_AHEAD).filter(is_stale).first()
-        or coming_up(project, PREPARED_AHEAD).filter(suggestions=None).first()
+        or coming_up(project, PREPARED_AHEAD).filter(is_glossed, suggestions=None).first()
     )
 
 

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
+from django.contrib.auth.models import User
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,7 +22,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = accounts.open_invitations().filter(token=token).first()
     if invitation is None:
         return render(request, "accounts/used.html", status=404)
-    form = UserCreationForm(request.POST or None)
+    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     if request.method == "POST" and request.user.is_authenticated:
         accounts.accept(invitation, user_of(request))
     elif form.is_valid():

@@ -16,7 +16,9 @@ from edl_core.text.languages import short_code
 def next_document(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk)
     document = layers.next_document(user_of(request), project)
-    if document is None:
+    if document is None and not project.documents.exists():
+        messages.info(request, "There are no documents yet. If some are being imported, try again in a moment.")
+    elif document is None:
         messages.success(request, "No document is waiting: each one is finished, or somebody is working on it.")
     return redirect(document or project)
 

@@ -51,8 +51,9 @@ class SettingsForm(ProjectForm):
     translation_model = forms.CharField(
         max_length=200,
         required=False,
-        help_text="A Hugging Face model that translates into English, such as Helsinki-NLP/opus-mt-mul-en. It is used for "
-        "documents that came with no translation. The model is downloaded; your text never leaves this installation.",
+        help_text="A Hugging Face model that translates into English, such as Helsinki-NLP/opus-mt-mul-en. "
+        "It is used for documents that came with no translation. The model is downloaded; your text never "
+        "leaves this installation.",
     )
 
 

@@ -48,7 +48,13 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "names": links.mentions_of(project).count,
         "glosses": LexiconEntry.objects.filter(upload__project=project).count,
     }
-    return live_page(request, "overview", project, counts=counts, engine=lambda: status.engine_status(project))
+    return live_page(
+        request,
+        "overview",
+        project,
+        counts=counts,
+        engine=lambda: status.engine_status(project, bool(project.glossary)),
+    )
 
 
 def edit(request: HttpRequest, pk: int) -> HttpResponse:

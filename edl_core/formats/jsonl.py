@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, TextIO
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from edl_core.errors import EdlError
 from edl_core.formats.records import Record, Text, read_records
@@ -20,7 +20,7 @@ class _Mention(Record):
     end: int
     type: Text = Field(min_length=1, max_length=30, pattern=r"^\S+$")
     mention_type: Annotated[Literal["NAM", "NOM"], BeforeValidator(lambda v: str(v).upper())] = "NAM"
-    kb_id: Text = Field("", max_length=200)
+    kb_id: Annotated[Text, Field(max_length=200), AfterValidator(lambda v: v.strip() or None)] | None = None
     translation: Text = Field("", max_length=300)
     origin: Text = Field("", max_length=20)
     confidence: float | None = None
@@ -64,7 +64,7 @@ def read(source: Source) -> Iterator[Document]:
             genre=record.genre,
             translation=record.translation,
             sentences=tuple(Sentence(tuple(Token(*t) for t in tokens)) for tokens in record.sentences),
-            mentions=tuple(Mention(**dict(m) | {"kb_id": m.kb_id or None}) for m in record.mentions or []),
+            mentions=tuple(Mention(**m.model_dump()) for m in record.mentions or []),
             annotated=record.mentions is not None or record.reviewed is not None,
             reviewed=None if record.reviewed is None else tuple(record.reviewed),
             skipped=tuple(record.skipped),

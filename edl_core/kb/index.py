@@ -46,11 +46,10 @@ class KnowledgeBase:
         sql = f"{_NAMES} WHERE n.key > ? AND n.key < ? AND n.is_main ORDER BY e.popularity DESC LIMIT ?"
         return [Entity(*row[2:]) for row in self._db.rows(sql, key, key + "\U0010ffff", limit)]
 
-    def same_consonants(self, latin: str, limit: int = 5) -> list[Match]:
-        """Entities whose names have this one's skeleton, best first. Quick enough for every word of a corpus."""
-        spoken = sound(latin)
-        sql = f"{_NAMES} WHERE n.skeleton = ? ORDER BY e.popularity DESC LIMIT 200"
-        return _closest(spoken, self._db.rows(sql, skeleton(spoken)), limit)
+    def with_skeleton(self, consonants: str, limit: int = 40) -> list[tuple[Entity, str]]:
+        """The most popular entities with a name of this `skeleton`, each with that name's sound."""
+        rows = self._db.rows(f"{_NAMES} WHERE n.skeleton = ? ORDER BY e.popularity DESC LIMIT ?", consonants, limit)
+        return [(Entity(*entity), spoken) for _, spoken, *entity in rows]
 
     def sounding_like(self, latin: str, limit: int = 30) -> list[Match]:
         """Entities whose names sound like a Latin spelling or a romanization, best first."""

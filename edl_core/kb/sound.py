@@ -1,13 +1,15 @@
 """How alike two names sound, from their Latin spellings or romanizations."""
 
+import re
 import unicodedata
 from functools import lru_cache
+from itertools import groupby
 
 import regex
 
 # Upper-case letters stand for single sounds that Latin spells with two: S for sh, C for ch.
 _SPELLINGS = [
-    (regex.compile(pattern), sound)
+    (re.compile(pattern), sound)
     for pattern, sound in [
         (r"[^a-z0-9]", ""),
         (r"(?<=.)[st]ion", "San"),
@@ -36,7 +38,7 @@ _SWAP = {
     for cost, groups in [
         (0.6, ["kC", "kh", "ts", "dz", "tC", "lr", "jy", "fv", "gh", *_FAMILIES]),
         (0.4, [_VOWELS, "bv", "gj", "jz", "SC", "ow", "uv"]),
-        (0.25, ["ei", "ou", "ae", "ao", "mn", "sz", "sS", "pf"]),
+        (0.25, ["ei", "ou", "ae", "ao", "au", "mn", "sz", "sS", "pf"]),
         (0.15, ["iy", "uw", "vw"]),
     ]
     for group in groups
@@ -56,7 +58,7 @@ def sound(latin: str) -> str:
 
 def skeleton(spoken: str) -> str:
     """Only the families of a `sound`'s consonants, which survive most changes of script."""
-    return regex.sub(r"(.)\1+", r"\1", spoken.translate(_SKELETON))
+    return "".join(family for family, _ in groupby(spoken.translate(_SKELETON)))
 
 
 @lru_cache(maxsize=200_000)

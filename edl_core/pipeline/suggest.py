@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from edl_core.progress import Progress, quiet
 from edl_core.tagging.evidence import with_evidence
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.tagger import Tagged, Tagger
@@ -21,14 +20,14 @@ class Suggestions(NamedTuple):
     """Words outside the names that are probably missed ones. They may have no type."""
 
 
-def suggest(document: Document, rules: Rules, tagger: Tagger | None, progress: Progress = quiet) -> Suggestions:
+def suggest(document: Document, rules: Rules, tagger: Tagger | None) -> Suggestions:
     """Suggestions for a segmented document, not yet linked. With no tagger, the rules work alone."""
     read = rules.reader.sentences(document)
     findings = rules.find(document, read)
     tagged = Tagged([], [])
     if tagger:
         fair = None if rules.team.knows(document.id) else findings
-        (tagged,) = tagger.tag([with_evidence(document, rules, read, fair)], progress)
+        (tagged,) = tagger.tag([with_evidence(document, rules, read, fair)])
     rejected = {finding.span for finding in findings if finding.origin == "rejected"}
     findings = sorted((f for f in findings if f.span not in rejected), key=lambda f: (f.start - f.end, -_sure(f)))
 

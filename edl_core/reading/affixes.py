@@ -94,4 +94,4 @@ def _meaning(affix: str, pairs: list[tuple[str, str]], lexicon: Lexicon) -> str:
     for meaning, count in votes.most_common(1):
         if count >= max(2, 0.15 * glossed):
             return meaning
-    return next((gloss for gloss in lexicon.glosses(affix)[:1] if set(english_words(gloss)[:1]) & FUNCTION_WORDS), "")
+    return next((gloss for gloss in lexicon.glosses(affix)[:1] if gloss.casefold() in FUNCTION_WORDS), "")

@@ -1,19 +1,17 @@
 """What is known of English, the language of the glosses."""
 
+import re
 from collections import defaultdict
 from functools import cache
 
-import regex
-from rapidfuzz import process
-from rapidfuzz.distance import Indel
 from wordfreq import get_frequency_dict, top_n_list
 
-from edl_core.kb.sound import similarity, skeleton, sound
+from edl_core.kb.sound import skeleton, sound
 
 VOCABULARY = 40_000
 
 FUNCTION_WORDS = frozenset(
-    regex.findall(
+    re.findall(
         r"\S+",
         """a about after against also am among an and any are as at be been before being between but by can could
         did do does during for from had has have he her him his how i if in into is it its may me more must my near no
@@ -25,7 +23,7 @@ FUNCTION_WORDS = frozenset(
 
 
 def english_words(text: str) -> list[str]:
-    return regex.findall(r"[a-z]+", text.casefold())
+    return re.findall(r"[a-z]+", text.casefold())
 
 
 def commonness(word: str) -> float:
@@ -34,18 +32,11 @@ def commonness(word: str) -> float:
 
 
 @cache
-def _by_skeleton() -> dict[str, dict[str, str]]:
+def words_by_skeleton() -> dict[str, dict[str, str]]:
+    """Common English words and names, each with its sound."""
     index: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for word in top_n_list("en", VOCABULARY):
         if len(word) > 2 and word.isascii() and word.isalpha() and word not in FUNCTION_WORDS:
             spoken = sound(word)
             index[skeleton(spoken)][word] = spoken
     return index
-
-
-def loanwords(latin: str) -> list[tuple[str, float]]:
-    """English words and names that sound like a romanization, each with its similarity."""
-    spoken = sound(latin)
-    choices = _by_skeleton().get(skeleton(spoken), {})
-    shortlist = process.extract(spoken, choices, scorer=Indel.normalized_similarity, limit=8, score_cutoff=0.4)
-    return [(word, similarity(spoken, other)) for other, _, word in shortlist]

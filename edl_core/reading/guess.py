@@ -5,16 +5,18 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from heapq import nlargest
 from os.path import commonprefix
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from edl_core.kb import KnowledgeBase
-from edl_core.kb.sound import skeleton, sound
+from edl_core.kb.sound import similarity, skeleton, sound
 from edl_core.reading.affixes import Affixes
-from edl_core.reading.english import commonness, loanwords
+from edl_core.reading.english import commonness, words_by_skeleton
 from edl_core.reading.lexicon import Lexicon
 from edl_core.reading.words import Gloss, Split, Word
-from edl_core.text import phrase_key
 
 MIN_STRENGTH = 0.35
 """A weaker guess misleads more often than it helps, and is not shown."""
@@ -28,10 +30,20 @@ class _Guess(NamedTuple):
     entity: str = ""
 
 
+class _Option(NamedTuple):
+    """An English word or a KB name that a word might be."""
+
+    text: str
+    sound: str
+    prior: float
+    entity: str = ""
+
+
 class Guesser:
     def __init__(self, lexicon: Lexicon, affixes: Affixes, kb: KnowledgeBase) -> None:
         self.lexicon, self.affixes, self.kb = lexicon, affixes, kb
         self._sorted = sorted(lexicon.words)
+        self._by_skeleton: dict[str, list[_Option]] = {}
         self._siblings: defaultdict[str, list[str]] = defaultdict(list)
         for key in sorted(self._sorted, key=len):
             for split in affixes.splits(key):
@@ -42,15 +54,22 @@ class Guesser:
             return replace(word, glosses=tuple(Gloss(text, "lexicon") for text in known))
         if len(word.key) > MAX_WORD:
             return word
+        if word.text[0].isupper() and commonness(word.key) > 0.5 and not self.kb.named(word.key, 1):
+            return word  # an English word or a well-known name, which reads as it stands
         splits = self.affixes.splits(word.key)
-        guesses = [*self._by_stem(word, splits), *self._by_start(word), *self._by_sound(word, splits)]
+        guesses = [*self._by_stem(word, splits), *self._by_start(word)]
+        guesses += self._by_sound(word, splits, max([MIN_STRENGTH, *(guess.strength for guess in guesses)]))
         guesses = sorted((guess for guess in guesses if guess.strength >= MIN_STRENGTH), key=lambda g: -g.strength)
         if not guesses:
             return word
         best = guesses[0]
+        if not best.glosses:
+            return replace(word, entity=best.entity)
         # Other readings of the same stem, or of the whole word, follow the best one.
         others = [
-            g.glosses[0] for g in guesses[1:] if g.split in (best.split, None) and g.strength > best.strength - 0.2
+            g.glosses[0]
+            for g in guesses[1:]
+            if g.glosses and g.split in (best.split, None) and g.strength > best.strength - 0.2
         ]
         glosses = {gloss.text.casefold(): gloss for gloss in reversed([*best.glosses, *others])}
         ordered = sorted(glosses.values(), key=[*best.glosses, *others].index)
@@ -88,19 +107,36 @@ class Guesser:
                 strength = self._stem_strength(shared, key) - 0.2 - 0.3 * (1 - len(shared) / len(other))
                 yield _Guess(strength, self._borrowed(other), Split((), shared, (rest,)) if rest else None)
 
-    def _by_sound(self, word: Word, splits: list[Split]) -> Iterator[_Guess]:
+    def _by_sound(self, word: Word, splits: list[Split], to_beat: float) -> Iterator[_Guess]:
         """The word or its stem is a KB name or an English word, or sounds like one."""
         for split in (None, *splits[:5]):
-            key, roman = split.stem if split else word.key, word.roman_of(split)
-            consonants = len(skeleton(sound(roman)))
-            if consonants < 2:
+            key, spoken = split.stem if split else word.key, sound(word.roman_of(split))
+            consonants = skeleton(spoken)
+            if len(consonants) < 2:
                 continue
             # The longer a name, the less likely that it matches by chance.
-            base = 0.12 * min(consonants, 6) - (0.06 * len(split.prefixes + split.suffixes) if split else 0)
-            base -= 0.3 * (1 - len(key) / len(word.key))
-            found = [(e.name, 1.0, 0.25 + 0.4 * e.popularity, e.id) for e, _ in self.kb.named(key, 1)]
-            found += [(e.name, alike, 0.6 * e.popularity, e.id) for e, alike in self.kb.same_consonants(roman, 3)]
-            found += [(text, alike, 0.15 + 0.1 * math.log10(commonness(text)), "") for text, alike in loanwords(roman)]
-            for text, alike, prior, entity in found:
-                if phrase_key(text) != word.key and not (word.text.islower() and entity):
-                    yield _Guess(base + prior + 0.1 - 2.0 * (1 - alike), [Gloss(text, "sound")], split, entity)
+            base = 0.1 + 0.12 * min(len(consonants), 6) - 0.3 * (1 - len(key) / len(word.key))
+            base -= 0.06 * len(split.prefixes + split.suffixes) if split else 0
+            options = [_Option(e.name, spoken, 0.25 + 0.4 * e.popularity, e.id) for e, _ in self.kb.named(key, 1)]
+            options += (option for option in self._options(consonants) if base + option.prior >= to_beat)
+            # A quick measure picks the few that are worth the careful one.
+            for option in nlargest(
+                3, options, key=lambda o: o.prior + 2 * Indel.normalized_similarity(spoken, o.sound)
+            ):
+                strength = base + option.prior - 2 * (1 - similarity(spoken, option.sound))
+                is_same = option.text.casefold() == word.key
+                if is_same and word.text[0].isupper():
+                    yield _Guess(1.0, [], None, option.entity)  # a name in Latin letters needs no gloss
+                elif not is_same and not (option.entity and word.text.islower()):
+                    # Where the spelling can be read, a near miss is more likely just another word.
+                    strength -= 0.15 * (word.text.isascii() and word.text[0].isupper())
+                    yield _Guess(strength, [Gloss(option.text, "sound")], split, option.entity)
+
+    def _options(self, consonants: str) -> list[_Option]:
+        if consonants not in self._by_skeleton:
+            english = words_by_skeleton().get(consonants, {}).items()
+            self._by_skeleton[consonants] = [
+                *(_Option(e.name, spoken, 0.6 * e.popularity, e.id) for e, spoken in self.kb.with_skeleton(consonants)),
+                *(_Option(text, spoken, 0.15 + 0.1 * math.log10(commonness(text))) for text, spoken in english),
+            ]
+        return self._by_skeleton[consonants]

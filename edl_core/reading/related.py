@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array, diags_array
 
 MIN_COUNT = 2
-MIN_COSINE = 0.25
+MIN_COSINE = 0.3
 MIN_SHARED_CONTEXTS = 2
 MAX_WORDS = 20_000
 _BLOCK = 500

@@ -71,11 +71,16 @@ def _read_words(counts: Counter[str], lang: str, guesser: Guesser, progress: Pro
             yield guesser.read(word) if is_word(form) else word
 
 
+def _is_unknown(word: Word) -> bool:
+    """A capitalised word is most likely a name, and its neighbours' glosses would only mislead."""
+    return not word.glosses and is_word(word.text) and not word.text[0].isupper()
+
+
 def _with_related(words: list[Word], sentences: list[list[str]]) -> Iterator[Word]:
     known = {w.key: w.glosses[0].text for w in words if w.glosses and w.glosses[0].kind == "lexicon"}
-    related = related_words(sentences, {w.key for w in words if not w.glosses and is_word(w.text)}, known)
+    related = related_words(sentences, {w.key for w in words if _is_unknown(w)}, known)
     for word in words:
-        if not word.glosses and (keys := related.get(word.key)):
+        if _is_unknown(word) and (keys := related.get(word.key)):
             meaning = ", ".join(dict.fromkeys(known[key] for key in keys))
             yield replace(word, glosses=(Gloss(meaning, "related", ", ".join(keys)),))
         else:
@@ -84,7 +89,7 @@ def _with_related(words: list[Word], sentences: list[list[str]]) -> Iterator[Wor
 
 def _store(db: sqlite3.Connection, word: Word, lang: str) -> None:
     reading = json.dumps([word.sounds, word.glosses, word.split, word.entity], ensure_ascii=False)
-    is_unknown = is_word(word.text) and all(gloss.kind == "related" for gloss in word.glosses)
+    is_unknown = word.glosses[0].kind == "related" if word.glosses else _is_unknown(word)
     db.execute(
         "INSERT INTO word VALUES (?, ?, ?, ?, ?, ?)",
         (lang, word.text, word.key, word.count, is_unknown, reading),

@@ -38,7 +38,8 @@ class Example:
         tags = None if self.tags is None else self.tags[part].copy()
         if tags is not None:
             tags[0] -= (tags[0] > 0) & (tags[0] % 2 == 0)  # a name cut by the window's edge starts there
-        vectors, doubt = (None if values is None else values[part] for values in (self.vectors, self.doubt))
+        vectors = None if self.vectors is None else self.vectors[part]
+        doubt = None if self.doubt is None else self.doubt[part]
         return Example(self.words[part], self.tokens[part], self.lang, self.features[part], vectors, tags, doubt)
 
     def windows(self) -> Iterator[tuple["Example", slice]]:

@@ -5,6 +5,7 @@ import math
 import random
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import torch
 
@@ -66,7 +67,7 @@ def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
         return torch.optim.Adadelta(network.parameters(), lr=settings.learning_rate, rho=0.95)
     trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
     is_new = {name: settings.encoder_use == "tuned" and not name.startswith("inputs.encoder") for name in trained}
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [trained[name] for name in trained if not is_new[name]]},
         {"params": [trained[name] for name in trained if is_new[name]], "lr": HEAD_LEARNING_RATE},
     ]

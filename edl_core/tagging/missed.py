@@ -11,7 +11,11 @@ from edl_core.tagging.labels import tag_names
 from edl_core.tagging.spans import Prediction
 from edl_core.text.bio import tag_runs
 
-P = dict(sure=0.9, base=0.07, scale=1.0, boost=4.0, gain=0.3, inside=0.0, cont=-1.0)
+SURE = 0.9
+FALSE_ALARMS = 0.07
+"""Even in fully labelled text, about this share of the outside model's sure names are not names."""
+_OPINION_WEIGHT = 4.0
+_GAIN = 0.3
 
 
 def trust(examples: Sequence[Example]) -> None:
@@ -28,17 +32,17 @@ def miss_rate(examples: Sequence[Example], opinions: Sequence[Prediction], label
         assert example.tags is not None
         tags, chances = opinion.tags[0], opinion.chances[0]
         for first, last, _ in tag_runs([names[tag] for tag in tags]):
-            if chances[range(first, last), tags[first:last]].min() >= P["sure"]:
+            if chances[range(first, last), tags[first:last]].min() >= SURE:
                 sure += 1
                 missed += bool((example.tags[first:last, 0] == UNLABELLED).all())
-    return max(0.0, missed / (sure + 10) - P["base"]) / (1 - P["base"])
+    return max(0.0, missed / (sure + 10) - FALSE_ALARMS) / (1 - FALSE_ALARMS)
 
 
 def doubt(examples: Sequence[Example], opinions: Sequence[Prediction], rate: float) -> None:
     """Let unlabelled words be names, the more readily where the outside model sees one."""
     for example, opinion in zip(examples, opinions, strict=True) if rate else ():
         chance = 1 - opinion.chances[0, :, 0]
-        example.doubt = (math.log(rate) + P["boost"] * (chance - 0.5)).astype(np.float32)
+        example.doubt = (math.log(rate) + _OPINION_WEIGHT * (chance - 0.5)).astype(np.float32)
 
 
 class Allowance:
@@ -48,9 +52,9 @@ class Allowance:
     """
 
     def __init__(self, miss_rate: float) -> None:
-        self.per_label = P["scale"] * miss_rate / (1 - miss_rate)
+        self.per_label = miss_rate / (1 - miss_rate)
         self.offset = 0.0
 
     def update(self, assumed: float, labelled: float) -> None:
         wanted = self.per_label * labelled
-        self.offset = min(6.0, max(-6.0, self.offset + P["gain"] * (wanted - assumed) / (wanted + assumed + 3)))
+        self.offset = min(6.0, max(-6.0, self.offset + _GAIN * (wanted - assumed) / (wanted + assumed + 3)))

@@ -19,7 +19,7 @@ from edl_core.tagging.inputs import (
     TunedEncoder,
     WordVectors,
 )
-from edl_core.tagging.missed import P, Allowance
+from edl_core.tagging.missed import Allowance
 from edl_core.tagging.settings import Settings
 
 _seeding = threading.Lock()
@@ -82,7 +82,7 @@ class Network(nn.Module):
         is_open = is_doubted & (outer == UNLABELLED)
         follows_open = is_open & functional.pad(is_open[:, :-1], (1, 0))
         weights[..., 1::2] = torch.where(is_open[..., None], doubt[..., None] + allowance.offset, weights[..., 1::2])
-        weights[..., 2::2] = torch.where(follows_open[..., None], (doubt[..., None] * P['inside']).clamp(max=0) + P['cont'], weights[..., 2::2])
+        weights[..., 2::2] = torch.where(follows_open[..., None], 0.0, weights[..., 2::2])
         total, chances = self.outer.loss(states, weights, batch.mask)
         starts = chances[..., 1::2].sum(2)
         allowance.update(assumed=float(starts[is_open].sum()), labelled=float(starts[is_doubted & ~is_open].sum()))

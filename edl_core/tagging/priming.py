@@ -31,7 +31,7 @@ from edl_core.text import DEFAULT_TYPES, Document, Mention, segmented
 RECIPE = 1
 """Part of the cache key: raise it when priming would come out differently."""
 FOLDER = Path(__file__).with_name("primer")
-P = dict(swaps=1, lower=0.5, epochs=8)
+EPOCHS = 8
 
 _INNERMOST = regex.compile(r"\[([^\[\]|]+)\|(\w+)\]")
 _MARKUP = regex.compile(r"\[|\|(\w+)\]|[^\[|]+")
@@ -66,19 +66,19 @@ def primer() -> Iterator[Document]:
         return f"[{rng.choice(places)}|GPE]" if name[2] == "GPE" and " " not in name[1] else name[0]
 
     def lower(line: str) -> str:
-        return regex.sub(r"\|\w+\]", lambda mark: mark[0].upper(), line.lower()) if rng.random() < P["lower"] else line
+        return regex.sub(r"\|\w+\]", lambda mark: mark[0].upper(), line.lower()) if rng.random() < 0.5 else line
 
     for lang in sorted(path.stem for path in FOLDER.glob("???.txt")):
         lines = _lines(lang)
         # Half of the swapped sentences lose their capitals, as most scripts have none.
-        lines += [lower(_INNERMOST.sub(swap, line)) for _ in range(P["swaps"]) for line in lines if is_latin(line)]
+        lines += [lower(_INNERMOST.sub(swap, line)) for line in lines if is_latin(line)]
         for start in range(0, len(lines), _DOCUMENT_LINES):
             yield parse(f"primer-{lang}-{start}", "\n".join(lines[start : start + _DOCUMENT_LINES]), lang)
 
 
 def _key() -> str:
     return hashlib.sha256(
-        repr((RECIPE, FORMAT, P, [p.read_bytes() for p in sorted(FOLDER.iterdir())])).encode()
+        repr((RECIPE, FORMAT, [p.read_bytes() for p in sorted(FOLDER.iterdir())])).encode()
     ).hexdigest()[:12]
 
 
@@ -107,7 +107,7 @@ def labels_for(types: Collection[str]) -> list[str]:
 
 
 def _settings(encoder: str) -> Settings:
-    return replace(PRESETS["quick"], encoder=encoder, epochs=P["epochs"])
+    return replace(PRESETS["quick"], encoder=encoder, epochs=EPOCHS)
 
 
 def folder_for(encoder: str, types: Collection[str]) -> Path:

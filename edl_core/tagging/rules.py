@@ -47,7 +47,7 @@ class Rules:
         """Each run of up to `longest` words, with its keys: as written, then without affixes."""
         real = [i for i, word in enumerate(words) if any(map(str.isalnum, word.text))]
         for at, first in enumerate(real):
-            keys = []
+            keys: list[str] = []
             for last in real[at : at + longest]:
                 if keys and any(word.text in ",;،" for word in words[first:last]):
                     break

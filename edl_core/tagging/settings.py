@@ -35,7 +35,7 @@ class Settings:
     """If set, a tenth of the sentences is kept aside, and training stops after this many epochs with no gain."""
     rehearsed: int = 4
     """Sentences of the primer or of borrowed corpora that join each batch."""
-    agreement: float = 0.3
+    agreement: float = 0.45
     """How far a word's scores move toward those of its repeats in the document."""
     seed: int = 0
 

@@ -98,11 +98,11 @@ class Tagger:
             for i in own:
                 examples[i].vectors = ((vectors[i] - mean) * scale).half()
 
-    def tag(self, passages: Sequence[Passage], progress: Progress = quiet) -> list[Tagged]:
+    def tag(self, passages: Sequence[Passage]) -> list[Tagged]:
         """A document's result does not depend on what it is tagged with."""
         documents = [examples_of(passage) for passage in passages]
-        for done, examples in enumerate(documents):
-            self.add_vectors(examples, lambda stage, *_, done=done: progress(stage, done, len(documents)))  # type: ignore[misc]
+        for examples in documents:
+            self.add_vectors(examples)
         tags = tag_names(self.labels)
         results = []
         for examples, predictions in zip(documents, self.predict(documents), strict=True):
@@ -144,7 +144,7 @@ class Tagger:
         parts: dict[int, list[Tensor]] = {}
         for chosen in _by_length([window for _, window, _ in windows]):
             states = network(Batch([windows[i][1] for i in chosen], network.device))
-            both = [decoder.emit(states) for decoder in (network.outer, network.inner or network.outer)]
+            both = [network.outer.emit(states), network.inner.emit(states) if network.inner else states[..., :0]]
             parts |= {i: [scores[row, windows[i][2]] for scores in both] for row, i in enumerate(chosen)}
         joined: list[list[list[Tensor]]] = [[] for _ in examples]
         for position, (i, _, _) in enumerate(windows):

@@ -93,7 +93,9 @@ def train(
             settings,
             progress,
             rehearse + lent,
-            (lambda: _fscore(tagger, kept)) if kept else None, rate)
+            (lambda: _fscore(tagger, kept)) if kept else None,
+            rate,
+        )
     tagger.record = {
         "sentences": len(examples),
         "names": sum(map(len, own)),

@@ -30,6 +30,8 @@ def loose_key(text: str) -> str:
 
 def phrase_key(text: str) -> str:
     """The loose keys of a phrase's words and numbers, joined by single spaces."""
+    if text.isascii() and text.replace(" ", "").isalpha():  # most glosses and KB names
+        return " ".join(text.lower().split())
     return " ".join(loose_key(part) for part in WordBreaker(text, "und") if any(map(str.isalnum, part)))
 
 

@@ -17,7 +17,7 @@ from edl_core.romanize import romanizer
 
 
 class Command(BaseCommand):
-    help = "Migrate the database, then run the web server and a worker until Ctrl-C."
+    help = "Migrate the database, then run the web server and its workers until Ctrl-C."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
@@ -41,13 +41,13 @@ class Command(BaseCommand):
         address = settings.PUBLIC_URL or f"http://{host}:{port}"
         self.stdout.write(f"Chinese Room is at {address}/ and keeps its data in {settings.DATA_FOLDER}")
         if invitation := accounts.first_lead_invitation():
-            self.stdout.write(
-                f"\nCreate the first account with this link, which works once:\n\n    {address}{invitation.get_absolute_url()}\n"
-            )
+            self.stdout.write("\nCreate the first account with this link, which works once:\n\n")
+            self.stdout.write(f"    {address}{invitation.get_absolute_url()}")
         self.stdout.write("\nPress Ctrl-C to stop.")
         self.stdout.flush()
 
-        worker = None if no_worker else _Worker()
+        # Saving an edit comes before any job, and the next document before training.
+        workers = [] if no_worker else [_Worker(jobs.QUICK, niceness=3), _Worker(jobs.SLOW, niceness=12)]
         # The first name that is called NIL, or search in another script, would otherwise wait for uroman.
         romanizer.start()
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -55,23 +55,24 @@ class Command(BaseCommand):
         try:
             server.run()  # returns on Ctrl-C
         finally:
-            if worker:
+            for worker in workers:
                 worker.stop()
 
 
 class _Worker:
     """A worker process that is restarted if it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, queue: str, niceness: int) -> None:
+        self._queue, self._niceness = queue, niceness
         self._stopping = threading.Event()
         self._process = self._start()
         threading.Thread(target=self._keep_alive, daemon=True).start()
 
     def _start(self) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-P", "-m", "annotator", "worker", "--stop-with-input"]
+        command = [sys.executable, "-P", "-m", "annotator", "worker", "--queues", self._queue, "--stop-with-input"]
         process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
-        if hasattr(os, "setpriority"):  # saving an edit comes before any job
-            os.setpriority(os.PRIO_PROCESS, process.pid, min(19, os.getpriority(os.PRIO_PROCESS, 0) + 5))
+        if hasattr(os, "setpriority"):
+            os.setpriority(os.PRIO_PROCESS, process.pid, min(19, os.getpriority(os.PRIO_PROCESS, 0) + self._niceness))
         return process
 
     def _keep_alive(self) -> None:

@@ -2,9 +2,11 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from argparse import SUPPRESS
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
 from django.core.management.base import BaseCommand, CommandParser
 
@@ -39,6 +41,8 @@ class Command(BaseCommand):
             threading.Thread(target=watch_input, daemon=True).start()
         # Jobs run side by side on few cores, where torch's threads must sleep, not spin, while they wait.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+        # Celery warns root about pickled messages, which are never accepted here.
+        warnings.simplefilter("ignore", SecurityWarning)
         from annotator import tasks
 
         @worker_ready.connect(weak=False)
