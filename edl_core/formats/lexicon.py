@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TextIO
 
+from edl_core.errors import InputError
 from edl_core.formats.source import Source
 
 MAX_CELL_CHARACTERS = 300
@@ -30,6 +31,8 @@ class Entry(NamedTuple):
 
 
 def read_lexicon(source: Source) -> Iterator[Entry]:
+    if source.text.lstrip().startswith(('{"', "<?xml")):
+        raise InputError("is not a table. A lexicon has a word, a tab and a gloss on each line.", source.name, 1)
     sample = [line for _, line in islice(source.lines(), 200)]
     counts = {mark: sum(mark in line for line in sample) for mark in "\t;,"}
     separator = next(mark for mark, count in counts.items() if count >= 0.8 * max(counts.values()))

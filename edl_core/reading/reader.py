@@ -96,8 +96,9 @@ class Reader:
         key = loose_key(typed)
         noted = [k for k, note in self._meanings.items() if key in loose_key(note.value).split()]
         stems = {key, *(part for k in noted for part in k.split())}
+        stems |= self.glossary.keys_called([*stems, *([roman_handle(key)] if key.isascii() else [])])
         inflected = {k for stem in stems for k in self.glossary.keys_starting(stem) if stem in self.stems(k)}
-        return inflected | self.glossary.keys_called([*stems, *([roman_handle(key)] if key.isascii() else [])])
+        return stems | inflected
 
     def _finished(self, word: Word) -> Word:
         """Add the team's gloss of the word or of its stem, and the meanings of the affixes."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def trust(examples: Sequence[Example]) -> None:
         example.doubt = np.full(len(example.words), NEVER, dtype=np.float32)
 
 
-def miss_rate(examples: Sequence[Example], opinions: Sequence[Prediction], labels: Sequence[str]) -> float:
+def _miss_rate(examples: Sequence[Example], opinions: Sequence[Prediction], labels: Sequence[str]) -> float:
     """Of the names that a model which never saw these labels is sure of, the share left wholly unlabelled."""
     names = tag_names(labels)
     sure = missed = 0
@@ -38,11 +39,16 @@ def miss_rate(examples: Sequence[Example], opinions: Sequence[Prediction], label
     return max(0.0, missed / (sure + 10) - FALSE_ALARMS) / (1 - FALSE_ALARMS)
 
 
-def doubt(examples: Sequence[Example], opinions: Sequence[Prediction], rate: float) -> None:
-    """Let unlabelled words be names, the more readily where the outside model sees one."""
-    for example, opinion in zip(examples, opinions, strict=True) if rate else ():
+def allow_for(
+    documents: Sequence[Sequence[Example]], opinions: Sequence[Sequence[Prediction]], labels: Sequence[str]
+) -> float:
+    """Let unlabelled words be names, the more readily where the outside model sees one. Returns the miss rate."""
+    examples, flat = [*chain.from_iterable(documents)], [*chain.from_iterable(opinions)]
+    rate = _miss_rate(examples, flat, labels)
+    for example, opinion in zip(examples, flat, strict=True) if rate else ():
         chance = 1 - opinion.chances[0, :, 0]
         example.doubt = (math.log(rate) + _OPINION_WEIGHT * (chance - 0.5)).astype(np.float32)
+    return rate
 
 
 class Allowance:

@@ -79,10 +79,13 @@ def train(
         fit(tagger.network, lent, replace(settings, epochs=3, patience=0, max_steps=600), progress, rehearse)
     rate = 0.0
     if examples:
+        # Overlooked names show up against the opinion of a model that has not seen these labels.
         if settings.missed_names and (is_primed or lent):
-            opinions = [opinion for document in tagger.predict(by_document) for opinion in document]
-            rate = missed.miss_rate(examples, opinions, tagger.labels)
-            missed.doubt(examples, opinions, rate)
+            rate = missed.allow_for(by_document, tagger.predict(by_document), tagger.labels)
+        elif settings.missed_names and settings.encoder_use == "tuned" and labels_for(types):
+            outside = primed(settings.encoder, types, progress)
+            outside.add_vectors(examples, progress)
+            rate = missed.allow_for(by_document, outside.predict(by_document), outside.labels)
         kept = examples[9::10] if settings.patience else []
         rest = [example for i, example in enumerate(examples) if not kept or i % 10 != 9]
         copied = [example for passage in taught for example in labelled_examples(passage, tagger.labels)]

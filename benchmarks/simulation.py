@@ -1,0 +1,52 @@
+"""A simulated annotator who fixes each document's suggestions to the gold labels, with retraining as in the app."""
+
+from dataclasses import replace
+
+from ner import TYPES
+
+from edl_core.pipeline import heldout
+from edl_core.pipeline.learn import passages
+from edl_core.pipeline.suggest import suggest
+from edl_core.progress import quiet
+from edl_core.tagging.priming import primed
+from edl_core.tagging.rules import Rules
+from edl_core.tagging.team import names_in
+from edl_core.tagging.train import train
+from edl_core.text import Mention
+
+
+def wrong_ones(gold, suggested):
+    return [s for s in suggested if not any(s.overlaps(*m.span) for m in gold.mentions)]
+
+
+def corrections(gold, suggested):
+    """One for each name that must be added, retyped or resized, and one for each suggestion that is rejected."""
+    right = {(s.span, s.type) for s in suggested}
+    return sum((m.span, m.type) not in right for m in gold.mentions) + len(wrong_ones(gold, suggested))
+
+
+def propagated(document, earlier):
+    """The baseline: every earlier name, with its latest type, wherever it occurs again; longest first."""
+    known = {d.surface(m): m.type for d in earlier for m in d.mentions}
+    found = []
+    for sentence in document.sentences:
+        for i, (start, _) in enumerate(sentence.tokens):
+            ends = [end for _, end in sentence.tokens[i : i + 10] if document.text[start:end] in known]
+            if ends and not (found and start < found[-1].end):
+                found.append(Mention(start, ends[-1], known[document.text[start : ends[-1]]]))
+    return found
+
+
+def simulate(corpus, settings):
+    """Corrections per 100 names: with the engine, and with propagation alone."""
+    (reader,) = corpus.readers.values()
+    tagger, done, counts = primed(settings.encoder, TYPES, quiet), [], [0, 0]
+    for document in corpus.documents:
+        if done:
+            training, _ = heldout.split(done)
+            tagger = train(passages(corpus, training, names_in(training), TYPES), settings, TYPES)
+        shown = suggest(document, Rules(reader, corpus.kb, names_in(done), TYPES), tagger).names
+        counts[0] += corrections(document, shown)
+        counts[1] += corrections(document, propagated(document, done))
+        done.append(replace(document, rejected=tuple(s.span for s in wrong_ones(document, shown))))
+    return [100 * count / sum(len(d.mentions) for d in done) for count in counts]

@@ -1,0 +1,190 @@
+"""Every figure of the tagger in docs/benchmarks.md.
+
+    python benchmarks/tagger.py DATA [--on dev] [PART...]
+
+DATA has ner/<lang>/{train,dev,test}.txt and ner/other/. Tune only with --on dev. The parts are the functions in
+PARTS; all of them take about two hours on one core.
+"""
+
+import argparse
+import copy
+import resource
+import time
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean
+
+import numpy as np
+from ner import LANGUAGES, TYPES, corpus, crf_baseline, f1, read, with_missed_names
+from simulation import simulate
+
+from edl_core.pipeline.corpus import Corpus
+from edl_core.pipeline.learn import passages, tagged, train_on
+from edl_core.pretrained import encoder_setting
+from edl_core.progress import quiet
+from edl_core.tagging.evidence import Passage
+from edl_core.tagging.priming import primed
+from edl_core.tagging.settings import PRESETS
+
+
+def preset(name, **changes):
+    return replace(PRESETS[name], encoder=encoder_setting(), **changes)
+
+
+def row(title, values, decimals=1):
+    cells = [f"{value:,.{decimals}f}" for value in (*values, mean(values))]
+    print(f"| {title} |", " | ".join(cells), "|", flush=True)
+
+
+class Benchmark:
+    def __init__(self, data, on):
+        self.data, self.on = data, on
+
+    def path(self, lang, part):
+        return self.data / "ner" / lang / f"{part}.txt"
+
+    def training(self, lang, sentences, missed=0.0):
+        own = copy.copy(corpus(self.path(lang, "train"), lang, sentences))
+        own.documents = [with_missed_names(document, missed) for document in own.documents]
+        return own
+
+    def test(self, lang):
+        return corpus(self.path(lang, self.on), lang)
+
+    def score(self, lang, tagger):
+        return f1(self.test(lang).documents, tagged(self.test(lang), tagger, TYPES))
+
+    def rows(self, title, make):
+        row(title, [self.score(lang, make(lang)) for lang in LANGUAGES])
+
+    def crf(self, title, sentences, missed=0.0):
+        tests = {lang: self.test(lang).documents for lang in LANGUAGES}
+        row(
+            title,
+            [f1(t, crf_baseline(self.training(lang, sentences, missed).documents, t)) for lang, t in tests.items()],
+        )
+
+    def curve(self):
+        self.rows("quick, 0 sentences", lambda lang: primed(encoder_setting(), TYPES, quiet))
+        for n in (50, 200, 800):
+            self.rows(f"quick, {n}", lambda lang, n=n: train_on(self.training(lang, n), preset("quick"), TYPES))
+            self.crf(f"CRF, {n}", n)
+
+    def borrow(self):
+        def borrowing(lang):
+            others = [self.training(other, 800) for other in LANGUAGES if other != lang]
+            return train_on(Corpus([]), preset("quick"), TYPES, others)
+
+        self.rows("quick, 0, borrowing 800 from each of the other three", borrowing)
+
+    def missed(self):
+        trusting = preset("quick", missed_names=False)
+        self.rows(
+            "quick, 800, 40% of names unlabelled",
+            lambda lang: train_on(self.training(lang, 800, 0.4), preset("quick"), TYPES),
+        )
+        self.rows("the same with --complete", lambda lang: train_on(self.training(lang, 800, 0.4), trusting, TYPES))
+        self.crf("CRF, 800, 40% of names unlabelled", 800, 0.4)
+        self.rows(
+            "quick, 800, fully labelled, --complete", lambda lang: train_on(self.training(lang, 800), trusting, TYPES)
+        )
+
+    def calibration(self):
+        """The gap between confidence and accuracy, averaged over ten bins of suggestions."""
+        gaps = []
+        for lang in LANGUAGES:
+            tagger, test = train_on(self.training(lang, 200), preset("quick"), TYPES), self.test(lang)
+            found = tagger.tag(passages(test, test.documents, tagger.names, TYPES))
+            pairs = sorted(
+                (name.confidence, any((name.span, name.type) == (m.span, m.type) for m in document.mentions))
+                for document, own in zip(test.documents, found, strict=True)
+                for name in own.names
+            )
+            gaps.append(
+                100 * mean(abs(part[:, 0].mean() - part[:, 1].mean()) for part in np.array_split(np.array(pairs), 10))
+            )
+        row("quick, 200: calibration error, in points", gaps)
+
+    def light(self):
+        def distilled(lang):
+            documents = read(self.path(lang, "train"), lang)
+            rest = [replace(document, mentions=(), annotated=False) for document in documents[32:]]
+            return train_on(Corpus([*documents[:32], *rest], lang), preset("light"), TYPES, distil=True)
+
+        self.rows("light, 800", lambda lang: train_on(self.training(lang, 800), preset("light"), TYPES))
+        self.rows("light, 800, distilled on the rest of the training file", distilled)
+
+    def zhi(self):
+        self.rows("zhi, 800", lambda lang: train_on(self.training(lang, 800), preset("zhi"), TYPES))
+
+    def simulation(self):
+        engine, baseline = zip(
+            *(simulate(self.training(lang, 800), preset("quick")) for lang in LANGUAGES), strict=True
+        )
+        row("Corrections per 100 names", engine)
+        row("The same, only propagating earlier names", baseline)
+
+    def speed(self):
+        """Run it alone, with nothing else on the machine."""
+        seconds, rates = [], []
+        for lang in LANGUAGES:
+            own = self.training(lang, 800)
+            train_on(own, preset("quick", max_steps=1), TYPES)  # fills the cache
+            started = time.perf_counter()
+            train_on(own, preset("quick"), TYPES)
+            seconds.append(time.perf_counter() - started)
+        row("Seconds to retrain on 800 cached sentences", seconds)
+        print(f"| Peak memory so far, GB | | | | | {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} |")
+        whole = []
+        for lang in LANGUAGES:
+            tagger, documents = (
+                train_on(self.training(lang, 50), preset("light", max_steps=100), TYPES),
+                read(self.path(lang, "train"), lang),
+            )
+            words = sum(len(s.tokens) for d in documents for s in d.sentences)
+            started = time.perf_counter()
+            tagger.tag([Passage(document) for document in documents])
+            rates.append(words / (time.perf_counter() - started))
+            started = time.perf_counter()
+            list(tagged(Corpus(documents, lang), tagger, TYPES))
+            whole.append(words / (time.perf_counter() - started))
+        row("light: words a second, the network alone", rates, 0)
+        row("light: words a second, with romanizing, glossing and rules", whole, 0)
+
+    def alone(self, title, train, test, lang, types, name, sentences=None):
+        """One language, beside the CRF."""
+        training, held = corpus(train, lang, sentences, types), corpus(test, lang, None, types)
+        ours = f1(held.documents, tagged(held, train_on(training, preset(name), types), types))
+        baseline = f1(held.documents, crf_baseline(training.documents, held.documents))
+        print(f"| {title}: {ours:.1f} (CRF {baseline:.1f}) | | | | | |", flush=True)
+
+    def others(self):
+        folder = self.data / "ner" / "other"
+        self.alone(
+            "quick, 800, Urdu", folder / "urd-train.txt", folder / f"urd-{self.on}.txt", "urd", TYPES, "quick", 800
+        )
+        weibo = [folder / f"zho-weibo-{part}.conll" for part in ("train", self.on)]
+        self.alone("quick, all of Weibo, NAM and NOM", *weibo, "zho", ("GPE", *TYPES), "quick")
+
+    def full(self):
+        self.alone(
+            "full, all of swa, with DATE",
+            self.path("swa", "train"),
+            self.path("swa", self.on),
+            "swa",
+            ("DATE", *TYPES),
+            "full",
+        )
+
+
+PARTS = ("speed", "curve", "borrow", "missed", "calibration", "light", "zhi", "others", "simulation", "full")
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--on", choices=("dev", "test"), default="test")
+    parser.add_argument("parts", nargs="*", default=PARTS)
+    arguments = parser.parse_intermixed_args()
+    print("| F1, unless stated |", " | ".join(LANGUAGES), "| Mean |\n|---|---|---|---|---|---|")
+    for part in arguments.parts:
+        getattr(Benchmark(arguments.data, arguments.on), part)()

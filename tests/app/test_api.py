@@ -1,0 +1,107 @@
+import json
+import subprocess
+import sys
+import uuid
+
+import pytest
+from django.core.files.base import ContentFile
+from rest_framework.test import APIClient
+
+from annotator.services import accounts
+from tests.app.steps import add_text, edit, upload, work
+
+
+@pytest.fixture
+def api(lead):
+    return APIClient(enforce_csrf_checks=True, HTTP_AUTHORIZATION=f"Token {accounts.new_api_token(lead)}")
+
+
+def test_the_whole_loop_by_token(api):
+    project = f"/api/projects/{api.post('/api/projects/', {'name': 'Floods', 'lang': 'Swahili'}).data['id']}"
+    job = api.post(f"{project}/uploads/", {"file": ContentFile(b"Amina yuko Dodoma.", "a.txt")}).data
+    api.post(f"{project}/uploads/", {"file": ContentFile(b"yuko\tis in", "a.tsv"), "kind": "lexicon"})
+    work()
+    assert api.get(f"/api/jobs/{job['id']}/").data["state"] == "done"
+    assert "/join/" in api.post(f"{project}/invitations/").data["link"]
+
+    document = api.post(f"{project}/next/").data["id"]
+    state = api.get(f"/api/documents/{document}/").json()
+    assert state["reading"]["words"][1]["glosses"] == [["is in", "lexicon", ""]]
+    (suggestion,) = state["suggestions"]["names"]
+    assert api.get(f"{project}/entities/", {"q": "dodoma"}).data[0]["id"] == suggestion["link"]
+    changes = [
+        {"slot": "span:11-17", "after": {"type": "GPE", "link": suggestion["link"]}},
+        {"slot": "sentence:0", "after": "done"},
+    ]
+    edits = [{"oops": 1}, {"id": str(uuid.uuid4()), "document": document, "changes": changes}]
+    results = api.post("/api/edits/", {"edits": edits}, format="json").data["results"]
+    assert [result["status"] for result in results] == ["refused", "saved"]
+    api.post(f"/api/documents/{document}/finish/")
+    assert api.post(f"{project}/next/").status_code == 204
+
+    api.post(f"{project}/exports/", {"format": "jsonl"})
+    api.post(f"{project}/models/", {"preset": "light"})
+    work()
+    export = api.get(f"{project}/exports/").data["results"][0]
+    assert json.loads(api.get(f"/api/exports/{export['id']}/file/").getvalue())["mentions"][0]["kb_id"] == "G160196"
+    assert api.get(f"{project}/").data["live_model"] == api.get(f"{project}/models/").data["results"][0]["id"]
+
+
+def test_mistakes_get_400_with_the_reason(api, project, lead):
+    edit(lead, add_text(project, "Ali."), ("span:0-3", {"type": "PER"}))
+    url = f"/api/projects/{project.pk}/"
+    for response, reason in [
+        (api.post("/api/projects/", {"name": "x", "lang": "Elvish"}), "not a known language"),
+        (api.post(f"{url}models/", {"preset": "huge"}), "no preset"),
+        (api.patch(url, {"types": ["ORG"]}, format="json"), "already tagged PER"),
+        (api.patch(url, {"translation_model": "../../etc"}), "as Hugging Face does"),
+        (api.post(f"{url}notes/", {"kind": "before", "word": "rais", "value": "CAT"}), "points to a type"),
+    ]:
+        assert (response.status_code, reason in response.data["detail"]) == (400, True)
+
+
+def test_edits_left_in_a_browser_are_never_saved_as_the_next_persons(api, lead):
+    assert api.post("/api/edits/", {"user": lead.pk + 1, "edits": []}, format="json").status_code == 401
+
+
+def test_the_concordance_finds_several_words_by_script_sound_or_english(api, project):
+    upload(project, "l.tsv", "बाढी\tflood\nगाउँ\tvillage", "lexicon")
+    add_text(project, "गाउँ बाढी आयो।\nबाढी गयो।\nकेही छैन।")
+
+    def found(query):
+        return [
+            line["sentence"] for line in api.get(f"/api/projects/{project.pk}/concordance/", {"q": query}).data["lines"]
+        ]
+
+    assert [found(query) for query in ("बाढी", "badhi", "Flood", "flood गाउँ", '" OR *')] == [
+        [0, 1],
+        [0, 1],
+        [0, 1],
+        [0],
+        [],
+    ]
+
+
+def test_the_lexicon_page_lists_edits_and_exports_the_teams_notes(client, project, asha):
+    add_text(project, "uwa uwa qzv")
+    client.force_login(asha)
+    url = f"/projects/{project.pk}/lexicon/"
+    assert [word.text for word in client.get(url).context["unknown"]] == ["uwa", "qzv"]
+    for value in ("water", "=1+1"):
+        client.post(url, {"kind": "gloss", "word": "uwa", "value": value})
+    client.post(url, {"kind": "before", "word": "qzv", "value": "PER"})
+    assert [word.text for word in client.get(url).context["unknown"]] == ["qzv"]
+    table = client.get(f"{url}notes.tsv").content
+    assert table.decode("utf-8-sig").splitlines()[1:] == [
+        "qzv\t\tbefore\tPER\tswa\tasha",
+        "uwa\t'=1+1\tgloss\t\tswa\tasha",
+    ]
+    upload(project, "notes.tsv", table, "lexicon")
+    assert list(project.uploads.last().entries.values_list("word", "gloss")) == [("uwa", "=1+1")]
+    client.post(url, {"kind": "gloss", "word": "uwa", "value": "=1+1", "delete": ""})
+    assert project.notes.get().kind == "before"
+
+
+def test_the_web_process_never_imports_torch():
+    code = "import sys, annotator.wsgi, annotator.urls; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

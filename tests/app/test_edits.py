@@ -1,0 +1,82 @@
+import uuid
+
+import pytest
+
+from annotator.models import Edit
+from annotator.services import edits, layers
+from tests.app.steps import add_text, edit, slots
+
+PER = {"type": "PER"}
+
+
+@pytest.fixture
+def document(project):
+    return add_text(project, "Abu Ali na Juma क्षेत्र.\nJuma yuko.")
+
+
+def test_an_edit_sent_twice_is_applied_once_even_after_later_ones(asha, document):
+    first = uuid.uuid4().hex
+    edit(asha, document, ("span:0-7", PER), id=first)
+    edit(asha, document, ("span:0-7", PER, "rejected"))
+    assert edit(asha, document, ("span:0-7", PER), id=first).status == "saved"
+    assert slots(asha, document) == {"span:0-7": "rejected"}
+    assert Edit.objects.count() == 2
+
+
+def test_only_a_change_to_the_same_mention_conflicts_and_then_nothing_is_applied(asha, document):
+    edit(asha, document, ("span:0-7", PER))
+    assert edit(asha, document, ("span:11-15", PER)).status == "saved"
+    assert edit(asha, document, ("span:0-7", PER)).status == "saved"
+    conflict = edit(asha, document, ("sentence:0", "done"), ("span:0-7", {"type": "ORG"}))
+    assert conflict.status == "conflict"
+    assert "sentence:0" not in slots(asha, document)
+    assert edit(asha, document, changes=conflict.changes).status == "saved"
+    assert slots(asha, document)["span:0-7"]["type"] == "ORG"
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (("span:0-99", PER), "not within"),
+        (("span:3-3", PER), "not within"),
+        (("span:16-17", PER), "letter and its marks"),
+        (("span:0-3", {"type": "DATE"}), "no type DATE"),
+        (("span:0-3", PER | {"link": "NIL999"}), "not one of this project's"),
+        (("span:0-3", "done"), "cannot go in"),
+        (("sentence:2", "done"), "only 2 sentences"),
+        (("question:0", "a\0b"), "after"),
+    ],
+)
+def test_a_wrong_edit_is_refused_and_leaves_nothing(asha, document, change, reason):
+    result = edit(asha, document, ("sentence:0", "done"), change)
+    assert (result.status, reason in result.message) == ("refused", True), result.message
+    assert slots(asha, document) == {}
+
+
+def test_nonsense_is_refused_not_raised(asha):
+    assert {edits.apply(asha, data).status for data in (None, [], {"id": 1})} == {"refused"}
+
+
+def test_nil_joins_the_cluster_of_the_same_name_unless_a_new_one_is_asked_for(asha, lead, document, kb):
+    nil = PER | {"link": "NIL"}
+    edit(asha, document, ("span:11-15", nil), ("span:25-29", nil), ("span:0-7", nil))
+    edit(lead, document, ("span:11-15", PER | {"link": "NIL+"}))
+    links = [slots(asha, document)[f"span:{span}"]["link"] for span in ("11-15", "25-29", "0-7")]
+    assert links[0] == links[1] != links[2]
+    assert slots(lead, document)["span:11-15"]["link"] not in links
+    assert {cluster.kb_version for cluster in document.project.clusters.all()} == {kb.version}
+    # An edit queued behind the first cannot know the cluster's number.
+    assert edit(asha, document, ("span:0-7", nil, None)).status == "saved"
+
+
+def test_people_have_layers_of_their_own(asha, lead, document):
+    edit(asha, document, ("span:0-7", PER))
+    assert slots(lead, document) == {}
+
+
+def test_the_queue_gives_each_person_their_own_document_until_they_finish(asha, lead, project, document):
+    second = add_text(project, "Pili.")
+    assert [layers.next_document(user, project) for user in (asha, lead, asha)] == [document, second, document]
+    layers.finish(asha, document)
+    assert layers.next_document(asha, project) is None
+    assert slots(asha, document) == {}

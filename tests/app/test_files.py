@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from annotator.models import Job, LexiconEntry
+from annotator.services import exports, layers, projects
+from tests.app.steps import add_text, edit, exported, finished, slots, upload
+
+
+def test_text_is_stored_as_it_came(project):
+    assert add_text(project, "a\r\nAli  e\u0301 ").text == "a\r\nAli  e\u0301 "
+
+
+def test_the_good_documents_arrive_and_the_bad_one_is_named(project):
+    job = upload(
+        project, "news.jsonl", '{"text": "Moja"}\n{"text": 1, "mentions": [{}]}\n{"text": "Tatu", "lang": "yo"}'
+    )
+    assert (job.state, job.message) == ("done", "Added 2 documents. 1 line could not be read.")
+    assert job.problems[0].startswith("news.jsonl, line 2: ")
+    assert list(project.documents.values_list("lang", flat=True)) == ["swa", "yor"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "kind", "message"),
+    [
+        ("a.jsonl", "\n\nnot json", "documents", "a.jsonl, line 3"),
+        ("a.txt", "", "documents", "a.txt: is empty"),
+        ("a.pdf", b"%PDF-1.7\n" + bytes(range(256)), "documents", "not a text file"),
+        ("a.txt", "Habari za leo hii\nna a\0b za jana", "documents", "a.txt, line 2"),
+        ("a.tsv", "maji\twater", "documents", "as a lexicon"),
+        ("a.tsv", "Just a sentence.\nAnd another.", "lexicon", "a.tsv, line 1"),
+        ("a.jsonl", '{"id": "a", "text": "Moja"}', "lexicon", "a.jsonl"),
+    ],
+)
+def test_a_bad_upload_gets_a_message_and_harms_nothing(project, name, content, kind, message):
+    job = upload(project, name, content, kind)
+    assert (job.state, message in job.message) == ("failed", True), job.message
+    assert not project.documents.exists()
+    assert not LexiconEntry.objects.exists()
+
+
+def test_uploading_twice_makes_no_duplicates_and_a_reused_id_loses_no_text(project):
+    for _ in range(2):
+        upload(project, "a.txt", "Moja")
+        upload(project, "a.txt", "Mbili")
+        job = upload(project, "l.tsv", "moja\tone", "lexicon")
+    assert list(project.documents.values_list("text", flat=True)) == ["Moja", "Mbili"]
+    assert job.message == "Added 0 glosses. 1 was already in the project."
+
+
+def test_conll_arrives_as_the_uploaders_layer_with_its_tokens_and_types(project, lead):
+    conll = "Dar-es-Salaam B-GPE\nleo B-DATE\n. O\n\n"
+    upload(project, "a.txt", conll)
+    assert "DATE" in project.types
+    assert slots(lead, project.documents.get())["span:0-13"]["origin"] == "imported"
+    assert exported(project, "conll") == conll
+
+
+def test_only_done_sentences_are_exported(project, asha):
+    document = add_text(project, "Ali yuko.\nJuma yuko.\nAsha yuko.")
+    assert "nothing to export" in finished(exports.request_export(project, asha, "jsonl")).message
+    per = {"type": "PER"}
+    edit(asha, document, ("span:0-3", per), ("span:10-14", per), ("sentence:0", "done"), ("sentence:2", "skipped"))
+    (record,) = exported(project)
+    assert ([m["text"] for m in record["mentions"]], record["reviewed"], record["skipped"]) == (
+        ["Ali"],
+        [[0, 9]],
+        [[21, 31]],
+    )
+    assert exported(project, "conll") == "Ali B-PER\nyuko O\n. O\n\n"
+    assert finished(exports.request_export(project, asha, "tac")).state == Job.State.FAILED
+    edit(asha, document, ("sentence:1", "done"))
+    assert len(exported(project, "tac").splitlines()) == 2
+    assert f"Skipped, not annotated: {document.name}:21-30" in project.exports.first().notes
+
+
+def test_where_two_people_did_a_sentence_the_later_finisher_counts(project, asha, lead):
+    document = add_text(project, "Ali yuko.\nJuma yuko.")
+    edit(
+        asha,
+        document,
+        ("span:0-3", {"type": "PER"}),
+        ("span:10-14", {"type": "PER"}),
+        ("sentence:0", "done"),
+        ("sentence:1", "done"),
+    )
+    edit(lead, document, ("span:0-3", {"type": "ORG"}), ("sentence:0", "done"))
+    layers.finish(asha, document)
+    layers.finish(lead, document)
+    assert [(m["text"], m["type"]) for m in exported(project)[0]["mentions"]] == [("Ali", "ORG"), ("Juma", "PER")]
+
+
+def test_an_export_imported_again_loses_nothing(project, asha, lead):
+    document = add_text(project, "Bank of Nepal 😀 na Ali.\r\nJuma.\nAsha.")
+    bank = {"type": "ORG", "link": "NIL", "translation": "The bank", "mention_type": "NOM"}
+    changes = [("span:0-13", bank), ("span:8-13", {"type": "GPE", "link": "G1282988"}), ("span:19-22", "rejected")]
+    edit(asha, document, *changes, ("sentence:0", "done"), ("sentence:1", "skipped"))
+    (first,) = exported(project)
+    other = projects.create_project(lead, "eng", name="Copy")
+    upload(other, "a.jsonl", json.dumps(first))
+    (second,) = exported(other)
+    assert second["mentions"][0].pop("kb_id") != first["mentions"][0].pop("kb_id")  # each project numbers its own NILs
+    assert second == first

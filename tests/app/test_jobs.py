@@ -1,0 +1,67 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.base import ContentFile
+from django.utils import timezone
+
+from annotator import tasks
+from annotator.models import Job
+from annotator.services import importing, jobs, uploads
+from tests.app.steps import finished
+
+
+@pytest.fixture
+def job(project, lead):
+    return uploads.receive(project, lead, "documents", ContentFile(b"Habari", "a.txt"))
+
+
+def go_quiet(job):
+    Job.objects.filter(pk=job.pk).update(heard_at=timezone.now() - jobs.STALE - timedelta(seconds=1))
+    jobs.sweep()
+    job.refresh_from_db()
+
+
+def test_a_doubled_message_runs_the_job_once(job):
+    assert jobs.Run.claim(job.pk) is not None
+    assert jobs.Run.claim(job.pk) is None
+
+
+def test_jobs_of_one_kind_take_turns_and_identical_waiting_ones_merge(project, lead, job):
+    second = uploads.receive(project, lead, "documents", ContentFile(b"Pili", "b.txt"))
+    first = jobs.Run.claim(job.pk)
+    assert jobs.Run.claim(second.pk) is None
+    first.finish()
+    assert jobs.Run.claim(second.pk) is not None
+    assert jobs.enqueue(Job.Kind.SUGGEST, project) == jobs.enqueue(Job.Kind.SUGGEST, project)
+
+
+def test_a_frozen_run_is_replaced_and_cannot_publish_when_it_wakes(project, job):
+    frozen = jobs.Run.claim(job.pk)
+    go_quiet(job)
+    assert job.state == Job.State.QUEUED
+    with pytest.raises(jobs.Lost):
+        importing.run_import(frozen)
+    assert not project.documents.exists()
+    assert finished(job).message == "Added 1 document."
+
+
+def test_a_job_that_keeps_killing_its_worker_fails_with_advice(job):
+    for _ in range(jobs.MAX_ATTEMPTS):
+        jobs.Run.claim(job.pk)
+        go_quiet(job)
+    assert (job.state, "Check its memory" in job.message) == (Job.State.FAILED, True)
+
+
+def test_a_cancelled_job_publishes_nothing(job):
+    run = jobs.Run.claim(job.pk)
+    jobs.cancel(job)
+    with pytest.raises(jobs.Lost), run.publishing():
+        pytest.fail("it published")
+    assert finished(job).state == Job.State.CANCELLED
+
+
+def test_a_lost_file_fails_its_job_and_no_other(project, job):
+    uploads.path_of(project.uploads.get()).unlink()
+    tasks.work_on(job.pk)
+    job.refresh_from_db()
+    assert (job.state, job.message.startswith("a.txt: cannot be read")) == (Job.State.FAILED, True)

@@ -1,0 +1,132 @@
+import io
+import zipfile
+from dataclasses import replace
+
+from django.urls import reverse
+
+from annotator.models import Job, Suggestions
+from annotator.services import layers, notes, projects, room, training
+from annotator.services.suggesting import open_model
+from edl_core.pipeline.heldout import is_held_out
+from edl_core.tagging.tagger import WEIGHTS, Tagger
+from tests import made_up
+from tests.app.steps import add_text, edit, finished, slots, upload_documents, work
+from tests.tiny_models import cache_translator
+
+
+def state(document):
+    """What the room shows once the jobs that opening it asks for have run."""
+    for _ in range(2):
+        work()
+        document.refresh_from_db()
+        document.project.refresh_from_db()
+        shown = room.state(document, None, {})
+    return shown
+
+
+def suggested(document):
+    return [
+        (document.text[n["start"] : n["end"]], n["type"], n["link"]) for n in state(document)["suggestions"]["names"]
+    ]
+
+
+def retrain(project, lead, preset="light"):
+    job = finished(training.request_training(project, lead, preset))
+    project.refresh_from_db()
+    return job
+
+
+def test_a_confirmed_name_and_its_link_are_suggested_in_the_next_document(project, asha):
+    first, second = add_text(project, "Mzizima ni mji."), add_text(project, "Tulifika Mzizima na Nairobi.")
+    assert suggested(second) == [("Nairobi", "GPE", "G184745")]
+    edit(asha, first, ("span:0-7", {"type": "GPE", "link": "G160263"}))
+    layers.finish(asha, first)
+    assert suggested(second) == [("Mzizima", "GPE", "G160263"), ("Nairobi", "GPE", "G184745")]
+
+
+def test_a_designator_feeds_the_suggestions(project, asha):
+    document = add_text(project, "Jana rais Zuberi alifika.")
+    notes.save_note(project, asha, "before", "Rais", "per")
+    assert suggested(document) == [("Zuberi", "PER", "NIL")]
+
+
+def test_a_small_project_trains_on_everything_and_alters_nobodys_work(project, lead, asha):
+    assert "no names" in retrain(project, lead).message
+    upload_documents(project, made_up.documents(4))
+    document = add_text(project, "bwana Tobari Lumeka alisema hivyo leo .")
+    edit(asha, document, ("span:6-19", "rejected"))
+    other = add_text(project, "bwana Gamesu Pirota alisema hivyo leo .")
+    assert retrain(project, lead).message == "Model 1 learned from 40 sentences. It is live."
+    assert (project.live_model.scores, len(project.live_model.revisions)) == (None, 4)
+    assert suggested(other) == [("Gamesu Pirota", "PER", "NIL")]
+    assert Suggestions.objects.get(document=other).names[0]["model"] == 1
+    assert slots(asha, document) == {"span:6-19": "rejected"}
+
+
+def test_scores_a_clearly_worse_model_and_going_back(project, lead, client, tmp_path):
+    upload_documents(project, made_up.documents(36, lines=20))
+    retrain(project, lead)
+    first = project.live_model
+    assert first.held_out_names >= 100
+    assert first.scores["all"]["fscore"] > 0.9
+    assert first.sentences < 36 * 20
+
+    # Many more documents, with the types swapped; none of them is held out.
+    swap = {"PER": "GPE", "GPE": "PER", "ORG": "FAC"}
+    wrong = [d for d in made_up.documents(80, seed=9, lines=20) if not is_held_out(d)]
+    upload_documents(
+        project, [replace(d, mentions=tuple(replace(m, type=swap[m.type]) for m in d.mentions)) for d in wrong]
+    )
+    assert "clearly worse than Model 1" in retrain(project, lead).message
+    assert project.live_model == first
+
+    client.force_login(lead)
+    second = project.models.first()
+    page = client.post(reverse("models", args=[project.pk]), {"pin": second.pk}, follow=True)
+    assert (page.context["project"].live_model, "Learning curve" in page.text) == (second, True)
+    assert (
+        client.post(reverse("models", args=[project.pk]), {"unpin": ""}, follow=True).context["project"].live_model
+        == first
+    )
+    zipfile.ZipFile(io.BytesIO(client.get(reverse("api:model-file", args=[first.pk])).getvalue())).extractall(tmp_path)
+    assert Tagger.load(tmp_path).types == sorted(project.types)
+
+
+def test_finishing_retrains_in_the_background_and_a_pinned_model_stays(project, lead, encoder, monkeypatch):
+    monkeypatch.setenv("CHINESE_ROOM_ENCODER", encoder)
+    upload_documents(project, made_up.documents(1))
+    for _ in range(3):
+        layers.finish(lead, project.documents.get())
+    work()
+    version = project.models.get()
+    assert version.settings["preset"] == "quick"
+    training.pin(version)
+    assert "Model 1 is pinned" in retrain(project, lead, "quick").message
+
+
+def test_without_its_encoder_or_its_model_the_app_suggests_from_names_and_says_so(project, lead, monkeypatch, tmp_path):
+    monkeypatch.setenv("CHINESE_ROOM_ENCODER", str(tmp_path / "nowhere"))
+    document = add_text(project, "Tulifika Nairobi.")
+    assert suggested(document) == [("Nairobi", "GPE", "G184745")]
+    assert state(document)["engine"]["label"] == "No encoder: suggesting from names"
+    upload_documents(project, made_up.documents(1))
+    assert "could not be loaded" in retrain(project, lead, "quick").message
+
+    retrain(project, lead)
+    (project.live_model.folder / WEIGHTS).write_bytes(b"junk")
+    open_model.cache_clear()
+    layers.finish(lead, project.documents.last())
+    Job.objects.filter(kind=Job.Kind.TRAIN).delete()
+    assert suggested(document) == [("Nairobi", "GPE", "G184745")]
+    assert "Model 1 cannot be used" in state(document)["engine"]["detail"]
+
+
+def test_a_named_model_translates_documents_that_came_without_a_translation(project):
+    cache_translator("tiny/translator", ["eng_Latn", "swh_Latn"])
+    document = add_text(project, "Moja. Mbili.")
+    projects.update_project(project, translation_model="tiny/translator")
+    reading = state(document)["reading"]
+    assert (reading["translated_by"], reading["translations"][0][:3]) == ("tiny/translator", "z z")
+    projects.update_project(project, translation_model="tiny/absent")
+    assert state(document)["reading"]["translations"] == [""]
+    assert "could not be loaded" in project.jobs.filter(kind=Job.Kind.TRANSLATE).first().message

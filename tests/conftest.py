@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from edl_core.kb import starter_kb
+from tests.tiny_models import save_encoder
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has everything, so a skip there is a test that was silently lost."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.exists():
+        pytest.skip("the real data in ../shared is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def kb():
+    return starter_kb()
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    return str(save_encoder(tmp_path_factory.mktemp("encoder")))

@@ -1,0 +1,25 @@
+"""The tests never touch the user's data folder, database or broker, and never download a model.
+
+TEST_POSTGRES_URL and TEST_REDIS_URL say that those servers are there. TEST_SETUP=team runs everything on them.
+"""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_home = tempfile.mkdtemp(prefix="chinese-room-tests-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+for _name in ("DATABASE_URL", "CELERY_BROKER_URL", "CHINESE_ROOM_URL"):
+    os.environ.pop(_name, None)
+os.environ.update(CHINESE_ROOM_HOME=_home, CHINESE_ROOM_ENCODER="", HF_HUB_OFFLINE="1", HF_HUB_CACHE=f"{_home}/hub")
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop open on the main thread
+if os.environ.get("TEST_SETUP") == "team":
+    os.environ.update(DATABASE_URL=os.environ["TEST_POSTGRES_URL"], CELERY_BROKER_URL=os.environ["TEST_REDIS_URL"])
+
+from annotator.settings import *  # noqa: E402, F403
+from annotator.settings import DATABASES  # noqa: E402
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["TEST"] = {"NAME": f"{_home}/tests.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
