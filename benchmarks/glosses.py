@@ -8,11 +8,11 @@ A gloss is confirmed if one of its content words starts with the same five lette
 
 import sys
 import tempfile
-import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from statistics import mean
+
+import numpy as np
 
 from edl_core.formats import Source, read_documents, read_lexicon
 from edl_core.kb import starter_kb
@@ -56,19 +56,19 @@ def run(data, lang):
 def main(data, *languages):
     data = Path(data)
     paired = sorted(p.stem for p in data.glob("news/*.jsonl") if (data / "lexicons" / f"{p.stem}.tsv").exists())
-    print("| Language | Glossed | Confirmed |", " | ".join(KINDS), "| Seconds |\n" + "|---" * 8 + "|")
+    print("| Language | All |", " | ".join(KINDS), "|\n" + "|---" * 6 + "|")
     results = {}
     for lang in languages or paired:
-        started = time.perf_counter()
         words, glossed, confirmed = run(data, lang)
-        results[lang] = glossed.total() / words, confirmed.total() / words
-        kinds = " | ".join(f"{glossed[k] / words:.1%} ({confirmed[k] / words:.1%})" for k in KINDS)
-        print(
-            f"| {lang} | {results[lang][0]:.1%} | {results[lang][1]:.1%} | {kinds} | {time.perf_counter() - started:.0f} |"
-        )
+        pairs = [(glossed.total(), confirmed.total()), *((glossed[kind], confirmed[kind]) for kind in KINDS)]
+        results[lang] = 100 * np.array(pairs) / words
+        row(lang, results[lang])
     if all(lang in results for lang in HEADLINE):
-        shares = (f"{mean(results[lang][i] for lang in HEADLINE):.1%}" for i in (0, 1))
-        print(f"| Mean of {', '.join(HEADLINE)} |", " | ".join(shares), "| | | | | |")
+        row(f"Mean of {', '.join(HEADLINE)}", np.mean([results[lang] for lang in HEADLINE], axis=0))
+
+
+def row(title, pairs):
+    print(f"| {title} |", " | ".join(f"{glossed:.1f} ({confirmed:.1f})" for glossed, confirmed in pairs), "|")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def update_project(project: Project, **fields: Any) -> Project:
         raise EdlError(f"Names are already tagged {used.type}, so that type cannot be removed.")
     project.save(update_fields=EDITABLE)
     if project.translation_model != before.translation_model:
-        project.documents.exclude(machine_translation=None).update(machine_translation=None)
+        project.documents.filter(machine_translation__isnull=False).update(machine_translation=None)
         jobs.enqueue(Job.Kind.TRANSLATE, project)
     if project.types != before.types:
         upkeep.learned_something(project)

@@ -72,5 +72,5 @@ def next_to_suggest(project: Project) -> Document | None:
 
 
 def next_to_translate(project: Project) -> Document | None:
-    lacking = Q(translation="", machine_translation=None)
+    lacking = Q(translation="", machine_translation__isnull=True)
     return on_screen(project).filter(lacking).first() or coming_up(project, FRESH_AHEAD).filter(lacking).first()

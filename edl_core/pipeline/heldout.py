@@ -14,16 +14,18 @@ from edl_core.tagging.tagger import Tagger
 from edl_core.text import Document, loose_key
 
 ONE_IN = 5
+RUN = 8
+"""Words. Shorter runs are stock phrases, which unrelated documents share."""
 MIN_NAMES = 100
 ALL = "all"
 TEMPERATURES = (0.8, 1.1, 1.5, 2.0, 2.7)
 
 
 def is_held_out(document: Document) -> bool:
-    """By the least hash of its word triples: stable, and most likely the same for a near-duplicate."""
+    """By the least hash of its runs of words: stable, and most likely the same for a near-duplicate."""
     keys = [loose_key(word) for sentence in document.sentences for word in document.words(sentence)]
-    triples = (" ".join(keys[i : i + 3]) for i in range(max(1, len(keys) - 2)))
-    least = min(hashlib.blake2b(triple.encode(), digest_size=8).digest() for triple in triples)
+    runs = (" ".join(keys[i : i + RUN]) for i in range(max(1, len(keys) - RUN + 1)))
+    least = min(hashlib.blake2b(run.encode(), digest_size=8).digest() for run in runs)
     return int.from_bytes(least[4:]) % ONE_IN == 0
 
 

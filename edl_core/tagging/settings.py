@@ -44,7 +44,7 @@ class Settings:
 
 
 PRESETS = {
-    "quick": Settings("quick", encoder_use="frozen", feature_width=16),
+    "quick": Settings("quick", encoder_use="frozen", feature_width=16, epochs=6),
     "light": Settings(
         "light", feature_width=48, char_channels=64, learning_rate=6e-3, epochs=12, min_steps=400, dropout=0.3
     ),

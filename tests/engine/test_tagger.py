@@ -67,7 +67,7 @@ def test_the_day_zero_tagger_has_learned_the_primer(encoder):
 def test_a_long_sentence_is_windowed_not_cut(light, encoder):
     (document,) = made_up.documents(1, seed=2, lines=120)
     document = replace(document, sentences=(Sentence(tuple(t for s in document.sentences for t in s.tokens)),))
-    assert counts(light, [document]).recall > 0.9
+    assert score([document], tagged(light, [document]), ["PER"])[NERC].recall > 0.95
     words = document.words(document.sentences[0])
     (vectors,) = Encoder(encoder).vectors([words])
     assert len(vectors) == len(words) > 600

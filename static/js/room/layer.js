@@ -49,7 +49,7 @@ export function confirm(edit, result) {
     apply(stored, saved);
     history.push(stored);
     revision += 1;
-    isBehind ||= result.changes.some(({ after }) => isNil(after?.link) && !entities[after.link]);
+    isBehind ||= result.changes.some(({ after }) => after?.type && isNil(after.link) && !entities[after.link]);
   } else {
     early.push(stored);
     isBehind = true;

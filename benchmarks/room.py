@@ -1,0 +1,89 @@
+"""How quickly the room opens and answers a key, and what its first load weighs, in Chromium.
+
+    python -m benchmarks.room DATA
+
+DATA has news/nep.jsonl and lexicons/nep.tsv. It starts a server of its own, and should run alone.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median, quantiles
+
+from playwright.sync_api import sync_playwright
+
+from edl_core.kb import starter_kb
+from edl_core.text import is_word, segment
+from tests.browser.people import Person, sign_up
+from tests.browser.server import Server
+
+# A task queued from an animation frame runs once that frame is painted.
+WATCH = """
+const painted = (then) => requestAnimationFrame(() => setTimeout(() => then(performance.now())));
+addEventListener("DOMContentLoaded", () => painted((now) => (window.usable = now)));
+window.keyTimes = [];
+addEventListener("keydown", (event) => painted((now) => keyTimes.push(now - event.timeStamp)), true);
+"""
+WEIGHT = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
+
+
+def long_text(articles, words):
+    lines, count = [], 0
+    for line in (line for article in articles for line in article["text"].split("\n")):
+        lines.append(line)
+        count += sum(is_word(line[a:b]) for sentence in segment(line) for a, b in sentence.tokens)
+        if count >= words:
+            break
+    return "\n".join(lines)
+
+
+def measure(browser, server, data):
+    articles = [json.loads(line) for line in (data / "news/nep.jsonl").read_text(encoding="utf-8").splitlines()]
+    lead = Person(browser.new_context(viewport={"width": 1366, "height": 860}).new_page(), server)
+    page = lead.page
+    sign_up(page, server.first_link, "lead")
+    page.evaluate("localStorage.setItem('toured:' + document.body.dataset.user, 'yes')")
+    page.add_init_script(WATCH)
+    typical = sorted(articles, key=lambda article: len(article["text"]))[len(articles) // 2]
+    lexicon = (data / "lexicons/nep.tsv").read_text(encoding="utf-8")
+    lead.open(long_text(articles, 5000), lang="nep", lexicon=lexicon)
+    lead.upload("typical.jsonl", json.dumps(typical))
+    lead.wait_for_jobs()
+
+    opens = []
+    for _ in range(10):
+        page.goto("about:blank")
+        lead.visit(lead.document)
+        page.wait_for_timeout(500)
+        opens.append(page.evaluate("usable"))
+    print(f"A 5,000-word document is usable in {median(opens):.0f} ms (median of 10; slowest {max(opens):.0f})")
+
+    for key in ("ArrowRight", "1", "]", "2", "j", "x", "Enter") * 60:
+        lead.press(key)
+        page.wait_for_timeout(120)
+    times = page.evaluate("keyTimes")
+    print(f"A key is painted in {median(times):.0f} ms (median of {len(times)}; p95 {quantiles(times, n=20)[-1]:.0f})")
+
+    first_visit = Person(browser.new_context(storage_state=page.context.storage_state()).new_page(), server)
+    first_visit.visit(lead.documents()[1])
+    first_visit.page.wait_for_timeout(1500)
+    print(f"The median article's first load is {first_visit.page.evaluate(WEIGHT) / 1000:.0f} KB, with an empty cache")
+
+
+def main(data):
+    starter_kb()
+    for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+        os.environ.pop(name, None)
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        server = Server(Path(folder)).start()
+        try:
+            measure(playwright.chromium.launch(executable_path=shutil.which("chromium")), server, Path(data))
+        finally:
+            server.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

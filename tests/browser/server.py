@@ -1,0 +1,92 @@
+"""The real server and its workers, as `chinese-room serve` starts them, on a data folder of their own."""
+
+import itertools
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+import uuid
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import psycopg
+import redis
+
+from edl_core.files import home
+
+_redis_numbers = itertools.count(1)
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, folder, encoder="", team=None):
+        """With `team`, it gets a new PostgreSQL database and a Redis database of its own."""
+        self.folder, self.port, self.processes = folder, free_port(), []
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = folder / "log.txt"
+        (folder / "home").mkdir()
+        (folder / "home" / "kb").symlink_to(home() / "kb")  # building it takes ten seconds
+        self.env = os.environ | {"CHINESE_ROOM_HOME": str(folder / "home"), "CHINESE_ROOM_ENCODER": encoder}
+        self.env["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
+        self.database = None
+        if team or os.environ.get("TEST_SETUP") == "team":
+            self.database = f"test_{uuid.uuid4().hex}"
+            self._sql(f"CREATE DATABASE {self.database}")
+            broker = urlsplit(os.environ["TEST_REDIS_URL"])._replace(path=f"/{next(_redis_numbers)}").geturl()
+            redis.from_url(broker).delete("quick", "slow")
+            database = urlsplit(os.environ["TEST_POSTGRES_URL"])._replace(path=f"/{self.database}").geturl()
+            self.env |= {"DATABASE_URL": database, "CELERY_BROKER_URL": broker}
+
+    def _sql(self, statement):
+        with psycopg.connect(os.environ["TEST_POSTGRES_URL"], autocommit=True) as connection:
+            connection.execute(statement)
+
+    def run(self, *arguments):
+        with self.log.open("a") as log:
+            command = [sys.executable, "-m", "annotator", *arguments]
+            self.processes.append(subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log))
+        return self.processes[-1]
+
+    def start(self, *options):
+        process = self.run("serve", "--port", str(self.port), *options)
+
+        def is_up():
+            assert process.poll() is None, self.log.read_text()
+            with suppress(OSError):
+                return urllib.request.urlopen(f"{self.url}/healthz", timeout=30).status == 200
+            return False
+
+        wait_for(is_up)
+        return self
+
+    @property
+    def first_link(self):
+        return re.search(r"http://\S+/join/\S+", self.log.read_text())[0]
+
+    def stop(self):
+        while self.processes:
+            process = self.processes.pop()
+            process.send_signal(signal.SIGINT)
+            process.wait(30)
+
+    def close(self):
+        self.stop()
+        if self.database:
+            self._sql(f"DROP DATABASE {self.database} WITH (FORCE)")
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()

@@ -1,0 +1,56 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PAGES = (
+    "",
+    "documents/",
+    "lexicon/?q=flood",
+    "concordance/?q=flood",
+    "questions/",
+    "team/",
+    "models/",
+    "export/",
+    "settings/",
+)
+
+
+def serious_faults(page):
+    violations = Axe().run(page).response["violations"]
+    return [
+        (v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"])
+        for v in violations
+        if v["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(lead, scheme):
+    lead.page.emulate_media(color_scheme=scheme)
+    text = "काठमाडौं बाढी सरिता कम्प्युटर एक दुई\nपोखरा बाढी\nभारत बाढी"
+    page = lead.open(text, lang="nep", lexicon="बाढी\tflood", translation="Then Sarita came")
+    for word, key in [("एक", "1"), ("दुई", "2"), ("पोखरा", "5"), ("बाढी", "4"), ("पोखरा", "s"), ("काठमाडौं", "l")]:
+        lead.tag(word, key)
+    expect(page.get_by_role("option", name="Capital of Nepal")).to_be_visible()
+    assert serious_faults(page) == []
+    for key in ("?", "g", "a", "f", "q", "Shift+Enter"):
+        lead.press("Escape", key)
+        expect(page.locator("dialog[open]")).to_be_visible()
+        assert serious_faults(page) == [], key
+    for path in PAGES:
+        page.goto(f"{lead.server.url}/projects/{lead.project}/{path}")
+        assert serious_faults(page) == [], path
+
+
+def test_help_has_the_guidelines_and_nothing_overflows_on_a_tablet(lead):
+    page = lead.open("neno " * 60)
+    lead.api("PATCH", f"projects/{lead.project}/", data={"guidelines": "Leave <titles> out."})
+    page.reload()
+    for width, height in [(1280, 720), (1024, 768), (768, 1024)]:
+        page.set_viewport_size({"width": width, "height": height})
+        expect(page.get_by_role("button", name="Finish and open next")).to_be_in_viewport(ratio=1)
+        assert page.evaluate(
+            "[document.body, document.querySelector('main')].every(e => e.scrollWidth <= e.clientWidth)"
+        )
+    lead.press("?")
+    expect(page.get_by_text("Leave <titles> out.")).to_be_visible()

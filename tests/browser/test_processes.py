@@ -1,0 +1,42 @@
+import os
+import signal
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.people import Person, sign_up
+from tests.browser.server import wait_for
+
+
+def living():
+    """Each process's parent."""
+    rows = subprocess.run(["ps", "-eo", "pid=,ppid=,stat="], capture_output=True, text=True, check=True).stdout
+    return {int(pid): int(parent) for pid, parent, state in map(str.split, rows.splitlines()) if state[0] != "Z"}
+
+
+def descendants(pid):
+    children = [child for child, parent in living().items() if parent == pid]
+    return {*children, *(deeper for child in children for deeper in descendants(child))}
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "killed"])
+def test_no_child_outlives_the_server(new_server, how):
+    (process,) = new_server().start().processes
+    # Two workers, the server's uroman and the quick worker's.
+    children = wait_for(lambda: len(found := descendants(process.pid)) >= 4 and found)
+    process.send_signal(how)
+    assert process.wait(30) == (0 if how == signal.SIGINT else -how)
+    wait_for(lambda: not children & living().keys(), 30)
+
+
+@pytest.mark.parametrize("team", [False, True], ids=["as set up", "PostgreSQL and Redis"])
+def test_an_import_with_no_worker_says_so_and_runs_when_one_starts(new_server, new_page, team):
+    if team and not (os.environ.get("TEST_POSTGRES_URL") and os.environ.get("TEST_REDIS_URL")):
+        pytest.skip("TEST_POSTGRES_URL and TEST_REDIS_URL do not name servers")
+    lead = Person(new_page(), new_server(team=team).start("--no-worker"))
+    sign_up(lead.page, lead.server.first_link, "lead")
+    lead.page.get_by_role("button", name="Open the sample project").click()
+    expect(lead.page.get_by_text("No worker is running, so these jobs are waiting")).to_be_visible()
+    lead.server.run("worker")
+    expect(lead.page.get_by_text("Added 5 documents.")).to_be_visible(timeout=90_000)
