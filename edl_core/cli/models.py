@@ -119,8 +119,7 @@ def tag(
     if model:
         tagger = Tagger.load(model)
     else:
-        # A file that is already labelled shows which types are wanted, and so whether GPE folds into LOC.
-        types = types or sorted({m.type for document in documents for m in document.mentions}) or list(DEFAULT_TYPES)
+        types = types or list(DEFAULT_TYPES)
         try:
             tagger = primed(encoder, types, shared.progress)
         except Unavailable as error:

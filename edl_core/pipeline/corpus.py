@@ -36,4 +36,4 @@ class Corpus:
         """The documents with every link decided, and their NILs clustered across them."""
         linker, clusters = Linker(self.kb), Clusters()
         for document in documents:
-            yield link(document, self.readers[document.lang], linker, clusters, mint=True)
+            yield link(document, self.readers[document.lang], linker, clusters, decide_all=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from edl_core.tagging.evidence import with_evidence
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.tagger import Tagged, Tagger
-from edl_core.text import Document, Mention
+from edl_core.text import Document, Mention, is_word, phrase_key
 
 SUGGEST = 0.5
 HINT = 0.25
@@ -33,9 +33,19 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None) -> Suggesti
 
     names = [m for m in tagged.names if m.span not in rejected]
     for finding in findings:
-        if finding.type and _sure(finding) >= SUGGEST:
-            names = _with(finding, names, tagged if tagger else None)
-    doubts = sorted([*findings, *(m for m in tagged.doubts if m.span not in rejected)], key=lambda m: -_sure(m))
+        if not finding.type or _sure(finding) < SUGGEST:
+            continue
+        # What the network has already weighed counts only where it is in doubt. The team's fresh word overrules it.
+        keys = rules.reader.name_keys(phrase_key(document.surface(finding)).split())
+        is_weighed = tagger and (finding.origin == "kb" or any(map(tagger.names.tally, keys)))
+        if not is_weighed or any(doubt.overlaps(*finding.span) for doubt in tagged.doubts):
+            names = _with(finding, names)
+    # Beside a network's own doubts, a faint likeness to some place in the KB is only noise.
+    pointers = [f for f in findings if not (tagger and f.origin == "kb" and _sure(f) < SUGGEST)]
+    doubts = sorted(
+        [*pointers, *(m for m in tagged.doubts if m.span not in rejected and is_word(document.surface(m)))],
+        key=lambda m: -_sure(m),
+    )
     hints: list[Mention] = []
     for doubt in doubts:
         if (doubt.origin == "model" or _sure(doubt) >= HINT) and not any(
@@ -45,13 +55,11 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None) -> Suggesti
     return Suggestions(*(_explained(mentions, findings) for mentions in (names, hints)))
 
 
-def _with(finding: Mention, names: list[Mention], tagged: Tagged | None) -> list[Mention]:
-    """Add a rule's finding where it is a better bet than what is there."""
+def _with(finding: Mention, names: list[Mention]) -> list[Mention]:
+    """Add a rule's finding where there is room. A name of the team's also replaces what lies within it."""
     rivals = [name for name in names if name.overlaps(*finding.span)]
     if not rivals:
-        # The network has already weighed the rules' evidence, so only a fresh word from the team overrules it.
-        overruled = tagged and finding.origin == "kb" and not any(d.overlaps(*finding.span) for d in tagged.doubts)
-        return names if overruled else [*names, finding]
+        return [*names, finding]
     covers = all(finding.start <= rival.start and rival.end <= finding.end for rival in rivals)
     if finding.origin == "team" and covers and all(r.origin != "team" for r in rivals):
         nested = [r for r in rivals if r.span != finding.span and any(_inside(r, other) for other in rivals)]

@@ -14,7 +14,7 @@ from rapidfuzz.distance import Indel
 from edl_core.kb import KnowledgeBase
 from edl_core.kb.sound import similarity, skeleton, sound
 from edl_core.reading.affixes import Affixes
-from edl_core.reading.english import commonness, words_by_skeleton
+from edl_core.reading.english import FUNCTION_WORDS, commonness, words_by_skeleton
 from edl_core.reading.lexicon import Lexicon
 from edl_core.reading.words import Gloss, Split, Word
 
@@ -51,6 +51,8 @@ class Guesser:
 
     def read(self, word: Word) -> Word:
         if known := self.lexicon.glosses(word.key, word.text):
+            if len(known) > 1:
+                known.sort(key=lambda text: self._only_spells(text, word))
             return replace(word, glosses=tuple(Gloss(text, "lexicon") for text in known))
         if len(word.key) > MAX_WORD:
             return word
@@ -74,6 +76,15 @@ class Guesser:
         glosses = {gloss.text.casefold(): gloss for gloss in reversed([*best.glosses, *others])}
         ordered = sorted(glosses.values(), key=[*best.glosses, *others].index)
         return replace(word, glosses=tuple(ordered[:4]), split=best.split, entity=best.entity)
+
+    def _only_spells(self, gloss: str, word: Word) -> bool:
+        """Lexicons often give a word's sound for its meaning. That is news only for a loanword or a name."""
+        key = gloss.casefold()
+        if len(key) > 3 and commonness(key) > 1:
+            return False
+        return (
+            key not in FUNCTION_WORDS and similarity(sound(key), sound(word.roman)) > 0.75 and not self.kb.named(key, 1)
+        )
 
     def _borrowed(self, key: str) -> list[Gloss]:
         return [Gloss(text, "inflected", key) for text in self.lexicon.glosses(key)[:3]]
@@ -118,7 +129,9 @@ class Guesser:
             base = 0.1 + 0.12 * min(len(consonants), 6) - 0.3 * (1 - len(key) / len(word.key))
             base -= 0.06 * len(split.prefixes + split.suffixes) if split else 0
             options = [_Option(e.name, spoken, 0.25 + 0.4 * e.popularity, e.id) for e, _ in self.kb.named(key, 1)]
-            options += (option for option in self._options(consonants) if base + option.prior >= to_beat)
+            # One or two letters of a script whose letters are syllables sound like something by mere chance.
+            if len(range(*word.letter_range(split))) > 2:
+                options += (option for option in self._options(consonants) if base + option.prior >= to_beat)
             # A quick measure picks the few that are worth the careful one.
             for option in nlargest(
                 3, options, key=lambda o: o.prior + 2 * Indel.normalized_similarity(spoken, o.sound)

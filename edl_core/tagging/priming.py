@@ -126,7 +126,7 @@ def primed(encoder: str, types: Collection[str], progress: Progress) -> Tagger:
     folder = folder_for(encoder, types)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
-            tagger = Tagger(_settings(encoder), labels_for(types), nested=True)
+            tagger = Tagger(_settings(encoder), labels_for(types))
             fit(tagger.network, primer_examples(tagger, preparing), tagger.settings, preparing)
             tagger.save(folder)
     return Tagger.load(folder)

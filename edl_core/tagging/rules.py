@@ -113,6 +113,8 @@ class Rules:
         """One word matches some name by chance quite often, so it must be long, or the entity well known."""
         meanings = [g.text.partition(" + ")[0] for g in word.glosses if g.kind in ("team", "lexicon", "inflected")]
         spoken = sound(word.roman_of(word.split))
+        if len(spoken) < 3:
+            return
         length = 0.05 * min(len(skeleton(spoken)), 5)
         for key in dict.fromkeys([word.key, word.stem]):
             for entity, _ in self.kb.named(key, 1):
@@ -123,7 +125,8 @@ class Rules:
                 yield sure, entity, f"The knowledge base has this name for {entity.name}"
         for meaning in meanings[:2]:
             name = " ".join(part for part in phrase_key(meaning).split() if part not in FUNCTION_WORDS)
-            for entity, _ in self.kb.named(name, 1):
+            # An English gloss says nothing for an entity that has this alias in some other language.
+            for entity in (e for e, _ in self.kb.named(name, 3) if phrase_key(e.name) == name):
                 alike = max(similarity(sound(entity.name), said) for said in (spoken, spoken[: len(entity.name)]))
                 sure = (
                     entity.popularity + 0.5 * (alike - 0.5) - 0.15 * (commonness(name) > 20 and entity.popularity < 0.6)

@@ -133,6 +133,7 @@ def _start_from(start: Tagger, tagger: Tagger) -> None:
     shared = [(i, source.index(name)) for i, name in enumerate(tag_names(tagger.labels)) if name in source]
     new, old = torch.tensor(shared).T
     given = start.network.state_dict()
+    given |= {name.replace("outer.", "inner."): weight for name, weight in given.items()}
     for name, weight in tagger.network.state_dict().items():
         if name.endswith(".steps"):
             weight[new[:, None], new] = given[name][old[:, None], old]

@@ -123,7 +123,7 @@ def test_the_200th_name_in_a_long_document_redraws_only_its_own_sentence(lead):
         window.redrawn = new Set();
         new MutationObserver(all => all.forEach(one => redrawn.add(one.target.closest('.sentence').dataset.index)))
             .observe(document.querySelector('#sentences'), {childList: true, subtree: true});
-        document.querySelector('#sentences').dispatchEvent(new KeyboardEvent('keydown', {key: '1', code: 'Digit1', bubbles: true}));
+        document.body.dispatchEvent(new KeyboardEvent('keydown', {key: '1', code: 'Digit1', bubbles: true}));
         return Promise.resolve().then(() => window.first = [...redrawn]);
     }""")
     assert (page.evaluate("first"), len(lead.saved())) == (["199"], 200)
