@@ -29,6 +29,7 @@ def state(
         "suggestions": str(made[1].timestamp()) if made and not looking_on else "none",
         "layer": str(layer.revision if layer else 0),
     }
+    is_stale = made is not None and 0 < made[0] < project.knowledge
     parts = {
         "reading": lambda: _reading(document),
         "suggestions": lambda: None if looking_on else _suggestions(document),
@@ -38,7 +39,7 @@ def state(
     return changed | {
         "versions": versions,
         "types": project.types,
-        "engine": engine_status(project, document.pk <= project.glossed_through, bool(made) or looking_on),
+        "engine": engine_status(project, document.pk <= project.glossed_through, bool(made) or looking_on, is_stale),
     }
 
 

@@ -11,7 +11,9 @@ from annotator.services import jobs, upkeep
 from edl_core.pretrained import encoder_setting
 
 
-def engine_status(project: Project, is_glossed: bool = True, has_suggestions: bool = True) -> dict[str, Any]:
+def engine_status(
+    project: Project, is_glossed: bool = True, has_suggestions: bool = True, is_stale: bool = False
+) -> dict[str, Any]:
     """Where suggestions come from just now, in a few words and in a sentence."""
     active = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
 
@@ -34,6 +36,8 @@ def engine_status(project: Project, is_glossed: bool = True, has_suggestions: bo
         trouble := last.message or " ".join(last.problems)
     ):
         return status("Suggestions are limited", trouble, True)
+    if is_stale and Job.Kind.SUGGEST in active:
+        return status("Updating suggestions…", "The sentence that you are on keeps those that it has.")
     if model := project.live_model:
         is_new = timezone.now() - model.created_at < timedelta(minutes=1)
         when = "just now" if is_new else f"{timesince(model.created_at, depth=1)} ago"

@@ -16,6 +16,7 @@ from edl_core.linking import Linker
 from edl_core.pipeline.link import link
 from edl_core.pipeline.suggest import suggest
 from edl_core.pretrained import encoder_setting
+from edl_core.pretrained.encoder import get_encoder
 from edl_core.pretrained.translator import get_translator
 from edl_core.romanize import romanizer
 from edl_core.tagging import priming
@@ -31,6 +32,9 @@ def run_warm_up(run: jobs.Run) -> None:
     """What the first upload would otherwise have to wait for."""
     romanizer.start()
     starter_kb(run.progress)
+    # The day-zero tagger is there only if the encoder has been downloaded.
+    if encoder_setting() and priming.folder_for(encoder_setting(), text.DEFAULT_TYPES).exists():
+        get_encoder(encoder_setting()).load()
 
 
 def run_prime(run: jobs.Run) -> None:

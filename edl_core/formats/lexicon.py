@@ -1,15 +1,18 @@
-"""Lexicons as tables: a word, then one gloss a column."""
+"""Lexicons: tables with a word and then one gloss a column, and CC-CEDICT."""
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TextIO
 
+import regex
+
 from edl_core.errors import InputError
 from edl_core.formats.source import Source
 
 MAX_CELL_CHARACTERS = 300
 
+_CEDICT = regex.compile(r"(\S{1,100}) (\S{1,100}) \[+[^]]*\]+ /(.*)/\s*")
 _WORD_HEADINGS = {"word", "words", "headword", "term", "source", "lemma", "entry", "foreign", "phrase"}
 _GLOSS_HEADINGS = {
     "gloss",
@@ -33,6 +36,23 @@ class Entry(NamedTuple):
 def read_lexicon(source: Source) -> Iterator[Entry]:
     if source.text.lstrip().startswith(('{"', "<?xml")):
         raise InputError("is not a table. A lexicon has a word, a tab and a gloss on each line.", source.name, 1)
+    if any(_CEDICT.fullmatch(line) for _, line in islice(source.lines(), 100)):
+        return _read_cedict(source)
+    return _read_table(source)
+
+
+def _read_cedict(source: Source) -> Iterator[Entry]:
+    """CC-CEDICT: `traditional simplified [pinyin] /sense/sense/`. Classifier notes are not senses."""
+    for number, line in source.lines():
+        if entry := _CEDICT.fullmatch(line):
+            senses = [regex.sub(r"\[[^]]*\]", "", sense)[:MAX_CELL_CHARACTERS] for sense in entry[3].split("/")]
+            senses = [sense for sense in senses if sense and not sense.startswith("CL:")]
+            yield from (Entry(word, sense) for word in dict.fromkeys([entry[1], entry[2]]) for sense in senses)
+        elif line.strip() and not line.startswith("#"):
+            source.refuse("is not a CC-CEDICT entry.", number)
+
+
+def _read_table(source: Source) -> Iterator[Entry]:
     sample = [line for _, line in islice(source.lines(), 200)]
     counts = {mark: sum(mark in line for line in sample) for mark in "\t;,"}
     separator = next(mark for mark, count in counts.items() if count >= 0.8 * max(counts.values()))

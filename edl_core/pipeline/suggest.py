@@ -80,7 +80,12 @@ def _explained(mentions: Iterable[Mention], findings: Sequence[Mention]) -> list
     explained = []
     for mention in sorted(mentions, key=lambda m: (m.start, -m.end)):
         within = [f for f in findings if mention.start <= f.start and f.end <= mention.end and _sure(f) >= HINT]
-        reasons = [reason for finding in within if finding.type in ("", mention.type) for reason in finding.reasons]
+        reasons = [
+            reason
+            for finding in within
+            if finding.origin == "kb" or finding.type in ("", mention.type)
+            for reason in finding.reasons
+        ]
         if mention.origin == "model":
             reasons.append(f"The tagger is {min(_sure(mention), 0.99):.0%} sure, from the words around it")
         english = next((f.translation for f in within if f.span == mention.span and f.translation), "")

@@ -43,6 +43,11 @@ class Encoder:
         model = load(AutoModel, self.name, num_hidden_layers=self.layers[-1], dtype=fast_dtype(device()))
         return Pieces(load(AutoTokenizer, self.name)), model.eval().to(device())
 
+    def load(self) -> None:
+        """Load the weights ahead of the first sentence that is not in the cache."""
+        with self._lock:
+            _ = self._parts
+
     def vectors(self, sentences: Sequence[Sequence[str]], progress: Progress = quiet) -> list[torch.Tensor]:
         """For each sentence, [words, layers, width] in half precision."""
         found = {words: self._cached(words) for words in map(tuple, sentences)}

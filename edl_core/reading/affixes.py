@@ -11,6 +11,8 @@ from edl_core.reading.words import Split
 
 MAX_AFFIX = 10
 MAX_AFFIXES = 250
+MAX_LEXICON_WORDS = 30_000
+"""More than these, the shortest, only make learning slow."""
 MIN_STEM_BITS = 12.0
 """A stem's length is measured in information, so that one limit suits alphabets, syllabaries and Han."""
 
@@ -55,7 +57,7 @@ class Affixes:
 
 def learn_affixes(corpus_keys: Collection[str], lexicon: Lexicon) -> Affixes:
     """An affix is a string that often turns one known word into another."""
-    vocabulary = {*corpus_keys, *lexicon.words}
+    vocabulary = {*corpus_keys, *sorted(sorted(lexicon.words), key=len)[:MAX_LEXICON_WORDS]}
     characters = Counter("".join(vocabulary))
     total = characters.total()
     measure = Affixes(letter_bits={c: round(math.log2(total / count), 2) for c, count in characters.items()})

@@ -130,7 +130,7 @@ class Guesser:
             base -= 0.06 * len(split.prefixes + split.suffixes) if split else 0
             options = [_Option(e.name, spoken, 0.25 + 0.4 * e.popularity, e.id) for e, _ in self.kb.named(key, 1)]
             # One or two letters of a script whose letters are syllables sound like something by mere chance.
-            if len(range(*word.letter_range(split))) > 2:
+            if len(range(*word.letter_range(split))) > 2 and (len(consonants) > 2 or len(spoken) > 3):
                 options += (option for option in self._options(consonants) if base + option.prior >= to_beat)
             # A quick measure picks the few that are worth the careful one.
             for option in nlargest(

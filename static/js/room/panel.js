@@ -20,8 +20,7 @@ let last = "";
 
 function standing({ name, hint, isSelection }) {
   if (!name) return hint ? "probably a missed name" : isSelection ? "selected" : "";
-  const kind = name.value.mention_type === "NOM" ? "nominal" : "name";
-  return `${name.suggestion ? "suggested" : "confirmed"} ${name.value.type} ${kind}`;
+  return `${name.suggestion ? "suggested" : "confirmed"} ${name.value.type}${name.value.mention_type === "NOM" ? " nominal" : ""}`;
 }
 
 function typeButtons(name) {
