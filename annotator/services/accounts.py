@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from rest_framework.authtoken.models import Token
 
-from annotator.models import Invitation, Membership, Project, Role
+from annotator.models import Invitation, Layer, Membership, Project, Role
 from edl_core.errors import EdlError
 
 INVITATION_LIFE = timedelta(days=14)
@@ -52,11 +52,13 @@ def accept(invitation: Invitation, user: User) -> None:
 
 @transaction.atomic
 def remove_member(project: Project, user_id: int) -> None:
-    """Their work stays in the project."""
+    """Their work stays in the project, and what they left unfinished goes back to the queue."""
     Project.objects.select_for_update().get(pk=project.pk)
     project.memberships.filter(user=user_id).delete()
     if not project.memberships.filter(role=Role.LEAD).exists():
         raise EdlError("A project needs a lead. Invite another before you leave.")
+    in_hand = Layer.objects.filter(Q(finished_at__isnull=False) | Q(user__memberships__project=project))
+    project.documents.filter(layers__user=user_id).exclude(layers__in=in_hand).update(is_taken=False)
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from django.db.models import F, Prefetch, QuerySet
 
 from annotator.models import Document, Layer, Project, Review
 from edl_core import text
+from edl_core.text.bio import token_range
 
 BATCH = 100
 
@@ -40,12 +41,10 @@ def _merged(row: Document) -> Silver:
     document = row.as_text()
     layers = list(row.layers.all())
     done_by: dict[int, Layer] = {}
-    for layer in layers:
-        for review in layer.reviews.all():
-            if review.status == Review.Status.DONE:
-                done_by.setdefault(review.sentence, layer)
-    skipped = {review.sentence for layer in layers for review in layer.reviews.all()} - set(done_by)
     spans = row.sentence_spans()
+    for layer in reversed(layers):
+        done_by |= dict.fromkeys(_done_in(layer, spans), layer)
+    skipped = {review.sentence for layer in layers for review in layer.reviews.all()} - set(done_by)
     ends = [end for _, end in spans]
 
     def counts(layer: Layer, start: int) -> bool:
@@ -67,6 +66,16 @@ def _merged(row: Document) -> Silver:
         skipped=tuple(spans[position] for position in sorted(skipped)),
     )
     return Silver(merged, {layer.pk: layer.revision for layer in done_by.values()})
+
+
+def _done_in(layer: Layer, spans: list[text.Span]) -> set[int]:
+    """Sentences that a name runs across count only together, or half of the name would pass for no name."""
+    done = {review.sentence for review in layer.reviews.all() if review.status == Review.Status.DONE}
+    sentences = [text.Token(*span) for span in spans]
+    joined = [set(touched) for m in layer.mentions.all() if len(touched := token_range(sentences, m.start, m.end)) > 1]
+    while broken := [group for group in joined if group & done and not group <= done]:
+        done.difference_update(*broken)
+    return done
 
 
 def _joined(spans: list[text.Span], chosen: set[int]) -> tuple[text.Span, ...]:

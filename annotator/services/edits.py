@@ -147,7 +147,7 @@ def _read(layer: Layer, change: Change) -> Value:
     if change.kind == "sentence":
         return layer.reviews.filter(sentence=change.numbers[0]).values_list("status", flat=True).first()
     if change.kind == "question":
-        return layer.questions.filter(sentence=change.numbers[0]).values_list("text", flat=True).first()
+        return layer.questions.filter(sentence=change.numbers[0]).values_list("text", flat=True).first() or None
     start, end = change.numbers
     if mention := layer.mentions.filter(start=start, end=end).first():
         return MentionValue.model_construct(**layers.mention_value(mention))
@@ -157,12 +157,15 @@ def _read(layer: Layer, change: Change) -> Value:
 def _write(layer: Layer, document: Document, change: Change) -> None:
     """`change.before` is by now what the slot holds."""
     value = change.after
-    if change.kind != "span":
-        model, field = (Review, "status") if change.kind == "sentence" else (Question, "text")
+    if change.kind == "question":
+        # The row stays even with no text, so that an undo brings the lead's answer back too.
+        Question.objects.update_or_create(layer=layer, sentence=change.numbers[0], defaults={"text": value or ""})
+        return
+    if change.kind == "sentence":
         if change.before is not None:
-            model._default_manager.filter(layer=layer, sentence=change.numbers[0]).delete()
+            layer.reviews.filter(sentence=change.numbers[0]).delete()
         if value is not None:
-            model._default_manager.create(layer=layer, sentence=change.numbers[0], **{field: value})
+            Review.objects.create(layer=layer, sentence=change.numbers[0], status=str(value))
         return
     start, end = change.numbers
     if change.before is not None:

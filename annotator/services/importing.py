@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
@@ -80,7 +81,7 @@ def _import_documents(run: jobs.Run, upload: Upload, source: Source) -> None:
         raise InputError("is a TAC table, which has no text. Upload text, JSONL or CoNLL.", source.name, 1)
     documents = []
     for document in formats.read_documents(source, format):
-        if document.text.strip():
+        if any(c.isprintable() and not c.isspace() for c in document.text):
             documents.append(document)
         else:
             source.note(f"the document “{document.id}” has no text, and was left out.")
@@ -116,14 +117,19 @@ def _make_clusters(
     """A file's NIL ids mean nothing outside it, so each gets a cluster of the project's."""
     made = {}
     for document in batch:
-        nils = [m for m in document.mentions if text.is_nil(m.kb_id)]
-        if nils and not _is_there(document, project):
+        nils = {m.span: m for m in document.mentions if text.is_nil(m.kb_id)}
+        if nils and (there := _copies(document, project).first()):
+            # An earlier run got this far, and its clusters go on.
+            saved = Mention.objects.filter(layer__document=there).select_related("cluster")
+            for row in saved:
+                if row.cluster and (mention := nils.get((row.start, row.end))):
+                    clusters.setdefault(_cluster_key(document, mention), row.cluster)
+        elif nils:
             reader = reader_for(project, document.lang)
-            for mention in nils:
+            for mention in nils.values():
                 if (link := _cluster_key(document, mention)) not in clusters and link not in made:
-                    made[link] = new_cluster(
-                        project, name_of(document.surface(mention), mention.type, reader, mention.translation)
-                    )
+                    name = name_of(document.surface(mention), mention.type, reader, mention.translation)
+                    made[link] = new_cluster(project, name)
     with run.publishing():
         NilCluster.objects.bulk_create(made.values())
     clusters |= made
@@ -137,9 +143,9 @@ def _digest(document: text.Document) -> str:
     return hashlib.sha256(document.text.encode()).hexdigest()
 
 
-def _is_there(document: text.Document, project: Project) -> bool:
+def _copies(document: text.Document, project: Project) -> QuerySet[Document]:
     """The same text under the same id, or under the id that it was given when that one was taken."""
-    return project.documents.filter(digest=_digest(document), name__in=[document.id, _other_name(document)]).exists()
+    return project.documents.filter(digest=_digest(document), name__in=[document.id, _other_name(document)])
 
 
 def _other_name(document: text.Document) -> str:
@@ -148,7 +154,7 @@ def _other_name(document: text.Document) -> str:
 
 def _save(document: text.Document, upload: Upload, source: Source, clusters: dict[str, NilCluster]) -> None:
     project = upload.project
-    if _is_there(document, project):
+    if _copies(document, project).exists():
         if document.mentions and not upload.documents.filter(digest=_digest(document)).exists():
             source.note(f"“{document.id}” was already in the project, so its names were not imported.")
         return

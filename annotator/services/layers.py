@@ -59,7 +59,7 @@ def snapshot(layer: Layer | None) -> dict[str, Any]:
         return {"revision": 0, "finished": False, "slots": {}, "answers": {}, "history": [], "entities": {}}
     with transaction.atomic():
         layer = Layer.objects.select_for_update().get(pk=layer.pk)
-        mentions, questions = list(layer.mentions.all()), list(layer.questions.all())
+        mentions, questions = list(layer.mentions.all()), list(layer.questions.exclude(text=""))
         slots: dict[str, Any] = {f"span:{r.start}-{r.end}": "rejected" for r in layer.rejections.all()}
         slots |= {f"span:{m.start}-{m.end}": mention_value(m) for m in mentions}
         slots |= {f"sentence:{review.sentence}": review.status for review in layer.reviews.all()}

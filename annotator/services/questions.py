@@ -7,7 +7,7 @@ from annotator.models import Layer, Project, Question
 
 
 def questions_in(project: Project) -> QuerySet[Question]:
-    return Question.objects.filter(layer__document__project=project)
+    return Question.objects.filter(layer__document__project=project).exclude(text="")
 
 
 @transaction.atomic

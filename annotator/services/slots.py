@@ -27,7 +27,7 @@ class MentionValue(BaseModel):
     type: Text
     mention_type: Literal["NAM", "NOM"] = "NAM"
     translation: Text = Field("", max_length=300)
-    link: Annotated[Text, Field(max_length=200, pattern=r"^\S+$")] | None = None
+    link: Annotated[Text, Field(min_length=1, max_length=200)] | None = None
     origin: Text = Field("manual", max_length=20)
     model: int | None = Field(None, ge=0, lt=2**31)
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.timesince import timesince
 
@@ -65,4 +66,8 @@ def jobs_to_show(project: Project, kind: str = "") -> list[Job]:
         if job.is_active or job.user_id or (latest[job.kind] is job and (kind or job.state == Job.State.FAILED))
     ]
     ended = [job for job in shown if not job.is_active]
-    return [job for job in reversed(shown) if job.is_active][:8] + ended[: 1 if kind else 6]
+    # However many files came at once, the ones with faults must be seen.
+    imports = project.jobs.filter(kind=Job.Kind.IMPORT, heard_at__gt=timezone.now() - timedelta(days=1))
+    faulty = [] if kind else list(imports.filter(Q(state=Job.State.FAILED) | ~Q(problems=[]))[:50])
+    listed = sorted({*ended[: 1 if kind else 6], *faulty}, key=lambda job: -job.pk)
+    return [job for job in reversed(shown) if job.is_active][:8] + listed

@@ -15,6 +15,8 @@ from edl_core.text.bio import labelled, outermost, tag_runs, tagged_sentences
 SENTENCES_PER_DOCUMENT = 25
 """A file that marks no documents is cut into ones of about an article's length."""
 
+MAX_COLUMNS = 16
+
 _TAG = regex.compile(r"(?i)O|[BIESLUM]-[^\s,;]{1,30}")
 _BREAK = regex.compile(r"-DOCSTART-|#\s*newdoc\b(?:\s+id\s*=\s*(.{1,200}))?")
 
@@ -35,10 +37,14 @@ class _Row(NamedTuple):
     tag: str
 
 
+def _sample(source: Source) -> list[str]:
+    lines = (line for _, line in source.lines() if line.strip(" \t,;") and not line.startswith(("# ", "-DOC")))
+    return list(islice(lines, 2000))
+
+
 def _layout(source: Source) -> _Layout | None:
     """Find the separator and the columns from the first lines. The tag column is the last that has tags."""
-    lines = (line for _, line in source.lines() if line.strip(" \t,;") and not line.startswith(("# ", "-DOC")))
-    sample = list(islice(lines, 2000))
+    sample = _sample(source)
     for separator in ("\t", None, ";", ","):
         rows = [[cell.strip() for cell in line.split(separator)] for line in sample]
         tagged = Counter(i for row in rows for i, cell in enumerate(row) if i and _TAG.fullmatch(cell))
@@ -49,7 +55,15 @@ def _layout(source: Source) -> _Layout | None:
 
 
 def looks_like(source: Source) -> bool:
-    return _layout(source) is not None
+    """Prose can have an "o" or an "e-mail" in one place of each line, but not lines of one short length."""
+    layout = _layout(source)
+    if layout is None:
+        return False
+    rows = [layout.cells(line) for line in _sample(source)]
+    ((width, count),) = Counter(map(len, rows)).most_common(1)
+    tags = {row[layout.tag].upper() for row in rows if len(row) > layout.tag}
+    is_tagged = "O" in tags or any(tag[:2] in ("B-", "S-") for tag in tags)
+    return is_tagged and width <= MAX_COLUMNS and count >= max(0.6 * len(rows), 1 if width == 2 else 3)
 
 
 def read(source: Source) -> Iterator[Document]:

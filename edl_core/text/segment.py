@@ -17,6 +17,8 @@ _VISIBLE = regex.compile(r"[^\s\p{Cf}\p{Cc}](?:\S*[^\s\u200b\ufeff])?")
 # Keyboards without ። or । give the last three.
 _END = regex.compile(r"\p{Sentence_Terminal}+|፡፡|::|\|")
 _CLOSER = regex.compile(r"[\p{Pe}\p{Pf}\"']")
+# Borrowed by the news in many languages, and shaped like short names.
+_TITLES = {"Prof", "Rev", "Gen", "Col", "Capt", "Sen", "Gov", "Hon", "Eng"}
 _DOUBLED = ("፡", ":", ".")
 
 
@@ -70,6 +72,8 @@ def _is_abbreviation(words: list[str], stop: int) -> bool:
     word = words[stop - 1]
     if not is_word(word):
         return stop == 1
+    if word in _TITLES:
+        return True
     size = len(letters(word))
     if word[0].isupper():
         return (

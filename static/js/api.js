@@ -22,9 +22,10 @@ async function call(path, options) {
 
 export const get = (path, query = {}) => call(`${path}?${new URLSearchParams(query)}`, {});
 
+/** Read anew each time: signing in again in another tab changes it. */
+export const csrfToken = () => document.cookie.match(/(?:^|; )chineseroom_csrf=([^;]+)/)?.[1] ?? "";
+
 export function post(path, data = {}) {
-  // Read anew each time: signing in again in another tab changes it.
-  const token = document.cookie.match(/(?:^|; )chineseroom_csrf=([^;]+)/)?.[1] ?? "";
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
   return call(path, { method: "POST", headers, body: JSON.stringify(data) });
 }

@@ -4,7 +4,8 @@
 import { post } from "./api.js";
 
 const user = Number(document.body.dataset.user);
-const PREFIX = `outbox:${user}:`;
+// Another installation on the same port has a user with the same id, but not one who joined in the same instant.
+const PREFIX = `outbox:${user}:${document.body.dataset.joined}:`;
 const BATCH = 50;
 
 /** By key, in order: {key, edit, problem}. A problem is the server's answer to an edit that it did not save. */

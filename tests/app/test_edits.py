@@ -3,7 +3,7 @@ import uuid
 import pytest
 
 from annotator.models import Edit
-from annotator.services import edits, layers
+from annotator.services import accounts, edits, layers, questions
 from tests.app.steps import add_text, edit, slots
 
 PER = {"type": "PER"}
@@ -80,3 +80,18 @@ def test_the_queue_gives_each_person_their_own_document_until_they_finish(asha, 
     layers.finish(asha, document)
     assert layers.next_document(asha, project) is None
     assert slots(asha, document) == {}
+
+
+def test_changing_a_note_or_undoing_it_keeps_the_leads_answer(asha, project, document):
+    edit(asha, document, ("question:0", "Who?"))
+    questions.answer(questions.questions_in(project).get(), "A chief")
+    edit(asha, document, ("question:0", "Who?", None))
+    assert not questions.questions_in(project)
+    edit(asha, document, ("question:0", "Who is he?"))
+    assert layers.snapshot(document.layers.get())["answers"] == {0: "A chief"}
+
+
+def test_a_removed_members_unfinished_document_returns_to_the_queue(asha, lead, project, document):
+    layers.next_document(asha, project)
+    accounts.remove_member(project, asha.pk)
+    assert layers.next_document(lead, project) == document

@@ -101,3 +101,29 @@ def test_an_export_imported_again_loses_nothing(project, asha, lead):
     (second,) = exported(other)
     assert second["mentions"][0].pop("kb_id") != first["mentions"][0].pop("kb_id")  # each project numbers its own NILs
     assert second == first
+
+
+def test_half_of_a_name_that_crosses_a_sentence_break_never_passes_for_no_name(project, asha):
+    document = add_text(project, "Alikuja Abu\nAli jana.\nSawa.")
+    edit(asha, document, ("span:8-15", {"type": "PER"}), ("sentence:1", "done"), ("sentence:2", "done"))
+    assert exported(project, "conll") == "Sawa O\n. O\n\n"
+    edit(asha, document, ("sentence:0", "done"))
+    assert exported(project, "conll").startswith("Alikuja O\nAbu B-PER\nAli I-PER\njana O\n")
+
+
+def test_an_import_that_is_run_again_goes_on_with_its_nil_clusters(project, lead):
+    lines = [
+        json.dumps({"id": name, "text": name, "mentions": [{"start": 0, "end": 3, "type": "PER", "kb_id": "NIL1"}]})
+        for name in ("Ali", "Abu")
+    ]
+    upload(project, "a.jsonl", lines[0])
+    upload(project, "a.jsonl", "\n".join([*lines, '{"text": "\\u200b"}']))
+    assert len({slots(lead, document)["span:0-3"]["link"] for document in project.documents.all()}) == 1
+
+
+def test_a_bad_file_among_many_stays_in_view(project, lead, client):
+    upload(project, "bad.jsonl", "{")
+    for number in range(8):
+        upload(project, f"{number}.txt", f"Habari {number}")
+    client.force_login(lead)
+    assert "bad.jsonl, line 1" in client.get(project.get_absolute_url()).text

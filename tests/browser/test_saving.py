@@ -83,6 +83,8 @@ def test_an_expired_login_loses_nothing(lead):
     opened.value.get_by_label("Password").fill(PASSWORD)
     opened.value.keyboard.press("Enter")
     assert lead.saved() == [(0, 3, "PER")]
+    lead.press("Enter", "Shift+Enter")
+    expect(page.get_by_text("No document is waiting")).to_be_visible()
 
 
 def test_an_edit_whose_answer_was_lost_is_not_applied_twice(lead):

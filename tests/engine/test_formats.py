@@ -103,6 +103,23 @@ def test_conll_dialects_give_the_same_names(text):
     assert names(read_documents(Source("d.txt", text))) == [("Abu Ali", "PER", "NAM")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ontem o presidente Lula visitou Recife.",
+        "Wateja wa M-Pesa\nWatu wa M-Pesa\nBei ya M-Pesa",
+        "Viva o rei\nViva o sol",
+    ],
+)
+def test_prose_is_never_taken_for_conll(text):
+    assert list(read_documents(Source("d.txt", text))) == [Document("d", text)]
+
+
+def test_cc_cedict_gives_both_scripts():
+    entries = read_lexicon(Source("cedict.txt", "# comment\n銀行 银行 [yin2 hang2] /bank/CL:家[jia1]/\n"))
+    assert list(entries) == [("銀行", "bank"), ("银行", "bank")]
+
+
 def test_conll_repairs_are_reported_and_no_word_is_dropped():
     given = Source("d.conll", "a O\nb O\nAli I-PER\nlost\nc O\nd O\n")
     (document,) = read_documents(given)

@@ -1,6 +1,6 @@
 // The smaller dialogs: a note for the lead, finishing, and the tour.
 
-import { post } from "../api.js";
+import { csrfToken, post } from "../api.js";
 import { $, count } from "../dom.js";
 import * as outbox from "../outbox.js";
 import { change, commit } from "./actions.js";
@@ -32,6 +32,7 @@ async function leave() {
   if (outbox.waiting().length || outbox.refused().some(isHere)) return toast("Some edits are not saved yet, so the document stays open.");
   try {
     await post(`documents/${page.document}/finish/`);
+    $("#next [name=csrfmiddlewaretoken]").value = csrfToken();
     $("#next").submit();
   } catch (error) {
     toast(`Not finished. ${error.message}`);

@@ -12,6 +12,7 @@ const dialog = $("#everywhere");
 const form = $("form", dialog);
 let name;
 let places = [];
+let asked;
 let loading = Promise.resolve();
 
 const isSame = (value) => ["type", "mention_type", "link", "translation"].every((field) => value?.[field] === name.value[field]);
@@ -21,6 +22,8 @@ function caution({ value, sure, in_other_name, status }) {
   if (value === "rejected") return "You rejected this one";
   if (value && value.type !== name.value.type) return `You tagged this ${value.type}`;
   if (value?.link && value.link !== name.value.link) return "You linked this differently";
+  if (value && value.mention_type !== name.value.mention_type) return "You marked this differently";
+  if (value?.translation && value.translation !== name.value.translation) return "You translated this differently";
   if (in_other_name) return "Touches another name";
   if (status === "skipped") return "In a skipped sentence";
   return sure ? "" : "May be another word";
@@ -36,14 +39,17 @@ async function load() {
   const everywhere = form.elements.scope.value === "all";
   $("#everywhere-note").textContent = "Looking…";
   fill($("#everywhere-lines"));
+  const request = (asked = {});
+  places = [];
   try {
     await sync(); // the server must know the latest edits to say what each place holds
     const found = await get(`documents/${page.document}/occurrences/`, { start: name.start, end: name.end, everywhere });
+    if (request !== asked) return;
     places = found.filter((place) => !isSame(place.value));
     const done = found.length - places.length;
     $("#everywhere-note").textContent = `${count(places.length, "other place")} to tag${done ? `; ${done} already like this` : ""}.`;
   } catch (error) {
-    places = [];
+    if (request !== asked) return;
     $("#everywhere-note").textContent = error.message;
   }
   const row = (place, i) => {
@@ -67,7 +73,9 @@ export const openEverywhere = () =>
 form.addEventListener("change", (event) => (event.target.name === "scope" ? (loading = load()) : drawCount()));
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  const request = asked;
   await loading;
+  if (!dialog.open || request !== asked) return;
   const changes = ticked().map(({ document, slot, value }) => ({ document, slot, before: value, after: { ...name.value, origin: "applied" } }));
   dialog.close();
   if (changes.length) toast(`Applied to ${count(changes.length, "place")}. U takes it all back.`);

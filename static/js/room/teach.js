@@ -63,6 +63,7 @@ form.addEventListener("submit", async (event) => {
   if (kind === "name" && target.name && !isReadOnly && fields.word.selectedIndex === 0) {
     update(cursor.target().name ?? target.name, { translation: value }, "English for");
   }
+  if (!value) return dialog.close(); // notes are deleted on the lexicon page, where one can see whose they are
   try {
     await post(`projects/${page.project}/notes/`, { kind, word: fields.word.value, value, lang: page.lang });
   } catch (error) {
@@ -70,6 +71,6 @@ form.addEventListener("submit", async (event) => {
     return;
   }
   dialog.close();
-  toast(value ? "Saved. The whole team sees it now." : "Removed.");
+  toast("Saved. The whole team sees it now.");
   sync(true);
 });
