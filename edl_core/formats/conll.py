@@ -8,6 +8,7 @@ from typing import NamedTuple, TextIO
 
 import regex
 
+from edl_core.formats import table
 from edl_core.formats.source import Source
 from edl_core.text import Document, Mention, Sentence, Token, segmented
 from edl_core.text.bio import labelled, outermost, tag_runs, tagged_sentences
@@ -27,8 +28,16 @@ class _Layout(NamedTuple):
     tag: int
 
     def cells(self, line: str) -> list[str]:
-        cells = line.split(self.separator) if self.separator and self.separator in line else line.split()
-        return [cell.strip() for cell in cells]
+        return _cells(line, self.separator if self.separator and self.separator in line else None)
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    if separator is None:
+        return line.split()
+    # A quotation mark or two at the start of a line are a word, unless a spreadsheet has quoted them in turn.
+    if '"' not in line or line.startswith(('"\t', '""\t')):
+        return [cell.strip() for cell in line.split(separator)]
+    return next(table.rows(line, separator))[1]
 
 
 class _Row(NamedTuple):
@@ -46,7 +55,7 @@ def _layout(source: Source) -> _Layout | None:
     """Find the separator and the columns from the first lines. The tag column is the last that has tags."""
     sample = _sample(source)
     for separator in ("\t", None, ";", ","):
-        rows = [[cell.strip() for cell in line.split(separator)] for line in sample]
+        rows = [_cells(line, separator) for line in sample]
         tagged = Counter(i for row in rows for i, cell in enumerate(row) if i and _TAG.fullmatch(cell))
         if columns := [i for i, count in tagged.items() if count > 0.6 * len(rows)]:
             numbered = max(columns) > 1 and sum(row[0].isdigit() for row in rows) > 0.9 * len(rows)

@@ -6,8 +6,10 @@ from itertools import islice
 from typing import NamedTuple, TextIO
 
 import regex
+from wordfreq import zipf_frequency
 
 from edl_core.errors import InputError
+from edl_core.formats import table
 from edl_core.formats.source import Source
 
 MAX_CELL_CHARACTERS = 300
@@ -56,7 +58,7 @@ def _read_table(source: Source) -> Iterator[Entry]:
     sample = [line for _, line in islice(source.lines(), 200)]
     counts = {mark: sum(mark in line for line in sample) for mark in "\t;,"}
     separator = next(mark for mark, count in counts.items() if count >= 0.8 * max(counts.values()))
-    rows = [(number, cells) for number, line in source.lines() if any(cells := _cells(line, separator))]
+    rows = [(number, list(map(_tidy, cells))) for number, cells in table.rows(source.text, separator) if any(cells)]
     heading = next((i for i, (_, cells) in enumerate(rows[:10]) if _is_heading(cells)), None)
     word_column, gloss_columns = 0, None
     if heading is not None:
@@ -68,6 +70,9 @@ def _read_table(source: Source) -> Iterator[Entry]:
         rows = rows[heading + 1 :]
     elif rows:
         word_column = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
+        if _english_share(rows, word_column) > 0.6 > 2 * _english_share(rows, word_column + 1):
+            message = "seems to have English first. Swap its columns, or add a heading row: English, then Word."
+            raise InputError(message, source.name, rows[0][0])
     for number, cells in rows:
         word = cells[word_column] if word_column < len(cells) else ""
         columns = gloss_columns or range(word_column + 1, len(cells))
@@ -82,13 +87,14 @@ def _read_table(source: Source) -> Iterator[Entry]:
             yield from (Entry(word, gloss) for gloss in glosses)
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line], delimiter=separator, strict=True), [])
-    except csv.Error:  # a quotation mark that is part of the text
-        cells = line.split(separator)
-    tidy = (" ".join(cell.split()) for cell in cells)
-    return [cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS) else cell for cell in tidy]
+def _tidy(cell: str) -> str:
+    is_guarded = cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS)
+    return " ".join(cell[is_guarded:].split())
+
+
+def _english_share(rows: Sequence[tuple[int, list[str]]], column: int) -> float:
+    sample = [cells[column] for _, cells in rows[:: len(rows) // 200 + 1] if column < len(cells)]
+    return sum(cell.isascii() and zipf_frequency(cell, "en") > 3 for cell in sample) / (len(sample) + 3)
 
 
 def _heading_name(cell: str) -> str:

@@ -7,22 +7,30 @@ from typing import TextIO
 
 import regex
 
+from edl_core.formats import table
 from edl_core.formats.source import Source
 from edl_core.text import NIL, Document, Mention, is_nil, segmented
 
 _OFFSETS = regex.compile(r"(.+):([0-9]{1,12})-([0-9]{1,12})")
 
 
+def _separator(source: Source) -> str | None:
+    for separator in "\t;,":
+        if any(
+            len(row) >= 6 and _OFFSETS.fullmatch(row[3]) for _, row in islice(table.rows(source.text, separator), 20)
+        ):
+            return separator
+    return None
+
+
 def looks_like(source: Source) -> bool:
-    rows = (line.split("\t") for _, line in islice(source.lines(), 20))
-    return any(len(row) >= 6 and _OFFSETS.fullmatch(row[3].strip()) for row in rows)
+    return _separator(source) is not None
 
 
 def read(source: Source) -> Iterator[Document]:
     """Documents with mentions and no text: enough to score."""
     found: defaultdict[str, list[Mention]] = defaultdict(list)
-    for number, line in source.lines():
-        row = [cell.strip() for cell in line.split("\t")]
+    for number, row in table.rows(source.text, _separator(source) or "\t"):
         offsets = _OFFSETS.fullmatch(row[3]) if len(row) >= 6 else None
         if offsets and int(offsets[2]) <= int(offsets[3]):
             kind = "NOM" if len(row) > 6 and row[6].upper() == "NOM" else "NAM"
@@ -30,7 +38,7 @@ def read(source: Source) -> Iterator[Document]:
         elif any(row) and (found or offsets):
             source.refuse("needs document:start-end in its fourth column, then a link and a type.", number)
         elif any(row):
-            source.note(f"“{line[:60]}” was taken for a heading.", number)
+            source.note(f"“{row[0][:60]}” was taken for a heading.", number)
     for name, mentions in found.items():
         yield Document(name, "", mentions=tuple(mentions), annotated=True)
 

@@ -7,9 +7,10 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import Annotated
 
 import tantivy
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from edl_core.errors import EdlError
 from edl_core.files import whole_folder
@@ -34,9 +35,9 @@ CREATE INDEX name_skeleton ON name (skeleton) WHERE skeleton IS NOT NULL;
 class _Entity(Record):
     id: Text = Field(min_length=1, max_length=200, pattern=r"^\S+$")
     name: Text = Field(min_length=1)
-    type: Text = ""
+    type: Annotated[Text, AfterValidator(lambda name: name.strip().upper())] = ""
     description: Text = ""
-    popularity: float = 0.0
+    popularity: float = Field(0.0, allow_inf_nan=False)
     aliases: dict[str, list[Text]] = {}
     links: tuple[str, ...] = ()
 

@@ -94,6 +94,7 @@ def test_tac_has_inclusive_ends_and_only_documents_with_nothing_unreviewed():
         "Abu B-PER\nAli I-PER\nyuko O\n",
         "Abu\tb-per\r\nAli\ti-per\r\nyuko\to\r\n\r\n\r\n",
         "My corpus\n\nword,tag\nAbu,B-PER\nAli,I-PER\nyuko,O\n.,O\n,\n",
+        '"Abu","B-PER"\n"Ali","I-PER"\n",","O"\n',
         "-DOCSTART- -X- O\n\nAbu NN I-PER\nAli NN I-PER\nyuko VB O\n",
         "# text = Abu Ali yuko\n1\tAbu\tB-PER\t-\n2\tAli\tE-PER\t-\n3\tyuko\tO\t-\n",
         "Abu\tA b u\tB-PER.NAM\nAli\tA l i\tI-PER.NAM\nyuko\ty u k o\tO\n",
@@ -165,6 +166,18 @@ def test_files_that_are_not_text_or_too_large_are_refused(tmp_path, monkeypatch)
 )
 def test_lexicons_as_people_save_them(text):
     assert list(read_lexicon(Source("l.tsv", text))) == [("maji", "water"), ("mto", "river"), ("mto", "stream")]
+
+
+def test_a_lexicon_may_have_bare_quotation_marks_or_a_quoted_line_break():
+    given = Source("l.tsv", 'a\t"bare\nb\tend"\nc\t"two\nlines"\nd\n')
+    assert list(read_lexicon(given)) == [("a", '"bare'), ("b", 'end"'), ("c", "two lines")]
+    assert "line 5" in str(given.errors[0])
+
+
+def test_a_lexicon_with_english_first_is_not_read_backward():
+    pairs = "water maji,river mto,school shule,road barabara,bridge daraja,rain mvua,village kijiji"
+    with pytest.raises(InputError, match="English first"):
+        list(read_lexicon(Source("l.tsv", pairs.replace(" ", "\t").replace(",", "\n"))))
 
 
 def test_a_written_table_holds_no_formula_and_reads_back():
