@@ -2,7 +2,7 @@ from annotator.models.document import Document, Suggestions, Upload
 from annotator.models.job import Export, Job, ModelVersion, Worker
 from annotator.models.layer import Edit, Layer, Mention, NilCluster, Question, Rejection, Review
 from annotator.models.lexicon import LexiconEntry, Note
-from annotator.models.project import Invitation, Membership, Project, Role
+from annotator.models.project import Invitation, Loan, Membership, Project, Role
 
 __all__ = [
     "Document",
@@ -12,6 +12,7 @@ __all__ = [
     "Job",
     "Layer",
     "LexiconEntry",
+    "Loan",
     "Membership",
     "Mention",
     "ModelVersion",

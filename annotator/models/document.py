@@ -13,12 +13,14 @@ class Upload(models.Model):
     class Kind(models.TextChoices):
         DOCUMENTS = "documents"
         LEXICON = "lexicon"
+        BORROWED = "borrowed"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
     user = models.ForeignKey(User, models.PROTECT)
     kind = models.CharField(max_length=20, choices=Kind)
     name = models.CharField(max_length=255)
     digest = models.CharField(max_length=64)
+    is_ready = models.BooleanField(default=False, help_text="A corpus to borrow has been read and can be trained on.")
     created_at = models.DateTimeField(auto_now_add=True)
 
 

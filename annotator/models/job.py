@@ -74,6 +74,7 @@ class ModelVersion(models.Model):
     settings = models.JSONField(help_text="The preset's, with the seed and the encoder.")
     revisions = models.JSONField(help_text="The revision of each layer that it learned from, by the layer's id.")
     sentences = models.PositiveIntegerField()
+    borrowed_sentences = models.PositiveIntegerField(default=0)
     names = models.PositiveIntegerField()
     held_out_names = models.PositiveIntegerField()
     scores = models.JSONField(null=True, help_text="Agreement with the annotators on held-out documents.")

@@ -63,6 +63,17 @@ class Membership(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]
 
 
+class Loan(models.Model):
+    """A project may learn from another's silver corpus."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="loans")
+    source = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, help_text="The lead of both who allowed it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "source"], name="one_loan_per_source")]
+
+
 class Invitation(models.Model):
     """A link that works once. With no project, it makes the installation's first lead."""
 

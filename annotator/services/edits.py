@@ -159,7 +159,7 @@ def _write(layer: Layer, document: Document, change: Change) -> None:
     value = change.after
     if change.kind == "question":
         # The row stays even with no text, so that an undo brings the lead's answer back too.
-        Question.objects.update_or_create(layer=layer, sentence=change.numbers[0], defaults={"text": value or ""})
+        Question.objects.update_or_create(layer=layer, sentence=change.numbers[0], defaults={"text": str(value or "")})
         return
     if change.kind == "sentence":
         if change.before is not None:

@@ -7,29 +7,22 @@ from dataclasses import replace
 
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
-from django.utils import timezone
 
 from annotator.models import (
     Document,
     Job,
     Layer,
     LexiconEntry,
-    Mention,
     NilCluster,
     Project,
-    Rejection,
-    Review,
     Upload,
 )
-from annotator.services import jobs, uploads
-from annotator.services.layers import span_key
-from annotator.services.links import new_cluster
+from annotator.services import borrowing, jobs, uploads
+from annotator.services.imported_layers import make_clusters, save_layer
 from annotator.services.projects import MAX_TYPES
-from annotator.services.reading import reader_for
 from edl_core import formats, text
 from edl_core.errors import InputError
 from edl_core.formats import Source
-from edl_core.linking import name_of
 
 BATCH = 200
 PAUSE_SECONDS = 0.05
@@ -40,7 +33,8 @@ def run_import(run: jobs.Run) -> None:
     upload = Upload.objects.get(pk=run.job.params["upload"])
     run.progress("Reading the file", 0, 0)
     source = Source.open(uploads.path_of(upload), upload.name)
-    (_import_lexicon if upload.kind == Upload.Kind.LEXICON else _import_documents)(run, upload, source)
+    importers = {"documents": _import_documents, "lexicon": _import_lexicon, "borrowed": borrowing.import_corpus}
+    importers[upload.kind](run, upload, source)
 
 
 def _finish(run: jobs.Run, source: Source, found: int, message: str) -> None:
@@ -94,7 +88,7 @@ def _import_documents(run: jobs.Run, upload: Upload, source: Source) -> None:
         run.progress("Saving documents", start, len(documents))
         batch = [text.segmented(document) for document in documents[start : start + BATCH]]
         batch = [replace(d, lang=d.lang or upload.project.lang, annotated=d.annotated and is_annotated) for d in batch]
-        _make_clusters(run, upload.project, batch, clusters)
+        make_clusters(run, [(d, _copies(d, upload.project).first()) for d in batch if d.mentions], clusters)
         with run.publishing():
             for document in batch:
                 _save(document, upload, source, clusters)
@@ -109,34 +103,6 @@ def _add_types(project: Project, documents: Sequence[text.Document], source: Sou
     if new:
         Project.objects.filter(pk=project.pk).update(types=[*project.types, *new])
         source.note(f"its types {', '.join(new)} were added to the project.")
-
-
-def _make_clusters(
-    run: jobs.Run, project: Project, batch: list[text.Document], clusters: dict[str, NilCluster]
-) -> None:
-    """A file's NIL ids mean nothing outside it, so each gets a cluster of the project's."""
-    made = {}
-    for document in batch:
-        nils = {m.span: m for m in document.mentions if text.is_nil(m.kb_id)}
-        if nils and (there := _copies(document, project).first()):
-            # An earlier run got this far, and its clusters go on.
-            saved = Mention.objects.filter(layer__document=there).select_related("cluster")
-            for row in saved:
-                if row.cluster and (mention := nils.get((row.start, row.end))):
-                    clusters.setdefault(_cluster_key(document, mention), row.cluster)
-        elif nils:
-            reader = reader_for(project, document.lang)
-            for mention in nils.values():
-                if (link := _cluster_key(document, mention)) not in clusters and link not in made:
-                    name = name_of(document.surface(mention), mention.type, reader, mention.translation)
-                    made[link] = new_cluster(project, name)
-    with run.publishing():
-        NilCluster.objects.bulk_create(made.values())
-    clusters |= made
-
-
-def _cluster_key(document: text.Document, mention: text.Mention) -> str:
-    return f"{document.id} {mention.span}" if mention.kb_id == text.NIL else mention.kb_id or ""
 
 
 def _digest(document: text.Document) -> str:
@@ -176,39 +142,4 @@ def _save(document: text.Document, upload: Upload, source: Source, clusters: dic
         translation=document.translation,
     )
     if document.annotated:
-        _save_layer(document, Layer(document=row, user=upload.user), source, clusters)
-
-
-def _save_layer(document: text.Document, layer: Layer, source: Source, clusters: dict[str, NilCluster]) -> None:
-    """Annotations arrive as the layer of the person who uploads them."""
-    reviews = []
-    for position, sentence in enumerate(document.sentences):
-        if any(start <= sentence.start and sentence.end <= end for start, end in document.skipped):
-            reviews.append(Review(layer=layer, sentence=position, status=Review.Status.SKIPPED))
-        elif document.is_reviewed(sentence.start, sentence.end):
-            reviews.append(Review(layer=layer, sentence=position, status=Review.Status.DONE))
-    layer.finished_at = timezone.now() if len(reviews) == len(document.sentences) else None
-    layer.save()
-    Review.objects.bulk_create(reviews)
-    by_span = {mention.span: mention for mention in reversed(document.mentions)}
-    if repeats := len(document.mentions) - len(by_span):
-        source.note(f"“{document.id}” marks the same span twice ({repeats} in all); the first of each was kept.")
-    Mention.objects.bulk_create(
-        Mention(
-            layer=layer,
-            start=m.start,
-            end=m.end,
-            key=span_key(document.surface(m)),
-            type=m.type,
-            mention_type=m.mention_type,
-            translation=m.translation,
-            kb_id="" if text.is_nil(m.kb_id) else m.kb_id or "",
-            cluster=clusters.get(_cluster_key(document, m)),
-            origin=m.origin or "imported",
-        )
-        for m in by_span.values()
-    )
-    Rejection.objects.bulk_create(
-        Rejection(layer=layer, start=start, end=end, key=span_key(document.text[start:end]))
-        for start, end in set(document.rejected) - set(by_span)
-    )
+        save_layer(document, Layer(document=row, user=upload.user), source, clusters)

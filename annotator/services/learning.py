@@ -7,12 +7,13 @@ from django.db.models import Max
 from django.template.defaultfilters import pluralize
 
 from annotator.models import ModelVersion, Project
-from annotator.services import corpus, jobs, upkeep
+from annotator.services import borrowing, corpus, jobs, upkeep
 from annotator.services.reading import reader_for
 from annotator.services.suggesting import open_model
 from edl_core.errors import EdlError
 from edl_core.kb import starter_kb
 from edl_core.pipeline import heldout
+from edl_core.pipeline.learn import borrowed_passages
 from edl_core.pretrained import encoder_setting
 from edl_core.tagging.evidence import with_evidence
 from edl_core.tagging.rules import Rules
@@ -32,8 +33,12 @@ def run_train(run: jobs.Run) -> None:
     for done, document in enumerate(training):
         run.progress("Gathering evidence", done, len(training))
         passages.append(with_evidence(document, rules[document.lang]))
+    lent = []
+    for documents, readers in borrowing.borrowed(project):
+        run.progress("Reading borrowed data", 0, 0)
+        lent += borrowed_passages(documents, readers, kb, project.types)
     settings = replace(PRESETS[run.job.params["preset"]], encoder=encoder_setting())
-    tagger = train(passages, settings, project.types, progress=run.progress)
+    tagger = train(passages, settings, project.types, lent, progress=run.progress)
 
     version = ModelVersion(
         project=project,
@@ -41,6 +46,7 @@ def run_train(run: jobs.Run) -> None:
         settings=asdict(settings),
         revisions={layer: revision for _, revisions in silver for layer, revision in revisions.items()},
         sentences=tagger.record["sentences"],
+        borrowed_sentences=tagger.record["borrowed_sentences"],
         names=tagger.record["names"],
         held_out_names=sum(len(document.mentions) for document in held_out),
     )
@@ -76,4 +82,5 @@ def _publish(run: jobs.Run, version: ModelVersion) -> None:
         # The app retrains only the fast presets, which must not push out a model that took an hour.
         Project.objects.filter(pk=project.pk).update(live_model=version, is_pinned=version.settings["preset"] == "full")
         upkeep.learned_something(project)
-    run.finish(f"{version} learned from {version.sentences:,} sentence{pluralize(version.sentences)}. {outcome}")
+    lent = f", and {version.borrowed_sentences:,} borrowed" if version.borrowed_sentences else ""
+    run.finish(f"{version} learned from {version.sentences:,} sentence{pluralize(version.sentences)}{lent}. {outcome}")

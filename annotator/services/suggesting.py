@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 
-from annotator.models import Document, Project, Rejection, Suggestions
+from annotator.models import Document, Mention, Project, Rejection, Suggestions
 from annotator.services import jobs, links, upkeep
 from annotator.services.reading import reader_for
 from edl_core import text
@@ -67,8 +67,11 @@ def _tagger(project: Project, problems: list[str]) -> Tagger | None:
 
 
 def team_names(project: Project) -> TeamNames:
+    """As `team.names_in` gives them, but counted by the database, and with unfinished work too."""
     mentions = links.mentions_of(project).values_list("key", "layer__document__name", "type", "mention_type")
-    rejections = Rejection.objects.filter(layer__document__project=project).values_list("key", "layer__document__name")
+    touching = Mention.objects.filter(layer=OuterRef("layer"), start__lt=OuterRef("end"), end__gt=OuterRef("start"))
+    refused = Rejection.objects.filter(~Exists(touching), layer__document__project=project)
+    rejections = refused.values_list("key", "layer__document__name")
     verdicts = [
         Verdict(key, label(text.Mention(0, 0, type, kind)), document, times)
         for key, document, type, kind, times in mentions.annotate(Count("pk"))

@@ -21,11 +21,15 @@ def request_training(project: Project, user: User | None, preset: str = "quick")
 
 
 def retrain_if_due(project: Project) -> None:
-    """After a document is finished. A light model that a lead made is followed by light ones."""
+    """After a document is finished, or what is borrowed changes.
+
+    A light model that a lead made is followed by light ones.
+    """
     live = project.live_model
     preset = "light" if live and live.settings["preset"] == "light" else "quick"
     lacks_encoder = not encoder_setting() or jobs.recent_failure(project, Job.Kind.PRIME, upkeep.RETRY_AFTER)
-    if links.mentions_of(project).exists() and not (preset == "quick" and lacks_encoder):
+    has_lent = project.loans.exists() or project.uploads.filter(is_ready=True).exists()
+    if (has_lent or links.mentions_of(project).exists()) and not (preset == "quick" and lacks_encoder):
         request_training(project, None, preset)
 
 

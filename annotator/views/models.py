@@ -1,11 +1,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from annotator.models import Job, ModelVersion
-from annotator.services import access, training
+from annotator.models import Job, ModelVersion, Project
+from annotator.services import access, borrowing, training
 from annotator.views.base import live_page, page_of, posted, user_of
 from annotator.views.forms import ModelsForm
 from edl_core.tagging.settings import PRESET_PURPOSES
@@ -17,6 +18,12 @@ def model_list(request: HttpRequest, pk: int) -> HttpResponse:
         given = posted(ModelsForm, request)
         if given["pin"]:
             training.pin(get_object_or_404(project.models, pk=given["pin"]))
+        elif "borrow" in request.POST:
+            projects, corpora = (
+                [int(pk) for pk in request.POST.getlist(n) if pk.isdecimal()] for n in ("project", "corpus")
+            )
+            borrowing.set_sources(project, user_of(request), projects, corpora)
+            messages.success(request, "Saved. The next model learns from these.")
         elif "unpin" in request.POST:
             training.unpin(project)
         else:
@@ -29,9 +36,18 @@ def model_list(request: HttpRequest, pk: int) -> HttpResponse:
         project,
         Job.Kind.TRAIN,
         page=page_of(request, versions),
+        lenders=lambda: _lenders(request, project),
+        corpora=borrowing.corpora_of(project),
         presets=PRESET_PURPOSES,
         curve=lambda: _curve(list(versions.filter(scores__isnull=False).order_by("sentences", "number"))),
     )
+
+
+def _lenders(request: HttpRequest, project: Project) -> list[tuple[int, str, bool]]:
+    """The projects that are or could be borrowed from: id, name, and whether it is."""
+    lending = set(borrowing.loans_to(project).values_list("source", flat=True))
+    own = {other.pk: other.name for other in access.projects_of(request.user, lead=True).exclude(pk=project.pk)}
+    return [(pk, own.get(pk, "Another lead’s project"), pk in lending) for pk in sorted(lending | own.keys())]
 
 
 def _curve(versions: Sequence[ModelVersion]) -> dict[str, Any] | None:

@@ -1,13 +1,15 @@
 """Training and tagging on a `Corpus`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from edl_core.kb import KnowledgeBase
 from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.suggest import suggest
+from edl_core.reading import Reader
 from edl_core.tagging.evidence import Passage, with_evidence
 from edl_core.tagging.labels import map_types
 from edl_core.tagging.rules import Rules
@@ -20,6 +22,15 @@ from edl_core.text import Document, language_code
 
 def passages(corpus: Corpus, documents: Sequence[Document], names: TeamNames, types: Collection[str]) -> list[Passage]:
     return [with_evidence(d, Rules(corpus.readers[d.lang], corpus.kb, names, types)) for d in documents]
+
+
+def borrowed_passages(
+    documents: Sequence[Document], readers: Mapping[str, Reader], kb: KnowledgeBase, types: Collection[str]
+) -> list[Passage]:
+    """Another corpus's annotated documents, with the types mapped and its own names for evidence."""
+    mapped = [map_types(document, types) for document in documents if document.annotated]
+    names = names_in(mapped)
+    return [with_evidence(document, Rules(readers[document.lang], kb, names, types)) for document in mapped]
 
 
 def train_on(
@@ -36,10 +47,7 @@ def train_on(
         for document in corpus.documents
         if document.annotated
     ]
-    lent = []
-    for other in borrowed:
-        mapped = [map_types(document, types) for document in other.documents if document.annotated]
-        lent += passages(other, mapped, names_in(mapped), types)
+    lent = [p for other in borrowed for p in borrowed_passages(other.documents, other.readers, other.kb, types)]
     names = names_in(documents)
     bare = [document for document in corpus.documents if distil and not document.annotated]
     own, unlabelled = (passages(corpus, part, names, types) for part in (documents, bare))

@@ -1,6 +1,7 @@
 """The parts that give each word a vector: [words of the batch, width]."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -43,7 +44,7 @@ class FrozenEncoder(nn.Module):
 
 
 class TunedEncoder(nn.Module):
-    def __init__(self, model: nn.Module, pieces: Pieces, width: int) -> None:
+    def __init__(self, model: Any, pieces: Pieces, width: int) -> None:
         super().__init__()
         self.model, self.pieces, self.width = model, pieces, width
 

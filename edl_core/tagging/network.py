@@ -58,7 +58,7 @@ class Network(nn.Module):
             if settings.context != "none":
                 self.context = (BiLstm if settings.context == "lstm" else ConvolutionStack)(width, settings.hidden)
                 width = self.context.width
-            self.outer = (Crf if settings.decoder == "crf" else LabelGru)(width, tags)
+            self.outer: Crf | LabelGru = (Crf if settings.decoder == "crf" else LabelGru)(width, tags)
             self.inner = Crf(width, tags) if nested else None
 
     @property

@@ -55,11 +55,11 @@ class Rules:
                 yield first, last + 1, self.reader.name_keys(keys)
 
     def _team_names(self, words: Sequence[Word], without: str | None) -> Iterator[Mention]:
-        english = self.reader.notes["name"]
+        english, has_capitals = self.reader.notes["name"], any(word.text[0].isupper() for word in words)
         for first, last, keys in self._phrases(words, max(self.team.longest, 3 if english else 0)):
             for position, key in enumerate(keys):
                 word = words[first]
-                # A stem is weak evidence if it is short, or if the lexicon has another meaning for the whole word.
+                # A short stem is weak evidence, unless the reader takes the word apart in just that way.
                 inflected = position > 0
                 doubtful = inflected and last - first == 1 and not self._may_be_inflected(word, key)
                 if (tally := self.team.tally(key, without)) and not doubtful:
@@ -68,7 +68,8 @@ class Rules:
                     if not tally.label:
                         yield Mention(first, last, "", origin="rejected", confidence=0.0)
                     else:
-                        sure = 0.45 if word.text.islower() and ".NOM" not in tally.label else 0.8 if inflected else 0.9
+                        lacks_capital = has_capitals and word.text.islower() and ".NOM" not in tally.label
+                        sure = 0.45 if lacks_capital else 0.8 if inflected else 0.9
                         reasons = (f"The team tagged {what} {tally.label} {times}",)
                         yield replace(
                             labelled(first, last, tally.label),

@@ -19,6 +19,7 @@ from edl_core.pretrained.encoder import device, get_encoder
 from edl_core.pretrained.hub import load
 from edl_core.pretrained.pieces import Pieces
 from edl_core.progress import Progress, quiet
+from edl_core.tagging.agreement import agree
 from edl_core.tagging.decoders import NEVER, Crf
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import Batch, Example, examples_of
@@ -28,7 +29,7 @@ from edl_core.tagging.network import Network
 from edl_core.tagging.settings import Settings
 from edl_core.tagging.spans import Prediction, mentions_of
 from edl_core.tagging.team import TeamNames, Verdict
-from edl_core.text import Mention, loose_key
+from edl_core.text import Mention
 from edl_core.text.bio import labelled
 
 FORMAT = 1
@@ -118,7 +119,7 @@ class Tagger:
             return [[] for _ in documents]
         outer, inner = self._scores(examples)
         if isinstance(network.outer, Crf) and self.settings.agreement:
-            outer = _agree(outer, documents, self.settings.agreement)
+            outer = agree(outer, documents, self.settings.agreement)
         found: dict[int, Prediction] = {}
         for chosen in _by_length(examples):
             batch = Batch([examples[i] for i in chosen], network.device)
@@ -207,23 +208,3 @@ def _by_length(examples: Sequence[Example]) -> Iterator[list[int]]:
         size = max(1, _BATCH_WORDS // len(examples[order[start]].words))
         yield order[start : start + size]
         start += size
-
-
-def _agree(scores: list[Tensor], documents: Sequence[Sequence[Example]], share: float) -> list[Tensor]:
-    """Move each word's preference among the labels toward the mean of its repeats in the document."""
-    numbers: dict[tuple[int, str, bool], int] = {}
-    keys = (
-        (d, loose_key(w), w[0].isupper()) for d, document in enumerate(documents) for e in document for w in e.words
-    )
-    joined = torch.cat(scores)
-    group = torch.tensor([numbers.setdefault(key, len(numbers)) for key in keys], device=joined.device)
-    # B and I move together: a surname starts a name in one place and continues one in another.
-    own = (
-        torch.cat([joined[:, :1], torch.logaddexp(joined[:, 1::2], joined[:, 2::2])], dim=1)
-        .log_softmax(1)
-        .clamp(min=-8)
-    )
-    mean = own.new_zeros(len(numbers), own.shape[1]).index_add(0, group, own) / torch.bincount(group)[:, None]
-    shift = share * (mean[group] - own)
-    joined = joined + torch.cat([shift[:, :1], shift[:, 1:].repeat_interleave(2, dim=1)], dim=1)
-    return list(joined.split([len(sentence) for sentence in scores]))

@@ -51,5 +51,7 @@ def names_in(documents: Iterable[Document]) -> TeamNames:
     found: Counter[tuple[str, str, str]] = Counter()
     for document in documents:
         found.update((phrase_key(document.surface(m)), label(m), document.id) for m in document.mentions)
-        found.update((phrase_key(document.text[start:end]), "", document.id) for start, end in document.rejected)
+        # A rejection that touches a name only moved an edge: "Nepal" is still a name beside "Nepal Red Cross".
+        refused = (span for span in document.rejected if not any(m.overlaps(*span) for m in document.mentions))
+        found.update((phrase_key(document.text[start:end]), "", document.id) for start, end in refused)
     return TeamNames(Verdict(*verdict, times) for verdict, times in found.items())

@@ -60,7 +60,7 @@ export const refused = () => [...entries.values()].filter((entry) => entry.probl
 
 /** Send everything that waits, oldest first. Throws if the server cannot take it just now. */
 export async function send(onSaved = () => {}) {
-  for (let batch; (batch = [...entries.values()].filter((entry) => !entry.problem).slice(0, BATCH)).length; ) {
+  for (let batch; (batch = [...entries.values()].filter((entry) => !entry.problem).slice(0, BATCH)).length;) {
     const { results } = await post("edits/", { user, edits: batch.map((entry) => entry.edit) });
     batch.forEach((entry, i) => {
       if (results[i].status === "saved") {

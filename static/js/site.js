@@ -30,7 +30,10 @@ async function flush() {
   await outbox.send().catch(() => setTimeout(flush, 3000));
   const left = [...outbox.waiting(), ...outbox.refused().map((entry) => entry.edit)];
   const link = left.length && el("a", { href: `/documents/${left[0].document}/` }, "Open the document");
-  fill($("#unsaved"), link && el("p", { class: "message error" }, `Not saved yet: ${count(left.length, "edit")}. `, link));
+  fill(
+    $("#unsaved"),
+    link && el("p", { class: "message error" }, `Not saved yet: ${count(left.length, "edit")}. `, link),
+  );
 }
 
 if (document.body.dataset.user) flush();

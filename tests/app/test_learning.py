@@ -2,15 +2,16 @@ import io
 import zipfile
 from dataclasses import replace
 
+from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotator.models import Job, Suggestions
-from annotator.services import layers, notes, projects, room, training
+from annotator.services import borrowing, layers, notes, projects, room, training
 from annotator.services.suggesting import open_model
 from edl_core.pipeline.heldout import is_held_out
 from edl_core.tagging.tagger import WEIGHTS, Tagger
 from tests import made_up
-from tests.app.steps import add_text, edit, finished, slots, upload_documents, work
+from tests.app.steps import add_text, edit, finished, slots, upload, upload_documents, work
 from tests.tiny_models import cache_translator
 
 
@@ -42,6 +43,13 @@ def test_a_confirmed_name_and_its_link_are_suggested_in_the_next_document(projec
     edit(asha, first, ("span:0-7", {"type": "GPE", "link": "G160263"}))
     layers.finish(asha, first)
     assert suggested(second) == [("Mzizima", "GPE", "G160263"), ("Nairobi", "GPE", "G184745")]
+
+
+def test_a_rejection_spreads_to_other_documents_unless_it_only_moved_an_edge(project, asha):
+    first, second = (add_text(project, f"{start} Nairobi Hospital na Dodoma.") for start in ("Leo", "Jana tena"))
+    edit(asha, first, ("span:4-11", "rejected"), ("span:4-20", {"type": "FAC"}), ("span:24-30", "rejected"))
+    third = add_text(project, "Tulifika Nairobi na Dodoma.")
+    assert [[name for name, *_ in suggested(d)] for d in (second, third)] == [["Nairobi Hospital"], ["Nairobi"]]
 
 
 def test_a_designator_feeds_the_suggestions(project, asha):
@@ -130,3 +138,19 @@ def test_a_named_model_translates_documents_that_came_without_a_translation(proj
     projects.update_project(project, translation_model="tiny/absent")
     assert state(document)["reading"]["translations"] == [""]
     assert "could not be loaded" in project.jobs.filter(kind=Job.Kind.TRANSLATE).first().message
+
+
+def test_a_project_borrows_from_an_uploaded_corpus_and_from_projects_that_its_lead_leads(project, lead, asha):
+    other = projects.create_project(lead, "yor", name="Other")
+    upload_documents(other, made_up.documents(60, seed=6))
+    foreign = projects.create_project(User.objects.create_user("stranger", is_staff=True), "yor", name="Foreign")
+    upload_documents(foreign, made_up.documents(1))
+    job = upload(project, "people.conll", "Amina B-PERSON\nyuko O\nleo B-DATE\n", "borrowed")
+    assert job.message == "Borrowing 1 sentence, with DATE as no name, PERSON as PER."
+    assert "no names" in upload(project, "dates.conll", "leo B-DATE\nsawa O\n", "borrowed").message
+    borrowing.set_sources(project, lead, [other.pk, foreign.pk], [borrowing.corpora_of(project).get().pk])
+    assert retrain(project, lead).message == "Model 1 learned from 0 sentences, and 601 borrowed. It is live."
+    assert suggested(add_text(project, "bwana Gamesu Pirota alisema hivyo leo .")) == [("Gamesu Pirota", "PER", "NIL")]
+    assert project.documents.count() == 1
+    other.memberships.update(user=asha)
+    assert not borrowing.loans_to(project)

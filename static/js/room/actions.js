@@ -15,7 +15,8 @@ export const change = (slot, after) => ({ slot, before: layer.slots.get(slot) ??
 
 export function commit(label, changes, action = "do") {
   if (isReadOnly) return toast(`This is ${page.of}'s work. You can only look.`);
-  if (changes.length) outbox.add({ document: page.document, action, label: [...label].slice(0, 100).join(""), changes });
+  if (changes.length)
+    outbox.add({ document: page.document, action, label: [...label].slice(0, 100).join(""), changes });
   changed();
   sync();
 }
@@ -23,7 +24,11 @@ export function commit(label, changes, action = "do") {
 const said = (span) => `“${text.spell(span, "sounds")}”`;
 
 /** A suggestion that the person has changed is no longer the engine's alone. */
-const edited = (name, fields) => ({ ...name.value, ...(name.value.origin === "suggested" && { origin: "corrected" }), ...fields });
+const edited = (name, fields) => ({
+  ...name.value,
+  ...(name.value.origin === "suggested" && { origin: "corrected" }),
+  ...fields,
+});
 
 /** Run an action on the name under the cursor. */
 export function withName(action) {
@@ -49,17 +54,24 @@ export function setType(type) {
   }
   const slot = layer.slotOf(target);
   // Marking part of a suggestion with its own type corrects it. With another type, it is a nested name.
-  const replaced = names.all.filter((other) => other.suggestion && other.value.type === type && names.contains(other, target));
+  const replaced = names.all.filter(
+    (other) => other.suggestion && other.value.type === type && names.contains(other, target),
+  );
   cursor.put(target.start, slot);
   const value = { ...NEW_NAME, type, translation: target.hint?.translation ?? "" };
-  commit(`${type} for ${said(target)}`, [change(slot, value), ...replaced.map((other) => change(other.slot, "rejected"))]);
+  commit(`${type} for ${said(target)}`, [
+    change(slot, value),
+    ...replaced.map((other) => change(other.slot, "rejected")),
+  ]);
 }
 
 export const accept = () => withName((name) => update(name, {}, "Accept"));
 export const setLink = (link) => withName((name) => update(name, { link }, "Link for"));
 
 export const toggleNominal = () =>
-  withName((name) => update(name, { mention_type: name.value.mention_type === "NOM" ? "NAM" : "NOM" }, "Name or nominal for"));
+  withName((name) =>
+    update(name, { mention_type: name.value.mention_type === "NOM" ? "NAM" : "NOM" }, "Name or nominal for"),
+  );
 
 export function reject() {
   const { name, hint } = cursor.target();
@@ -73,12 +85,16 @@ export const moveEdge = (edge, outward, byLetter) =>
     const side = (edge === "left") !== text.sentences[cursor.sentence()].rtl ? "start" : "end";
     const offset = text.nextEdge(name[side], side, outward === (side === "end") ? 1 : -1, byLetter);
     const span = { start: name.start, end: name.end, [side]: offset };
-    if (offset === undefined || span.start >= span.end) return toast(outward ? "The text ends here." : "It cannot get shorter. Hold Shift to trim by a letter.");
+    if (offset === undefined || span.start >= span.end)
+      return toast(outward ? "The text ends here." : "It cannot get shorter. Hold Shift to trim by a letter.");
     const slot = layer.slotOf(span);
     if (layer.slots.get(slot)?.type) return toast("Another name already has exactly those words.");
     cursor.put(span.start, slot);
     // The old span stays rejected if it was suggested, or the suggestion would come back.
-    commit(`Resize ${said(name)}`, [change(name.slot, names.isSuggested(name) ? "rejected" : null), change(slot, edited(name, {}))]);
+    commit(`Resize ${said(name)}`, [
+      change(name.slot, names.isSuggested(name) ? "rejected" : null),
+      change(slot, edited(name, {})),
+    ]);
   });
 
 function review(index, status, accepted = []) {
@@ -92,12 +108,17 @@ function review(index, status, accepted = []) {
 /** Accepts exactly the suggestions that are on the screen. */
 export function markDone(index = cursor.sentence()) {
   const suggested = names.shown[index].names.filter((name) => name.suggestion);
-  review(index, "done", suggested.map((name) => change(name.slot, name.value)));
+  review(
+    index,
+    "done",
+    suggested.map((name) => change(name.slot, name.value)),
+  );
 }
 
 export const reopen = (index) => commit(`Reopen sentence ${index + 1}`, [change(`sentence:${index}`, null)]);
 
-export const skip = (index = cursor.sentence()) => (layer.status(index) === "skipped" ? reopen(index) : review(index, "skipped"));
+export const skip = (index = cursor.sentence()) =>
+  layer.status(index) === "skipped" ? reopen(index) : review(index, "skipped");
 
 export function reverse(action) {
   const edit = layer.reversible()[action];
@@ -105,7 +126,8 @@ export function reverse(action) {
   const changes = edit.changes.map((one) => ({ ...one, before: one.after, after: one.before })).reverse();
   const here = changes.filter((one) => (one.document ?? page.document) === page.document);
   const { slot } = here.find((one) => one.after?.type) ?? here.at(-1) ?? {};
-  if (slot) cursor.put(slot.startsWith("span:") ? layer.spanOf(slot).start : text.sentences[slot.split(":")[1]].start, slot);
+  if (slot)
+    cursor.put(slot.startsWith("span:") ? layer.spanOf(slot).start : text.sentences[slot.split(":")[1]].start, slot);
   toast(`${action === "undo" ? "Undone" : "Redone"}: ${edit.label}`);
   commit(edit.label, changes, action);
 }

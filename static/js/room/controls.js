@@ -12,6 +12,8 @@ import { focusSearch } from "./links.js";
 import { page } from "./page.js";
 import { openTeach } from "./teach.js";
 
+const list = $("#sentences");
+
 /** By the name that a button gives in data-do: its keys, and what it does with or without Shift. */
 const COMMANDS = {
   done: [["Enter"], (shift) => (shift ? finish() : actions.markDone())],
@@ -51,14 +53,16 @@ const REPEATS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "J", "K"];
 
 function commandFor(event, key) {
   const isAltGr = event.getModifierState("AltGraph") || "[]".includes(event.key);
-  if ((event.ctrlKey || event.metaKey || event.altKey) && !isAltGr) return !event.altKey && { Z: COMMANDS.undo, Y: COMMANDS.redo }[key]?.[1];
+  if ((event.ctrlKey || event.metaKey || event.altKey) && !isAltGr)
+    return !event.altKey && { Z: COMMANDS.undo, Y: COMMANDS.redo }[key]?.[1];
   const type = /^[1-9]$/.test(key) && page.types[key - 1];
   return type ? () => actions.setType(type) : Object.values(COMMANDS).find(([keys]) => keys.includes(key))?.[1];
 }
 
 document.addEventListener("keydown", (event) => {
   const key = keyOf(event);
-  const isNative = event.target.matches("input, select") || (["Enter", "Space"].includes(key) && event.target.matches("button, a"));
+  const isNative =
+    event.target.matches("input, select") || (["Enter", "Space"].includes(key) && event.target.matches("button, a"));
   if (event.repeat && key === "Enter") event.preventDefault();
   if (event.defaultPrevented || isNative || $("dialog[open]")) return;
   const command = commandFor(event, key);
@@ -82,33 +86,10 @@ document.addEventListener("click", (event) => {
   else if (sentence) SENTENCE_BUTTONS[sentence](Number(button.closest(".sentence").dataset.index));
   else if (close !== undefined) button.closest("dialog").close();
   // After a click, the keys go back to the text.
-  if (event.detail && !$("dialog[open]") && !event.target.matches("#link-search") && name !== "link") list.focus({ preventScroll: true });
+  if (event.detail && !$("dialog[open]") && !event.target.matches("#link-search") && name !== "link")
+    list.focus({ preventScroll: true });
 });
 
-const list = $("#sentences");
-const offsetOf = (node) => Number(node.closest(".word").dataset.start);
-let pressed = null;
-
-list.addEventListener("mousedown", (event) => {
-  if (event.button !== 0 || event.target.closest("button, .translation, .aside")) return;
-  event.preventDefault();
-  list.focus({ preventScroll: true });
-  list.classList.add("pointing");
-  const [word, name, sentence] = [".word", ".name", ".sentence"].map((selector) => event.target.closest(selector));
-  pressed = word && offsetOf(word);
-  if (word && event.shiftKey) cursor.selectTo(pressed);
-  else if (word && event.detail === 2) cursor.selectWord();
-  else if (word) cursor.moveTo(pressed);
-  else if (name) cursor.moveTo(offsetOf($(".word", name)), name.dataset.slot);
-  else if (sentence) cursor.stepSentence(sentence.dataset.index - cursor.sentence());
-});
-list.addEventListener("mousemove", (event) => {
-  if (pressed !== null && event.target.closest(".word") && offsetOf(event.target) !== cursor.cell().start) cursor.selectTo(offsetOf(event.target));
-});
-addEventListener("mouseup", () => {
-  pressed = null;
-  list.classList.remove("pointing");
-});
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => $("dialog[open]") || list.focus({ preventScroll: true }));
 }

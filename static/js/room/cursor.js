@@ -63,7 +63,9 @@ export function step(toRight, extend) {
 /** Put the cursor on the first thing to check in a sentence. */
 export function enter(index) {
   const { names: own, hints } = names.shown[index];
-  const first = [...own, ...hints].filter((item) => item.start >= text.sentences[index].start).sort((a, b) => a.start - b.start)[0];
+  const first = [...own, ...hints]
+    .filter((item) => item.start >= text.sentences[index].start)
+    .sort((a, b) => a.start - b.start)[0];
   put(first?.start ?? text.sentences[index].start, first?.slot);
 }
 

@@ -29,7 +29,8 @@ const unreviewed = () => text.sentences.filter(({ index }) => !layer.status(inde
 async function leave() {
   await sync();
   const isHere = (entry) => entry.edit.document === page.document;
-  if (outbox.waiting().length || outbox.refused().some(isHere)) return toast("Some edits are not saved yet, so the document stays open.");
+  if (outbox.waiting().length || outbox.refused().some(isHere))
+    return toast("Some edits are not saved yet, so the document stays open.");
   try {
     await post(`documents/${page.document}/finish/`);
     $("#next [name=csrfmiddlewaretoken]").value = csrfToken();
@@ -53,7 +54,11 @@ $("#finish form").addEventListener("submit", ({ submitter }) => {
     cursor.enter(cursor.firstUnreviewed());
     return changed();
   }
-  if (submitter.value === "skip") commit("Skip the rest", unreviewed().map(({ index }) => change(`sentence:${index}`, "skipped")));
+  if (submitter.value === "skip")
+    commit(
+      "Skip the rest",
+      unreviewed().map(({ index }) => change(`sentence:${index}`, "skipped")),
+    );
   leave();
 });
 

@@ -12,9 +12,9 @@ const drawn = [];
 let marked = [];
 let lastPlace = "";
 
-export function glossNode([meaning, kind, source], tag = "span") {
+export function glossNode([meaning, kind, source]) {
   const title = kind === "team" ? `${meaning} (by ${source})` : meaning;
-  return el(tag, { class: `gloss ${kind}`, dir: "ltr", title }, (SIGNS[kind] ?? "") + meaning);
+  return el("span", { class: `gloss ${kind}`, dir: "ltr", title }, (SIGNS[kind] ?? "") + meaning);
 }
 
 function cellNode(cell, hints) {
@@ -32,16 +32,25 @@ function cellNode(cell, hints) {
     "span",
     { class: classes("word", isHinted && "hint"), "data-start": cell.start },
     el("span", { class: "script", lang: page.html_lang, dir: "auto" }, word.letters.slice(first, last).join("")),
-    el("span", { class: "roman", dir: "ltr" }, sounds(first, stemStart), el("b", {}, sounds(stemStart, stemEnd)), sounds(stemEnd, last)),
+    el(
+      "span",
+      { class: "roman", dir: "ltr" },
+      sounds(first, stemStart),
+      el("b", {}, sounds(stemStart, stemEnd)),
+      sounds(stemEnd, last),
+    ),
     gloss,
-    pointer && el("span", { class: `designator ${typeClass(pointer.type)}`, dir: "ltr" }, `${pointer.kind} ${pointer.type}`),
-    phrase && el("span", { class: "phrase" }, phrase.starts && cell.start === cell.token.start && glossNode(phrase.gloss)),
+    pointer &&
+      el("span", { class: `designator ${typeClass(pointer.type)}`, dir: "ltr" }, `${pointer.kind} ${pointer.type}`),
+    phrase &&
+      el("span", { class: "phrase" }, phrase.starts && cell.start === cell.token.start && glossNode(phrase.gloss)),
   );
 }
 
 function tagNode({ value, suggestion }) {
   const type = value.mention_type === "NOM" ? `${value.type} nominal` : value.type;
-  const words = [linkLabel(value.link), value.translation].filter((part, i, all) => part && !all[0].endsWith(i ? part : "\0"));
+  const link = linkLabel(value.link);
+  const words = [link, !link.endsWith(value.translation) && value.translation].filter(Boolean);
   return el(
     "span",
     { class: "tag", dir: "ltr" },
@@ -56,7 +65,7 @@ function tagNode({ value, suggestion }) {
 /** Boxes within boxes. A name that runs out of another's box goes on in a second box of its own. */
 function boxes(cells, own, hints) {
   const nodes = [];
-  for (let i = 0; i < cells.length; ) {
+  for (let i = 0; i < cells.length;) {
     const name = own.find((one) => names.overlap(one, cells[i]));
     if (!name) {
       nodes.push(cellNode(cells[i++], hints));
@@ -64,7 +73,15 @@ function boxes(cells, own, hints) {
     }
     const inside = cells.slice(i).filter((cell) => names.overlap(name, cell));
     const kind = classes("name", typeClass(name.value.type), name.suggestion ? "suggested" : "confirmed");
-    const words = el("span", { class: "words" }, boxes(inside, own.filter((other) => other !== name), hints));
+    const words = el(
+      "span",
+      { class: "words" },
+      boxes(
+        inside,
+        own.filter((other) => other !== name),
+        hints,
+      ),
+    );
     nodes.push(el("span", { class: kind, "data-slot": name.slot }, words, tagNode(name)));
     i += inside.length;
   }
@@ -72,15 +89,22 @@ function boxes(cells, own, hints) {
 }
 
 function gutter(index, status, question) {
-  const button = (action, sign, label, isOn) =>
-    el("button", { "data-sentence": action, title: label, "aria-label": `${label}: sentence ${index + 1}`, "aria-pressed": String(isOn), tabindex: -1, disabled: isReadOnly }, sign);
+  const button = (action, label, isOn) =>
+    el("button", {
+      "data-sentence": action,
+      title: label,
+      "aria-label": `${label}: sentence ${index + 1}`,
+      "aria-pressed": String(isOn),
+      tabindex: -1,
+      disabled: isReadOnly,
+    });
   return el(
     "div",
     { class: "gutter" },
     el("span", { class: "number" }, String(index + 1)),
-    button("done", "", "Done", status === "done"),
-    button("skip", "", "Skip", status === "skipped"),
-    button("ask", "", "Note for the lead", Boolean(question)),
+    button("done", "Done", status === "done"),
+    button("skip", "Skip", status === "skipped"),
+    button("ask", "Note for the lead", Boolean(question)),
   );
 }
 
@@ -103,7 +127,14 @@ function drawSentence(node, sentence, status, question) {
           sentence.translation,
         ),
       status === "skipped" && el("p", { class: "aside" }, "Skipped: left out of training and export."),
-      question && el("p", { class: "aside question" }, el("b", {}, "Note: "), question, answer && [el("b", {}, " Lead: "), answer]),
+      question &&
+        el(
+          "p",
+          { class: "aside question" },
+          el("b", {}, "Note: "),
+          question,
+          answer && [el("b", {}, " Lead: "), answer],
+        ),
     ),
   );
 }
@@ -115,7 +146,14 @@ export function draw() {
     const [status, question] = [layer.status(index), layer.slots.get(`question:${index}`)];
     const { names: own, hints } = names.shown[index];
     const content = own.map((name) => [name.slot, name.value, !name.suggestion, linkLabel(name.value.link)]);
-    const signature = JSON.stringify([text.version, status, question, layer.answers[index], content, hints.map(layer.slotOf)]);
+    const signature = JSON.stringify([
+      text.version,
+      status,
+      question,
+      layer.answers[index],
+      content,
+      hints.map(layer.slotOf),
+    ]);
     if (drawn[index] === signature) continue;
     drawn[index] = signature;
     const node = list.children[index] ?? list.appendChild(el("li", { class: "sentence", "data-index": index }));
@@ -129,12 +167,20 @@ function drawCursor(list) {
   const target = cursor.target();
   const current = list.children[cursor.sentence()];
   const word = $(`[data-start="${cursor.cell().start}"]`, current);
-  marked = [[current, "current"], [word, "cursor"]];
+  marked = [
+    [current, "current"],
+    [word, "cursor"],
+  ];
   for (const index of new Set(text.tokensIn(target).map((token) => token.sentence))) {
     const within = (selector) => [...list.children[index].querySelectorAll(selector)];
     const isIn = (node) => target.start <= node.dataset.start && node.dataset.start < target.end;
     if (target.name) marked.push(...within(`[data-slot="${target.name.slot}"]`).map((node) => [node, "active"]));
-    else marked.push(...within(".word").filter(isIn).map((node) => [node, target.isSelection ? "selected" : "active"]));
+    else
+      marked.push(
+        ...within(".word")
+          .filter(isIn)
+          .map((node) => [node, target.isSelection ? "selected" : "active"]),
+      );
   }
   for (const [node, mark] of marked) node.classList.add(mark);
   // Only a move scrolls: news from the server must not pull the page from under a person who is reading ahead.

@@ -34,12 +34,14 @@ function briefNode({ words }) {
   const first = words.findIndex((word) => word.hit);
   const near = words.slice(Math.max(0, first - 1), first + 3);
   const sounds = near.flatMap((word) => [word.hit ? el("mark", {}, word.roman) : word.roman, " "]);
-  const meanings = near.filter((word) => word.gloss && word.gloss[1] !== "related").flatMap((word, i) => [i > 0 && " · ", glossNode(word.gloss)]);
+  const meanings = near
+    .filter((word) => word.gloss && word.gloss[1] !== "related")
+    .flatMap((word, i) => [i > 0 && " · ", glossNode(word.gloss)]);
   return el("li", {}, el("span", {}, "… ", sounds, "…"), el("small", {}, meanings));
 }
 
 export function showElsewhere(target) {
-  const query = `${queryFor(target)}`;
+  const query = queryFor(target);
   if (panelQuery === query + text.version) return;
   const asked = (panelQuery = query + text.version);
   clearTimeout(panelTimer);
@@ -61,8 +63,15 @@ async function runSearch() {
   const shown = found.total > found.lines?.length ? `, of which the first ${found.lines.length} are shown` : "";
   $("#find-count").textContent = found.message ?? `${count(found.total, "sentence")}${shown}`;
   const source = (line) =>
-    el("a", { href: `/documents/${line.document}/#${line.sentence + 1}`, target: "_blank" }, `${line.name}, sentence ${line.sentence + 1}`);
-  fill($("#find-lines"), (found.lines ?? []).map((line) => el("li", {}, lineNode(line), source(line))));
+    el(
+      "a",
+      { href: `/documents/${line.document}/#${line.sentence + 1}`, target: "_blank" },
+      `${line.name}, sentence ${line.sentence + 1}`,
+    );
+  fill(
+    $("#find-lines"),
+    (found.lines ?? []).map((line) => el("li", {}, lineNode(line), source(line))),
+  );
 }
 
 export function openFind() {

@@ -15,7 +15,8 @@ let places = [];
 let asked;
 let loading = Promise.resolve();
 
-const isSame = (value) => ["type", "mention_type", "link", "translation"].every((field) => value?.[field] === name.value[field]);
+const isSame = (value) =>
+  ["type", "mention_type", "link", "translation"].every((field) => value?.[field] === name.value[field]);
 
 /** Why a place starts unticked, if it does. */
 function caution({ value, sure, in_other_name, status }) {
@@ -43,11 +44,16 @@ async function load() {
   places = [];
   try {
     await sync(); // the server must know the latest edits to say what each place holds
-    const found = await get(`documents/${page.document}/occurrences/`, { start: name.start, end: name.end, everywhere });
+    const found = await get(`documents/${page.document}/occurrences/`, {
+      start: name.start,
+      end: name.end,
+      everywhere,
+    });
     if (request !== asked) return;
     places = found.filter((place) => !isSame(place.value));
     const done = found.length - places.length;
-    $("#everywhere-note").textContent = `${count(places.length, "other place")} to tag${done ? `; ${done} already like this` : ""}.`;
+    $("#everywhere-note").textContent =
+      `${count(places.length, "other place")} to tag${done ? `; ${done} already like this` : ""}.`;
   } catch (error) {
     if (request !== asked) return;
     $("#everywhere-note").textContent = error.message;
@@ -76,8 +82,16 @@ form.addEventListener("submit", async (event) => {
   const request = asked;
   await loading;
   if (!dialog.open || request !== asked) return;
-  const changes = ticked().map(({ document, slot, value }) => ({ document, slot, before: value, after: { ...name.value, origin: "applied" } }));
+  const changes = ticked().map(({ document, slot, value }) => ({
+    document,
+    slot,
+    before: value,
+    after: { ...name.value, origin: "applied" },
+  }));
   dialog.close();
   if (changes.length) toast(`Applied to ${count(changes.length, "place")}. U takes it all back.`);
-  commit(`Apply “${text.spell(name, "sounds")}” everywhere`, [...(name.suggestion ? [change(name.slot, name.value)] : []), ...changes]);
+  commit(`Apply “${text.spell(name, "sounds")}” everywhere`, [
+    ...(name.suggestion ? [change(name.slot, name.value)] : []),
+    ...changes,
+  ]);
 });

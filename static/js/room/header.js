@@ -24,7 +24,11 @@ function failureNode() {
     return el("p", { class: "message error" }, `You are signed out. ${kept}. `, link, ", and they will be sent.");
   }
   if (failure.status === 404) return el("p", { class: "message error" }, "You no longer have access to this document.");
-  return el("p", { class: "message error" }, `The server is not answering. ${kept}, and are sent as soon as it is back.`);
+  return el(
+    "p",
+    { class: "message error" },
+    `The server is not answering. ${kept}, and are sent as soon as it is back.`,
+  );
 }
 
 function refusalNode(entry) {
@@ -39,7 +43,13 @@ function refusalNode(entry) {
   return el(
     "p",
     { class: "message error" },
-    el("span", {}, el("b", {}, `Not saved: ${edit.label}`), edit.document !== page.document && " (in another document)", `. ${problem.message}`),
+    el(
+      "span",
+      {},
+      el("b", {}, `Not saved: ${edit.label}`),
+      edit.document !== page.document && " (in another document)",
+      `. ${problem.message}`,
+    ),
     el("button", { click: settle(true) }, isConflict ? "Keep mine" : "Try again"),
     el("button", { click: settle(false) }, isConflict ? "Keep the other" : "Discard"),
   );
@@ -48,8 +58,13 @@ function refusalNode(entry) {
 export function drawHeader() {
   const reviewed = text.sentences.filter(({ index }) => layer.status(index)).length;
   Object.assign($("#progress"), { max: text.sentences.length, value: reviewed });
-  $("#reviewed").textContent = `${reviewed} of ${count(text.sentences.length, "sentence")}${layer.isFinished ? ", finished" : ""}`;
-  Object.assign($("#engine"), { textContent: page.engine.label, title: page.engine.detail, className: page.engine.warning ? "warning" : "" });
+  $("#reviewed").textContent =
+    `${reviewed} of ${count(text.sentences.length, "sentence")}${layer.isFinished ? ", finished" : ""}`;
+  Object.assign($("#engine"), {
+    textContent: page.engine.label,
+    title: page.engine.detail,
+    className: page.engine.warning ? "warning" : "",
+  });
 
   const [state, words] = saving();
   Object.assign($("#saved"), { className: state, textContent: words });

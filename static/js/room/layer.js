@@ -18,7 +18,8 @@ export let isBehind = false;
 
 const sameId = (a, b) => a.id.replaceAll("-", "") === b.id.replaceAll("-", "");
 const isInHistory = (edit) => history.some((entry) => sameId(entry, edit));
-const changesHere = (edit) => edit.changes.filter((change) => (change.document ?? edit.document ?? page.document) === page.document);
+const changesHere = (edit) =>
+  edit.changes.filter((change) => (change.document ?? edit.document ?? page.document) === page.document);
 const unsaved = () => (isReadOnly ? [] : [...early, ...outbox.waiting()].filter((edit) => !isInHistory(edit)));
 
 function apply(edit, target) {

@@ -17,10 +17,16 @@ const keyOf = (one) => one && `${one.slot} ${one.value.type} ${one.value.transla
 function drawOptions(note = "") {
   const { link } = name.value;
   const listed = fetched.some((option) => option.id === link) || field.value;
-  const current = link && !listed && (entities[link] || !isNil(link)) ? [{ id: link, name: link, ...entities[link] }] : [];
+  const current =
+    link && !listed && (entities[link] || !isNil(link)) ? [{ id: link, name: link, ...entities[link] }] : [];
   options = [...current, ...fetched];
   const hasCluster = options.some((option) => isNil(option.id));
-  options.push({ id: hasCluster ? "NIL+" : "NIL", name: "Not in the knowledge base", description: hasCluster ? "And none of these: start a new NIL cluster" : "NIL", key: hasCluster ? "" : "N" });
+  options.push({
+    id: hasCluster ? "NIL+" : "NIL",
+    name: "Not in the knowledge base",
+    description: hasCluster ? "And none of these: start a new NIL cluster" : "NIL",
+    key: hasCluster ? "" : "N",
+  });
   if (link) options.push({ id: null, name: "No link for now", description: "Leave it undecided" });
   const isTyping = document.activeElement === field;
   fill(
@@ -28,9 +34,20 @@ function drawOptions(note = "") {
     options.map((option, i) =>
       el(
         "li",
-        { role: "option", id: `link-${i}`, class: classes(isTyping && i === chosen && "chosen"), "aria-selected": String(option.id === link && link !== null), click: () => choose(i) },
-        el("kbd", { class: classes((!isTyping || field.value) && "idle") }, isTyping && !field.value ? String(i + 1) : option.key),
-        el("span", {}, el("b", {}, entities[option.id] ? linkLabel(option.id) : option.name), el("small", {}, [option.type, option.description].filter(Boolean).join(" · "))),
+        {
+          role: "option",
+          id: `link-${i}`,
+          class: classes(isTyping && i === chosen && "chosen"),
+          "aria-selected": String(option.id === link && link !== null),
+          click: () => choose(i),
+        },
+        el("kbd", {}, isTyping && !field.value ? String(i + 1) : option.key),
+        el(
+          "span",
+          {},
+          el("b", {}, entities[option.id] ? linkLabel(option.id) : option.name),
+          el("small", {}, [option.type, option.description].filter(Boolean).join(" · ")),
+        ),
         option.probability >= 0.005 && el("small", {}, `${Math.min(99, Math.round(100 * option.probability))}%`),
       ),
     ),
@@ -51,7 +68,12 @@ function load() {
     try {
       found = await (query
         ? get(`projects/${page.project}/entities/`, { q: query, type: value.type })
-        : get(`documents/${page.document}/candidates/`, { start, end, type: value.type, translation: value.translation }));
+        : get(`documents/${page.document}/candidates/`, {
+            start,
+            end,
+            type: value.type,
+            translation: value.translation,
+          }));
       note = query && !found.length ? "Nothing found." : "";
     } catch (error) {
       note = error.message;

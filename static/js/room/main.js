@@ -1,4 +1,5 @@
 import "./controls.js";
+import "./pointer.js";
 import { $ } from "../dom.js";
 import * as cursor from "./cursor.js";
 import { tourIfFirstVisit } from "./dialogs.js";

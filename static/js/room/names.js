@@ -8,7 +8,7 @@ import * as text from "./text.js";
 let proposed = null;
 let heldBack = null;
 
-/** For each sentence: {names, hints, cells}. A name is {start, end, slot, value, suggestion}. */
+/** For each sentence: {names, hints, rejected}. A name is {start, end, slot, value, suggestion}. */
 export let shown = [];
 export let all = [];
 
@@ -41,13 +41,16 @@ export function refresh(current) {
     for (let i = text.tokenAt(name.start).sentence; text.sentences[i]?.start < name.end; i++) shown[i][kind].push(name);
   };
   for (const [slot, value] of layer.slots) {
-    if (slot.startsWith("span:")) place({ ...layer.spanOf(slot), slot, value }, value === "rejected" ? "rejected" : "names");
+    if (slot.startsWith("span:"))
+      place({ ...layer.spanOf(slot), slot, value }, value === "rejected" ? "rejected" : "names");
   }
   shown.forEach((own, i) => {
     if (!proposed || layer.status(i)) return;
     const mentions = [...own.names];
     own.names.push(...proposed[i].names.filter((found) => isOpen(found, mentions, proposed[i].names)).map(asName));
-    own.hints = proposed[i].hints.filter((hint) => ![...own.names, ...own.rejected].some((other) => overlap(other, hint)));
+    own.hints = proposed[i].hints.filter(
+      (hint) => ![...own.names, ...own.rejected].some((other) => overlap(other, hint)),
+    );
   });
   for (const own of shown) own.names.sort((a, b) => a.start - b.start || b.end - a.end);
   all = [...new Set(shown.flatMap((own) => own.names))];

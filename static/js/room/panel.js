@@ -26,8 +26,16 @@ function standing({ name, hint, isSelection }) {
 function typeButtons(name) {
   return page.types.map((type, i) => {
     const isOn = name?.value.type === type;
-    const attributes = { class: classes("type", typeClass(type), isOn && name.suggestion && "suggested"), "data-type": type };
-    return el("button", { ...attributes, "aria-pressed": String(isOn && !name.suggestion) }, i < 9 && el("kbd", {}, String(i + 1)), type);
+    const attributes = {
+      class: classes("type", typeClass(type), isOn && name.suggestion && "suggested"),
+      "data-type": type,
+    };
+    return el(
+      "button",
+      { ...attributes, "aria-pressed": String(isOn && !name.suggestion) },
+      i < 9 && el("kbd", {}, String(i + 1)),
+      type,
+    );
   });
 }
 
@@ -37,9 +45,18 @@ function meanings(target) {
     const glosses = [...(phrase?.starts ? [phrase.gloss] : []), ...word.glosses].slice(0, tokens.length > 1 ? 2 : 5);
     const row = (meaning, source, i) =>
       el("li", {}, tokens.length > 1 && el("b", {}, i ? "" : word.sounds.join("")), meaning, el("small", {}, source));
-    const rows = glosses.map((gloss, i) => row(glossNode(gloss), gloss === phrase?.gloss ? "of the phrase" : SOURCES[gloss[1]](gloss[2]), i));
+    const rows = glosses.map((gloss, i) =>
+      row(glossNode(gloss), gloss === phrase?.gloss ? "of the phrase" : SOURCES[gloss[1]](gloss[2]), i),
+    );
     const pointer = word.designator;
-    if (pointer) rows.push(row(el("span", { class: "gloss team" }, `comes ${pointer.kind} a ${pointer.type} name`), `by ${pointer.author}`, rows.length));
+    if (pointer)
+      rows.push(
+        row(
+          el("span", { class: "gloss team" }, `comes ${pointer.kind} a ${pointer.type} name`),
+          `by ${pointer.author}`,
+          rows.length,
+        ),
+      );
     return rows.length ? rows : row(el("span", { class: "gloss" }), "no gloss yet", 0);
   });
 }
@@ -62,7 +79,10 @@ export function drawPanel() {
 
   const reasons = (name?.suggestion ?? hint)?.reasons ?? [];
   $("#why").hidden = !reasons.length;
-  fill($("#why ul"), reasons.map((reason) => el("li", {}, reason)));
+  fill(
+    $("#why ul"),
+    reasons.map((reason) => el("li", {}, reason)),
+  );
   fill($("#meanings"), meanings(target));
   showLinks(name);
   showElsewhere(target);

@@ -25,7 +25,11 @@ export function take(state) {
 
 async function poll() {
   wantsPoll = false;
-  const state = await get(`documents/${page.document}/`, { ...page.versions, layer: layer.version(), ...(page.of && { of: page.of }) });
+  const state = await get(`documents/${page.document}/`, {
+    ...page.versions,
+    layer: layer.version(),
+    ...(page.of && { of: page.of }),
+  });
   if (state.user !== user) throw Object.assign(new Error("Somebody else is signed in."), { status: 401 });
   take(state);
 }

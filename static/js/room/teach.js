@@ -22,7 +22,8 @@ function parts() {
   const size = word.letters.length;
   const [stemStart, stemEnd] = word.stem ?? [0, size];
   const cuts = Array.from({ length: size - 1 }, (_, i) => i + 1);
-  if (kind === "suffix") return [...new Set([stemEnd, ...cuts.toReversed()])].filter((cut) => cut < size).map((cut) => piece(cut));
+  if (kind === "suffix")
+    return [...new Set([stemEnd, ...cuts.toReversed()])].filter((cut) => cut < size).map((cut) => piece(cut));
   if (kind === "prefix") return [...new Set([stemStart, ...cuts])].filter((cut) => cut > 0).map((cut) => piece(0, cut));
   const whole = [text.spell(target), text.spell(target, "sounds")];
   const own = [piece(0), piece(stemStart, stemEnd), ...cuts.toReversed().map((cut) => piece(0, cut))];
@@ -31,10 +32,16 @@ function parts() {
 }
 
 function drawKind() {
-  fill(fields.word, parts().map(([script, sound]) => el("option", { value: script }, `${sound}  (${script})`)));
+  fill(
+    fields.word,
+    parts().map(([script, sound]) => el("option", { value: script }, `${sound}  (${script})`)),
+  );
   $("#teach-meaning").hidden = fields.meaning.disabled = isDesignator();
   $("#teach-type").hidden = !isDesignator();
-  const known = { gloss: word.glosses.find(([, kind]) => kind === "team")?.[0].split(" + ")[0], name: target.name?.value.translation };
+  const known = {
+    gloss: word.glosses.find(([, kind]) => kind === "team")?.[0].split(" + ")[0],
+    name: target.name?.value.translation,
+  };
   fields.meaning.value = known[fields.kind.value] ?? "";
 }
 
@@ -42,7 +49,10 @@ export function openTeach(kind) {
   target = cursor.target();
   word = cursor.cell().token.word;
   fields.kind.value = kind;
-  fill(fields.type, page.types.map((type) => el("option", {}, type)));
+  fill(
+    fields.type,
+    page.types.map((type) => el("option", {}, type)),
+  );
   $("#teach-error").textContent = "";
   drawKind();
   dialog.showModal();

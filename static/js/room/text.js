@@ -48,7 +48,13 @@ export function tokensIn({ start, end }) {
 /** A token's letters within a span: [first, last). */
 export function letterRange(token, { start, end }) {
   const cuts = token.word.cuts.map((cut) => token.start + cut);
-  return [Math.max(0, cuts.findLastIndex((cut) => cut <= start)), cuts.filter((cut) => cut < end).slice(0, cuts.length - 1).length];
+  return [
+    Math.max(
+      0,
+      cuts.findLastIndex((cut) => cut <= start),
+    ),
+    cuts.filter((cut) => cut < end).slice(0, cuts.length - 1).length,
+  ];
 }
 
 /** A span in its own script, or romanized. */

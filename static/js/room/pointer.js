@@ -1,0 +1,30 @@
+// Clicking and dragging in the text.
+
+import { $ } from "../dom.js";
+import * as cursor from "./cursor.js";
+
+const list = $("#sentences");
+const offsetOf = (node) => Number(node.closest(".word").dataset.start);
+let pressed = null;
+
+list.addEventListener("mousedown", (event) => {
+  if (event.button !== 0 || event.target.closest("button, .translation, .aside")) return;
+  event.preventDefault();
+  list.focus({ preventScroll: true });
+  list.classList.add("pointing");
+  const [word, name, sentence] = [".word", ".name", ".sentence"].map((selector) => event.target.closest(selector));
+  pressed = word && offsetOf(word);
+  if (word && event.shiftKey) cursor.selectTo(pressed);
+  else if (word && event.detail === 2) cursor.selectWord();
+  else if (word) cursor.moveTo(pressed);
+  else if (name) cursor.moveTo(offsetOf($(".word", name)), name.dataset.slot);
+  else if (sentence) cursor.stepSentence(sentence.dataset.index - cursor.sentence());
+});
+list.addEventListener("mousemove", (event) => {
+  if (pressed !== null && event.target.closest(".word") && offsetOf(event.target) !== cursor.cell().start)
+    cursor.selectTo(offsetOf(event.target));
+});
+addEventListener("mouseup", () => {
+  pressed = null;
+  list.classList.remove("pointing");
+});
