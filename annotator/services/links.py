@@ -111,9 +111,10 @@ def candidates(document: Document, start: int, end: int, type: str, translation:
     name = name_of(document.text[start:end], type, reader_for(project, document.lang), translation)
     confirmed = confirmed_links(project, name.keys)
     ranked = Linker(kb, confirmed).rank(name).candidates if kb else []
-    found: list[dict[str, Any]] = [
-        {"id": e.id, **_entity(e), "probability": p} for e, p in ranked[:SHOWN] if p >= MIN_PROBABILITY
-    ]
+    # A confirmed link takes nearly all of the probability, and must not push its rivals off the list.
+    unswayed = Linker(kb).rank(name).candidates if kb and confirmed else []
+    plausible = {entity.id for entity, probability in (*ranked, *unswayed) if probability >= MIN_PROBABILITY}
+    found: list[dict[str, Any]] = [{"id": e.id, **_entity(e), "probability": p} for e, p in ranked if e.id in plausible]
     same = [link for votes in confirmed.values() for link in votes if is_nil(link)]
     near = [link for link, alike in clusters_of(project, name).near(name)[:2] if alike > 0.6 and link not in same]
     described = describe(project, [*same, *near])

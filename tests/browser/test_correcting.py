@@ -33,10 +33,12 @@ def test_retyping_rejecting_and_moving_an_edge_are_one_key_each(lead):
 
 def test_another_top_link_is_two_keys_and_so_is_a_new_two_word_name(lead):
     page = lead.open(TEXT)
+    candidates = f"documents/{lead.document}/candidates/?start=8&end=13&type=GPE"
+    first, second, *_ = (candidate["id"] for candidate in lead.api("GET", candidates))
     lead.press("l", "2")
     expect(page.locator("#sentences .name.confirmed")).to_be_visible()
-    first, second, *_ = lead.api("GET", f"documents/{lead.document}/candidates/?start=8&end=13&type=GPE")
-    assert (first["id"], second["id"]) == ("G2988507", lead.slots()[PARIS]["link"])
+    assert (first, lead.slots()[PARIS]["link"]) == ("G2988507", second)
+    assert [candidate["id"] for candidate in lead.api("GET", candidates)[:2]] == [second, first]
     lead.word("zuberi").click()
     lead.press("Shift+ArrowRight", "1")
     assert (26, 43, "PER") in lead.saved()

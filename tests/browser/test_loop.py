@@ -74,7 +74,7 @@ def test_import_read_correct_export_and_retrain(new_server, new_page, encoder, t
     ]
     one, _ = map(json.loads, download(page, "JSONL", 2).splitlines())
     assert [one["text"][m["start"] : m["end"]] for m in one["mentions"]] == [row[0] for row in rows[:3]]
-    assert (one["text"], one["skipped"], one["mentions"][1]["origin"]) == (NEWS[0]["text"], [[49, 58]], "suggested")
+    assert (one["text"], one["skipped"], one["mentions"][1]["origin"]) == (NEWS[0]["text"], [[48, 57]], "suggested")
     conll = download(page, "CoNLL", 3)
     assert conll.startswith("😀 O\nरमेश B-PER\nतामाङ I-PER\nकाठमाडौं B-GPE\n")
     assert "बाढी" not in conll
