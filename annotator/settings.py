@@ -2,11 +2,13 @@
 
 import os
 import secrets
+import zlib
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+import django
 from filelock import FileLock
 
 from edl_core.files import home, whole_file
@@ -105,11 +107,12 @@ TEMPLATES = [
     }
 ]
 
-STATIC_URL = "/static/"
 STATICFILES_DIRS = [_WEB / "static"]
+# The address changes whenever a file does, so browsers may keep them all. ES modules inherit it with no build step.
+_static = b"".join(path.read_bytes() for path in sorted((_WEB / "static").rglob("*.*")))
+STATIC_URL = f"/static/{zlib.crc32(_static + django.__version__.encode()):08x}/"
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 0
-WHITENOISE_IMMUTABLE_FILE_TEST = r"\.woff2$"
+WHITENOISE_MAX_AGE = 30 * 24 * 3600
 MEDIA_ROOT = DATA_FOLDER
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000

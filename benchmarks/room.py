@@ -53,15 +53,17 @@ def measure(browser, server, data):
     lead.upload("typical.jsonl", json.dumps(typical))
     lead.wait_for_jobs()
 
-    opens = []
+    opens, waits = [], []
     for _ in range(10):
         page.goto("about:blank")
         lead.visit(lead.document)
-        page.wait_for_timeout(500)
+        page.wait_for_timeout(1000)
         opens.append(page.evaluate("usable"))
+        waits.append(page.evaluate("performance.getEntriesByType('navigation')[0].responseEnd"))
     print(f"A 5,000-word document is usable in {median(opens):.0f} ms (median of 10; slowest {max(opens):.0f})")
+    print(f"Of that, {median(waits):.0f} ms pass before the page has arrived")
 
-    for key in ("ArrowRight", "1", "]", "2", "j", "x", "Enter") * 60:
+    for key in ("ArrowRight", "1", "]", "2", "j", "x", "Enter") * 30:
         lead.press(key)
         page.wait_for_timeout(120)
     times = page.evaluate("keyTimes")

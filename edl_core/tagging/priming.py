@@ -28,7 +28,7 @@ from edl_core.tagging.tagger import FORMAT, Tagger
 from edl_core.tagging.team import names_in
 from edl_core.text import DEFAULT_TYPES, Document, Mention, segmented
 
-RECIPE = 1
+RECIPE = 2
 """Part of the cache key: raise it when priming would come out differently."""
 FOLDER = Path(__file__).with_name("primer")
 EPOCHS = 8

@@ -53,7 +53,7 @@ class Tagger:
     labels: list[str]
     nested: bool = False
     vocabulary: list[str] = field(default_factory=list)
-    temperature: float = 1.3
+    temperature: float = 1.7
     """Scales the network's scores so that its confidences match how often it is right."""
     names: TeamNames = field(default_factory=TeamNames)
     """Those in the training data, as evidence."""

@@ -8,7 +8,9 @@ import { isReadOnly, linkLabel, page, typeClass } from "./page.js";
 import * as text from "./text.js";
 
 const SIGNS = { sound: "≈ ", related: "~ " };
+const AT_ONCE = 12;
 const drawn = [];
+let latest;
 let marked = [];
 let lastPlace = "";
 
@@ -139,27 +141,39 @@ function drawSentence(node, sentence, status, question) {
   );
 }
 
+/** Returns whether the sentence had to be drawn. */
+function update(list, sentence) {
+  const { index } = sentence;
+  const [status, question] = [layer.status(index), layer.slots.get(`question:${index}`)];
+  const { names: own, hints } = names.shown[index];
+  const content = own.map((name) => [name.slot, name.value, !name.suggestion, linkLabel(name.value.link)]);
+  const facts = [text.version, status, question, layer.answers[index], content, hints.map(layer.slotOf)];
+  const signature = JSON.stringify(facts);
+  if (drawn[index] === signature) return false;
+  drawn[index] = signature;
+  drawSentence(list.children[index], sentence, status, question);
+  return true;
+}
+
+/** The sentences around the cursor are drawn at once. The rest follow a few at a time, between key presses. */
 export function draw() {
   const list = $("#sentences");
-  for (const sentence of text.sentences) {
-    const { index } = sentence;
-    const [status, question] = [layer.status(index), layer.slots.get(`question:${index}`)];
-    const { names: own, hints } = names.shown[index];
-    const content = own.map((name) => [name.slot, name.value, !name.suggestion, linkLabel(name.value.link)]);
-    const signature = JSON.stringify([
-      text.version,
-      status,
-      question,
-      layer.answers[index],
-      content,
-      hints.map(layer.slotOf),
-    ]);
-    if (drawn[index] === signature) continue;
-    drawn[index] = signature;
-    const node = list.children[index] ?? list.appendChild(el("li", { class: "sentence", "data-index": index }));
-    drawSentence(node, sentence, status, question);
+  for (let i = list.childElementCount; i < text.sentences.length; i++) {
+    list.append(el("li", { class: "sentence", "data-index": i }));
   }
+  const here = cursor.sentence();
+  const nearest = text.sentences.toSorted((a, b) => Math.abs(a.index - here) - Math.abs(b.index - here));
+  for (const sentence of nearest.splice(0, AT_ONCE)) update(list, sentence);
   drawCursor(list);
+
+  const request = (latest = {});
+  const later = () => requestAnimationFrame(() => setTimeout(drawMore));
+  function drawMore() {
+    if (request !== latest) return;
+    for (let done = 0; nearest.length && done < AT_ONCE;) done += update(list, nearest.shift());
+    if (nearest.length) later();
+  }
+  later();
 }
 
 function drawCursor(list) {
