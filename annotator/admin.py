@@ -11,8 +11,9 @@ from django.urls import reverse
 from django.utils.html import format_html
 from rest_framework.authtoken.models import TokenProxy
 
-from annotator.models import Job, ModelVersion, Project
+from annotator.models import Document, Job, ModelVersion, Project, Role
 from annotator.services import access, jobs, training
+from edl_core.errors import EdlError
 from edl_core.tagging.settings import PRESET_PURPOSES
 
 admin.site.site_header = admin.site.site_title = "Chinese Room admin"
@@ -25,7 +26,7 @@ class LeadAdmin(admin.ModelAdmin):
     show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
-        own = access.projects_of(request.user, lead=True)
+        own = access.projects_of(request.user, Role.LEAD)
         return super().get_queryset(request).filter(**{f"{self.project_field}__in": own})
 
     def has_module_permission(self, request: HttpRequest) -> bool:
@@ -78,6 +79,7 @@ class ProjectAdmin(LeadAdmin):
 class ModelVersionAdmin(LeadAdmin):
     list_display = ["__str__", "project", "sentences", "held_out_f1", "is_live", "created_at"]
     list_filter = [("project", admin.RelatedOnlyFieldListFilter)]
+    list_select_related = ["project"]
     exclude = ["folder_name", "revisions"]
     actions = ["pin"]
 
@@ -92,14 +94,28 @@ class ModelVersionAdmin(LeadAdmin):
     @admin.action(description="Make live, and pin")
     def pin(self, request: HttpRequest, versions: QuerySet[ModelVersion]) -> None:
         for version in versions.order_by("number"):
-            training.pin(version)
-            self.message_user(request, f"{version} is live in {version.project}.")
+            try:
+                training.pin(version)
+            except EdlError as error:
+                self.message_user(request, str(error), "error")
+            else:
+                self.message_user(request, f"{version} is live in {version.project}.")
+
+
+@admin.register(Document)
+class DocumentAdmin(LeadAdmin):
+    list_display = ["name", "project", "lang", "sentence_count", "takers", "is_blind", "is_gold"]
+    list_filter = ["is_blind", "is_gold"]
+    list_select_related = ["project"]
+    search_fields = ["name"]
 
 
 @admin.register(Job)
 class JobAdmin(LeadAdmin):
     list_display = ["__str__", "project", "state", "message", "created_at"]
     list_filter = ["kind", "state"]
+    list_select_related = ["project"]
+    search_fields = ["subject"]
     exclude = ["token"]
     actions = ["cancel"]
 

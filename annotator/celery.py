@@ -15,6 +15,11 @@ app.conf.update(
     task_publish_retry=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    worker_prefetch_multiplier=1,
+    worker_disable_prefetch=not settings.EMBEDDED_BROKER,
+    broker_transport_options={}
+    if settings.EMBEDDED_BROKER
+    else {"socket_timeout": 10, "socket_connect_timeout": 2, "max_retries": 0},
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,

@@ -4,44 +4,68 @@ import logging
 import os
 import socket
 import sqlite3
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from itertools import count
 
 from django.conf import settings
-from django.db import close_old_connections, connection
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
+from django.utils.module_loading import import_string
+from safetensors import SafetensorError
 
 from annotator.celery import RUN_JOB, app
 from annotator.models import Job
-from annotator.services import exports, importing, jobs, learning, reading, suggesting
+from annotator.services import housekeeping, jobs
 from edl_core.errors import EdlError
+from edl_core.kb import starter_kb
+from edl_core.romanize import romanizer
 
-WORK: dict[str, Callable[[jobs.Run], None]] = {
-    Job.Kind.WARM_UP: suggesting.run_warm_up,
-    Job.Kind.IMPORT: importing.run_import,
-    Job.Kind.STUDY: reading.run_study,
-    Job.Kind.SUGGEST: suggesting.run_suggest,
-    Job.Kind.PRIME: suggesting.run_prime,
-    Job.Kind.TRANSLATE: suggesting.run_translate,
-    Job.Kind.TRAIN: learning.run_train,
-    Job.Kind.EXPORT: exports.run_export,
+# Each has `run_KIND`. They are imported on first use, so that a worker loads torch only if its jobs need it.
+MODULES = {
+    Job.Kind.PREVIEW: "previews",
+    Job.Kind.IMPORT: "importing",
+    Job.Kind.STUDY: "studying",
+    Job.Kind.SURVEY: "studying",
+    Job.Kind.RANK: "choosing",
+    Job.Kind.SUGGEST: "suggesting",
+    Job.Kind.PRIME: "suggesting",
+    Job.Kind.TRANSLATE: "suggesting",
+    Job.Kind.TRAIN: "learning",
+    Job.Kind.KB: "kb_building",
+    Job.Kind.TALLY: "tallies",
+    Job.Kind.CHECK: "checking",
+    Job.Kind.SCORE: "checking",
+    Job.Kind.EXPORT: "exports",
+    Job.Kind.CHUNK: "tagging",
+    Job.Kind.TAG: "tagging",
+    Job.Kind.DELETE: "deleting",
 }
 
 logger = logging.getLogger(__name__)
 running: set[jobs.Run] = set()
+_importing = threading.Lock()
+
+
+def _service(name: str) -> Callable[..., None]:
+    with _importing:  # transformers cannot be imported by two threads at once
+        function: Callable[..., None] = import_string(f"annotator.services.{name}")
+    return function
 
 
 @app.task(name=RUN_JOB)
 def run_job(job_id: int) -> None:
     try:
         work_on(job_id)
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("Job %s lost the database, and will be run again: %s", job_id, error)
     finally:
         connection.close()
 
 
 def work_on(job_id: int) -> None:
-    run = jobs.Run.claim(job_id)
+    run, started = jobs.Run.claim(job_id), time.monotonic()
     if run is None:
         return
     running.add(run)
@@ -50,48 +74,72 @@ def work_on(job_id: int) -> None:
             _attempt(run)
     finally:
         running.discard(run)
+    logger.info(
+        "Job %s (%s, project %s) ran for %.1f s.", job_id, run.job.kind, run.job.project_id, time.monotonic() - started
+    )
 
 
 def _attempt(run: jobs.Run) -> None:
     try:
-        WORK[run.job.kind](run)
-    except jobs.Lost:
+        _service(f"{MODULES[Job.Kind(run.job.kind)]}.run_{run.job.kind}")(run)
+    except (jobs.Lost, OperationalError, InterfaceError):
         raise
     except EdlError as error:
+        logger.info("Job %s failed: %s", run.job.pk, error)
         run.finish(str(error), state=Job.State.FAILED)
-    except OSError as error:
-        logger.exception("Job %s failed", run.job.pk)
+    except (OSError, sqlite3.OperationalError, SafetensorError) as error:
+        logger.error("Job %s could not use the data folder: %s", run.job.pk, error)
+        reason = getattr(error, "strerror", None) or error
         run.finish(
-            f"The data folder could not be used ({error.strerror}). Check its disk, then try again.",
-            state=Job.State.FAILED,
+            f"The data folder could not be used ({reason}). Check its disk, then try again.", state=Job.State.FAILED
         )
     except Exception:
         logger.exception("Job %s failed", run.job.pk)
-        run.finish(
-            f"Something unexpected went wrong. Try again; the worker's log has the details under job {run.job.pk}.",
-            state=Job.State.FAILED,
+        message = (
+            f"Something unexpected went wrong. Try again; the worker's log has the details under job {run.job.pk}."
         )
+        run.finish(message, state=Job.State.FAILED)
     else:
         run.finish()  # does nothing if the work has finished the job itself
 
 
-def keep_watch() -> None:
+def warm_up(queues: Collection[str]) -> None:
+    """What the first upload and the first document would otherwise have to wait for."""
+    try:
+        if "files" in queues or "quick" in queues:
+            romanizer.start()
+        if "files" in queues:
+            starter_kb()
+        if "quick" in queues:
+            _service("suggesting.warm_up")()
+    except (EdlError, OSError, sqlite3.Error) as error:
+        logger.warning("The worker could not get ready, so its first job will try again: %s", error)
+
+
+def keep_watch(queues: Collection[str]) -> None:
     """Runs beside the jobs for as long as the worker lives."""
     name = f"{socket.gethostname()}:{os.getpid()}"
     for beat in count():
         try:
             close_old_connections()
-            jobs.heartbeat(name, list(running))
-            if beat % 5 == 0:
-                jobs.sweep(resend_all=beat == 0)
-                _purge_embedded_broker()
-        except Exception:
-            logger.warning("The worker could not report to the database, and will try again.", exc_info=True)
+            jobs.heartbeat(name, ",".join(queues), list(running))
+            if beat % 3 == 0:
+                jobs.sweep(queues, resend_all=beat == 0)
+            if beat % 300 == 30 and "files" in queues:
+                threading.Thread(target=_tidy, daemon=True).start()
+        except Exception as error:
+            logger.warning("The worker could not report to the database, and will try again: %s", error)
+            connection.close()
         time.sleep(jobs.BEAT.total_seconds())
 
 
-def _purge_embedded_broker() -> None:
-    """Celery's SQLite transport keeps every message that it has delivered."""
-    if settings.EMBEDDED_BROKER:
-        with closing(sqlite3.connect(settings.BROKER_FILE)) as db, db:
-            db.execute("DELETE FROM kombu_message WHERE NOT visible")
+def _tidy() -> None:
+    try:
+        housekeeping.tidy()
+        if settings.EMBEDDED_BROKER:  # Celery's SQLite transport keeps every message that it has delivered
+            with closing(sqlite3.connect(settings.BROKER_FILE)) as db, db:
+                db.execute("DELETE FROM kombu_message WHERE NOT visible")
+    except Exception as error:
+        logger.warning("Housekeeping failed, and will be tried again: %s", error)
+    finally:
+        connection.close()

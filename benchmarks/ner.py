@@ -12,7 +12,7 @@ from edl_core.formats import Source, read_documents
 from edl_core.formats.conll import SENTENCES_PER_DOCUMENT
 from edl_core.pipeline.corpus import Corpus
 from edl_core.scoring import NERC, score
-from edl_core.tagging.labels import map_types
+from edl_core.text import map_types
 from edl_core.text.bio import labelled, tag_runs, tagged_sentences
 
 LANGUAGES = ("swa", "yor", "amh", "nep")

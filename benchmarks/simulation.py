@@ -1,12 +1,13 @@
 """A simulated annotator who fixes each document's suggestions to the gold labels, with retraining as in the app."""
 
+import random
 from dataclasses import replace
 
 from ner import TYPES
 
 from edl_core.pipeline import heldout
 from edl_core.pipeline.learn import passages
-from edl_core.pipeline.suggest import suggest
+from edl_core.pipeline.suggest import suggest, uncertainty
 from edl_core.progress import quiet
 from edl_core.tagging.priming import primed
 from edl_core.tagging.rules import Rules
@@ -43,10 +44,30 @@ def simulate(corpus, settings):
     tagger, done, counts = primed(settings.encoder, TYPES, quiet), [], [0, 0]
     for document in corpus.documents:
         if done:
-            training, _ = heldout.split(done)
-            tagger = train(passages(corpus, training, names_in(training), TYPES), settings, TYPES)
+            tagger = trained(corpus, heldout.split(done)[0], settings)
         shown = suggest(document, Rules(reader, corpus.kb, names_in(done), TYPES), tagger).names
         counts[0] += corrections(document, shown)
         counts[1] += corrections(document, propagated(document, done))
         done.append(replace(document, rejected=tuple(s.span for s in wrong_ones(document, shown))))
     return [100 * count / sum(len(d.mentions) for d in done) for count in counts]
+
+
+def by_uncertainty(corpus, settings, steps):
+    """The tagger after each number of documents in `steps`, if the queue always hands out the most doubtful."""
+    tagger, pool, done = primed(settings.encoder, TYPES, quiet), list(corpus.documents), []
+    (reader,) = corpus.readers.values()
+    while len(done) < max(steps):
+        rules = Rules(reader, corpus.kb, names_in(done), TYPES)
+        done.append(max(pool, key=lambda document: uncertainty(suggest(document, rules, tagger), document)))
+        pool.remove(done[-1])
+        tagger = trained(corpus, done, settings)
+        yield from [tagger] * (len(done) in steps)
+
+
+def at_random(corpus, settings, steps, seed):
+    order = random.Random(seed).sample(corpus.documents, max(steps))
+    return (trained(corpus, order[:size], settings) for size in steps)
+
+
+def trained(corpus, documents, settings):
+    return train(passages(corpus, documents, names_in(documents), TYPES), settings, TYPES)

@@ -16,7 +16,7 @@ from statistics import mean
 
 import numpy as np
 from ner import LANGUAGES, TYPES, corpus, crf_baseline, f1, read, with_missed_names
-from simulation import simulate
+from simulation import at_random, by_uncertainty, simulate
 
 from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.learn import passages, tagged, train_on
@@ -124,6 +124,18 @@ class Benchmark:
         row("Corrections per 100 names", engine)
         row("The same, only propagating earlier names", baseline)
 
+    def queue(self):
+        """From a pool of 48 documents of 25 sentences. The random order is the mean of three."""
+        steps, ours, chance = (2, 4, 8), [], []
+        for lang in LANGUAGES:
+            pool = self.training(lang, 1200)
+            ours.append([self.score(lang, tagger) for tagger in by_uncertainty(pool, preset("quick"), steps)])
+            runs = [[self.score(lang, t) for t in at_random(pool, preset("quick"), steps, seed)] for seed in range(3)]
+            chance.append(np.mean(runs, axis=0))
+        for i, size in enumerate(steps):
+            row(f"{size} documents, the most doubtful first", [own[i] for own in ours])
+            row(f"{size} documents, at random", [own[i] for own in chance])
+
     def speed(self):
         """Run it alone, with nothing else on the machine."""
         seconds, rates = [], []
@@ -177,7 +189,7 @@ class Benchmark:
         )
 
 
-PARTS = ("speed", "curve", "borrow", "missed", "calibration", "light", "zhi", "others", "simulation", "full")
+PARTS = ("speed", "curve", "borrow", "missed", "calibration", "light", "zhi", "others", "simulation", "queue", "full")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 import threading
@@ -36,13 +37,13 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def whole_folder(path: Path, manifest: str) -> Iterator[Path]:
+def whole_folder(path: Path, manifest: str | None) -> Iterator[Path]:
     """Yield a scratch folder that becomes `path` if the block succeeds.
 
     Only an empty folder or an earlier one of the same kind, known by its `manifest`, is replaced.
     """
     path = path.resolve()
-    if path.exists() and not (path / manifest).exists() and (path.is_file() or any(path.iterdir())):
+    if path.exists() and not (manifest and (path / manifest).exists()) and (path.is_file() or any(path.iterdir())):
         raise EdlError(f"{path} already holds other files. Name a new or empty folder.")
     scratch = path.with_name(f".{uuid.uuid4().hex}-{path.name}")
     scratch.mkdir(parents=True)
@@ -56,6 +57,10 @@ def whole_folder(path: Path, manifest: str) -> Iterator[Path]:
         scratch.rename(path)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def is_scratch(name: str) -> bool:
+    return re.match(r"\.[0-9a-f]{32}-", name) is not None
 
 
 def read_manifest(path: Path, what: str, version: int) -> dict[str, Any]:

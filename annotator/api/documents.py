@@ -1,95 +1,123 @@
-"""An annotator's side of the loop."""
+"""Choosing documents, and annotating them."""
 
 from typing import Any
 
-from rest_framework.decorators import api_view
+from drf_spectacular.types import OpenApiTypes
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api import serializers as s
-from annotator.api.base import checked, page_of, user_of
-from annotator.models import Document
-from annotator.services import access, concordance, edits, layers, links, notes, room
+from annotator.api import shapes
+from annotator.api.base import operation, user_of
+from annotator.models import ADJUDICATED, Document, Project, Role
+from annotator.services import access, choosing, concordance, edits, inputs, layers, links, notes, queue, room
 from edl_core.errors import EdlError
 
-
-@api_view(["GET"])
-def document_list(request: Request, pk: int) -> Response:
-    documents = access.get_project(request.user, pk).documents.only(*s.DocumentData.Meta.fields)
-    return page_of(request, documents, s.DocumentData)
+ANYONE = Role.ANNOTATOR
 
 
-@api_view(["POST"])
-def next_document(request: Request, pk: int) -> Response:
-    document = layers.next_document(user_of(request), access.get_project(request.user, pk))
-    return Response(s.DocumentData(document).data) if document else Response(status=204)
+@operation("GET projects/<int:pk>/documents/", ANYONE, inputs.DocumentFilter, shapes.DocumentData, is_list=True)
+def list_documents(request: Request, project: Project, **wanted: Any) -> Any:
+    """Its documents, filtered and ranked"""
+    return choosing.filtered(project, user_of(request), **wanted)
 
 
-@api_view(["GET"])
-def document(request: Request, pk: int) -> Response:
-    """Given the versions that the caller has, it leaves out the parts that have not changed."""
-    document, given = access.get_document(request.user, pk), request.query_params
-    layer = access.get_layer(request.user, document, given.get("of"))
-    state = room.state(document, layer, given.dict(), looking_on="of" in given)
-    text = {} if "reading" in given else {**s.DocumentData(document).data, "text": document.text}
+@operation("POST projects/<int:pk>/documents/", takes=inputs.DocumentAction, gives=OpenApiTypes.OBJECT)
+def act_on_documents(request: Request, project: Project, **given: Any) -> dict[str, int]:
+    """Assign, reopen or set aside documents, or make them blind or gold"""
+    return {"changed": choosing.act(project, **given)}
+
+
+@operation("PUT projects/<int:pk>/presets/", takes=inputs.Preset, gives=OpenApiTypes.OBJECT)
+def save_preset(request: Request, project: Project, name: str, keywords: str) -> Any:
+    """Save or delete a list of keywords"""
+    choosing.save_preset(project, name, keywords)
+    return project.presets
+
+
+@operation("POST projects/<int:pk>/next/", ANYONE, gives=shapes.DocumentData)
+def next_document(request: Request, project: Project) -> Document | None:
+    """Take your next document
+
+    It answers 204 if none is waiting.
+    """
+    return queue.next_document(user_of(request), project)
+
+
+@operation("GET documents/<int:pk>/", ANYONE, inputs.Versions, OpenApiTypes.OBJECT)
+def get_document(request: Request, document: Document, of: str | None, **known: str) -> Response:
+    """Its `text`, `reading`, `suggestions` and your `layer`
+
+    Given the versions that you have, it leaves out the parts that have not changed. With `of=(adjudicated)`, the
+    suggestions are what the annotators agree on and what the vote gives, with their rows and disputes.
+    """
+    state = room.state(document, access.get_layer(request.user, document, of), known, of)
+    text = {} if known["reading"] else {**shapes.DocumentData(document).data, "text": document.text}
     return Response(text | state | {"user": request.user.pk}, headers={"Cache-Control": "no-store"})
 
 
-@api_view(["POST"])
-def edit_list(request: Request) -> Response:
-    """Applies edits in order. One that is refused does not stop the rest."""
-    given, user = checked(s.EditsInput, request.data), user_of(request)
-    if given.get("user", user.pk) != user.pk:
+@operation("GET documents/<int:pk>/layers/", Role.ADJUDICATOR, gives=shapes.LayerData, is_list=True)
+def list_layers(request: Request, document: Document) -> Any:
+    """Who has worked on it"""
+    return document.layers.order_by("pk")
+
+
+@operation("POST edits/", takes=inputs.Edits, gives=OpenApiTypes.OBJECT)
+def save_edits(request: Request, **given: Any) -> dict[str, Any]:
+    """Apply edits in order
+
+    One that is refused does not stop the rest.
+    """
+    if given.get("user", request.user.pk) != request.user.pk:
         raise NotAuthenticated("These edits are another person's. Sign in as them to save them.")
-    return Response({"results": [edits.apply(user, edit)._asdict() for edit in given["edits"]]})
+    return {"results": [edits.apply(user_of(request), edit)._asdict() for edit in given["edits"]]}
 
 
-@api_view(["POST"])
-def finish(request: Request, pk: int) -> Response:
-    layers.finish(user_of(request), access.get_document(request.user, pk))
-    return Response(status=204)
+def _layer_name(request: Request, document: Document, of: str | None) -> str:
+    """The person's own, or the adjudicated one. Nobody writes in another's."""
+    access.get_layer(request.user, document, of)
+    return ADJUDICATED if of == ADJUDICATED else user_of(request).username
 
 
-def _span(request: Request, document: Document) -> dict[str, Any]:
-    given = checked(s.SpanInput, request.query_params.dict())
-    if not given["start"] < given["end"] <= min(len(document.text), given["start"] + edits.MAX_NAME_CHARACTERS):
+@operation("POST documents/<int:pk>/finish/", ANYONE, inputs.OfLayer)
+def finish(request: Request, document: Document, of: str | None) -> None:
+    """Finish your layer, or the adjudicated one"""
+    layers.finish(_layer_name(request, document, of), document)
+
+
+def _span(document: Document, start: int, end: int) -> tuple[int, int]:
+    if not start < end <= min(len(document.text), start + edits.MAX_NAME_CHARACTERS):
         raise EdlError("That span is not within the text, or is too long for a name.")
-    return given
+    return start, end
 
 
-@api_view(["GET"])
-def candidates(request: Request, pk: int) -> Response:
-    document = access.get_document(request.user, pk)
-    given = _span(request, document)
-    return Response(links.candidates(document, given["start"], given["end"], given["type"], given["translation"]))
+@operation("GET documents/<int:pk>/candidates/", ANYONE, inputs.Place, shapes.EntityData(many=True))
+def candidates(request: Request, document: Document, start: int, end: int, of: str | None, **told: Any) -> Any:
+    """What a span may refer to, best first"""
+    is_blind = document.is_blind and _layer_name(request, document, of) != ADJUDICATED
+    return links.candidates(document, *_span(document, start, end), told["type"], told["translation"], is_blind)
 
 
-@api_view(["GET"])
-def occurrences(request: Request, pk: int) -> Response:
-    document = access.get_document(request.user, pk)
-    given = _span(request, document)
-    return Response(
-        concordance.occurrences(user_of(request), document, given["start"], given["end"], given["everywhere"])
-    )
+@operation("GET documents/<int:pk>/occurrences/", ANYONE, inputs.Place, OpenApiTypes.ANY)
+def occurrences(request: Request, document: Document, start: int, end: int, of: str | None, **told: Any) -> Any:
+    """A name's other places, inflected ones included"""
+    name = _layer_name(request, document, of)
+    return concordance.occurrences(name, document, *_span(document, start, end), told["everywhere"])
 
 
-@api_view(["GET"])
-def search_kb(request: Request, pk: int) -> Response:
-    project, given = access.get_project(request.user, pk), checked(s.SearchInput, request.query_params)
-    return Response(links.search(project, given["q"], given["type"]))
+@operation("GET projects/<int:pk>/concordance/", ANYONE, inputs.Concordance, OpenApiTypes.OBJECT)
+def search_corpus(request: Request, project: Project, **wanted: Any) -> dict[str, Any]:
+    """The sentences that have some words, in script, romanization or English"""
+    return concordance.search(project, **wanted)
 
 
-@api_view(["GET"])
-def search_corpus(request: Request, pk: int) -> Response:
-    project, given = access.get_project(request.user, pk), checked(s.SearchInput, request.query_params)
-    return Response(concordance.search(project, given["q"], given["limit"], given["offset"]))
+@operation("GET projects/<int:pk>/notes/", ANYONE, inputs.Query, shapes.NoteData, is_list=True)
+def list_notes(request: Request, project: Project, q: str) -> Any:
+    """The team's glosses, names, designators and affixes"""
+    return notes.listing(project, q)
 
 
-@api_view(["GET", "POST"])
-def note_list(request: Request, pk: int) -> Response:
-    project = access.get_project(request.user, pk)
-    if request.method == "GET":
-        return page_of(request, project.notes.select_related("author").order_by("pk"), s.NoteData)
-    note = notes.save_note(project, user_of(request), **checked(s.NoteData, request.data))
-    return Response(s.NoteData(note).data, status=201) if note else Response(status=204)
+@operation("POST projects/<int:pk>/notes/", ANYONE, inputs.NewNote, shapes.NoteData, 201)
+def save_note(request: Request, project: Project, **given: str) -> Any:
+    """Add, replace or delete one"""
+    return notes.save_note(project, user_of(request), **given)

@@ -1,110 +1,93 @@
-"""A lead's side of the loop."""
+"""Projects, their types and their jobs."""
 
-from django.http import FileResponse
-from rest_framework.decorators import api_view
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotator.api import serializers as s
-from annotator.api.base import checked, page_of, user_of
-from annotator.models import Export, Job, ModelVersion
-from annotator.services import access, accounts, exports, jobs, projects, training, uploads
+from annotator.api import shapes
+from annotator.api.base import operation, user_of
+from annotator.models import Job, Project, Role
+from annotator.services import access, dashboard, deleting, inputs, jobs, projects, tallies, types
 from edl_core.errors import EdlError
 
 
-@api_view(["GET", "POST"])
-def project_list(request: Request) -> Response:
-    if request.method == "GET":
-        return page_of(request, access.projects_of(request.user), s.ProjectData)
-    project = projects.create_project(user_of(request), **checked(s.ProjectData, request.data))
-    return Response(s.ProjectData(project).data, status=201)
+@operation("GET projects/", takes=inputs.Query, gives=shapes.ProjectData, is_list=True)
+def list_projects(request: Request, q: str) -> Any:
+    """The projects that you are in"""
+    return access.projects_of(request.user).filter(name__icontains=q)
 
 
-@api_view(["GET", "PATCH"])
-def project(request: Request, pk: int) -> Response:
-    project = access.get_project(request.user, pk, lead=request.method != "GET")
-    if request.method == "PATCH":
-        fields = checked(s.ProjectData, request.data, partial=True)
-        if fields.pop("lang", project.lang) != project.lang:
-            raise EdlError("A project's language cannot be changed.")
-        projects.update_project(project, **fields)
-    return Response(s.ProjectData(project).data)
+@operation("POST projects/", takes=shapes.ProjectData, gives=shapes.ProjectData, status=201)
+def create_project(request: Request, **fields: Any) -> Project:
+    """Start a project"""
+    return projects.create_project(user_of(request), **fields)
 
 
-@api_view(["POST"])
-def upload(request: Request, pk: int) -> Response:
-    project = access.get_project(request.user, pk, lead=True)
-    job = uploads.receive(project, user_of(request), **checked(s.UploadInput, request.data))
-    return Response(s.JobData(job).data, status=202)
+@operation("POST archives/", takes=inputs.Archive, gives=shapes.JobData, status=202)
+def restore_archive(request: Request, file: Any) -> Job | None:
+    """Restore a project archive as a new project"""
+    return projects.create_from_archive(user_of(request), file).jobs.filter(kind=Job.Kind.IMPORT).first()
 
 
-@api_view(["GET"])
-def members(request: Request, pk: int) -> Response:
-    project = access.get_project(request.user, pk, lead=True)
-    return page_of(request, project.memberships.select_related("user").order_by("pk"), s.MemberData)
+@operation("GET projects/<int:pk>/", Role.ANNOTATOR, gives=shapes.ProjectData)
+def get_project(request: Request, project: Project) -> Project:
+    """A project's settings, topics and keyword presets"""
+    return project
 
 
-@api_view(["POST"])
-def invite(request: Request, pk: int) -> Response:
-    project = access.get_project(request.user, pk, lead=True)
-    invitation = accounts.invite(project, **checked(s.InvitationInput, request.data))
-    return Response({"link": request.build_absolute_uri(invitation.get_absolute_url())}, status=201)
+@operation("PATCH projects/<int:pk>/", takes=shapes.ProjectData, gives=shapes.ProjectData)
+def update_project(request: Request, project: Project, **fields: Any) -> Project:
+    """Change its settings"""
+    if fields.pop("lang", project.lang) != project.lang:
+        raise EdlError("A project's language cannot be changed.")
+    return projects.update_project(project, **fields)
 
 
-@api_view(["GET", "POST"])
-def export_list(request: Request, pk: int) -> Response:
-    project = access.get_project(request.user, pk, lead=True)
-    if request.method == "GET":
-        return page_of(request, project.exports.all(), s.ExportData)
-    job = exports.request_export(project, user_of(request), **checked(s.ExportData, request.data))
-    return Response(s.JobData(job).data, status=202)
+@operation("DELETE projects/<int:pk>/")
+def delete_project(request: Request, project: Project) -> None:
+    """Delete it, with all of its work"""
+    deleting.delete_project(project)
 
 
-@api_view(["GET"])
-def export_file(request: Request, pk: int) -> FileResponse:
-    export = access.get_row(Export, request.user, pk, lead=True)
-    name = exports.download_name(export)
-    return FileResponse(
-        export.path.open("rb"), as_attachment=True, filename=name, content_type="text/plain; charset=utf-8"
-    )
+@operation("GET projects/<int:pk>/at-stake/", gives=OpenApiTypes.OBJECT)
+def count_project(request: Request, project: Project) -> dict[str, int]:
+    """Count what deleting it would take"""
+    return deleting.at_stake(project)
 
 
-@api_view(["GET", "POST"])
-def model_list(request: Request, pk: int) -> Response:
-    project = access.get_project(request.user, pk, lead=True)
-    if request.method == "GET":
-        return page_of(request, project.models.all(), s.ModelData)
-    job = training.request_training(project, user_of(request), **checked(s.TrainingInput, request.data))
-    return Response(s.JobData(job).data, status=202)
+@operation("POST projects/<int:pk>/types/rename/", takes=inputs.Renaming, gives=shapes.ProjectData)
+def rename_type(request: Request, project: Project, old: str, new: str) -> Project:
+    """Rename a type in every layer, or merge it into another"""
+    types.rename(project, old, new)
+    return project
 
 
-@api_view(["POST", "DELETE"])
-def pin(request: Request, pk: int) -> Response:
-    version = access.get_row(ModelVersion, request.user, pk, lead=True)
-    if request.method == "POST":
-        training.pin(version)
-    else:
-        training.unpin(version.project)
-    return Response(status=204)
+@operation("GET projects/<int:pk>/dashboard/", gives=OpenApiTypes.OBJECT)
+def get_dashboard(request: Request, project: Project) -> dict[str, Any]:
+    """Progress, pace, corrections and agreement
+
+    While `is_stale`, they are being counted again. An agreement of null is undefined.
+    """
+    return dashboard.figures(tallies.summary_of(project)) | {"is_stale": tallies.is_stale(project)}
 
 
-@api_view(["GET"])
-def model_file(request: Request, pk: int) -> FileResponse:
-    version = access.get_row(ModelVersion, request.user, pk, lead=True)
-    return FileResponse(
-        training.archive(version).open("rb"), as_attachment=True, filename=f"model-{version.number}.zip"
-    )
+@operation("GET projects/<int:pk>/jobs/", takes=inputs.JobFilter, gives=shapes.JobData, is_list=True)
+def list_jobs(request: Request, project: Project, **wanted: str) -> Any:
+    """Its jobs, the newest first"""
+    return project.jobs.filter(parent=None, **wanted)
 
 
-@api_view(["GET"])
-def job_list(request: Request, pk: int) -> Response:
-    return page_of(request, access.get_project(request.user, pk, lead=True).jobs.all(), s.JobData)
+@operation("GET jobs/<int:pk>/", gives=shapes.JobData)
+def get_job(request: Request, job: Job) -> dict[str, Any]:
+    """A job's progress and result
+
+    Poll it until `state` is done, failed or cancelled. `lacks_a_worker` says that nothing can run it just now.
+    """
+    return {**shapes.JobData(job).data, "lacks_a_worker": job.is_active and jobs.lack_a_worker([job.kind])}
 
 
-@api_view(["GET", "DELETE"])
-def job(request: Request, pk: int) -> Response:
-    job = access.get_row(Job, request.user, pk, lead=True)
-    if request.method == "DELETE":
-        jobs.cancel(job)
-        job.refresh_from_db()
-    return Response({**s.JobData(job).data, "worker_is_alive": jobs.worker_is_alive()})
+@operation("DELETE jobs/<int:pk>/")
+def cancel_job(request: Request, job: Job) -> None:
+    """Cancel a job"""
+    jobs.cancel(job)

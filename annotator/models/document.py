@@ -1,53 +1,53 @@
-from django.contrib.auth.models import User
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
 from annotator.models.project import Project
+from annotator.models.upload import Upload
 from edl_core.text import Document as EngineDocument
 from edl_core.text import Sentence, Token
 
 
-class Upload(models.Model):
-    """A file as it arrived, kept in the project's folder."""
-
-    class Kind(models.TextChoices):
-        DOCUMENTS = "documents"
-        LEXICON = "lexicon"
-        BORROWED = "borrowed"
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
-    user = models.ForeignKey(User, models.PROTECT)
-    kind = models.CharField(max_length=20, choices=Kind)
-    name = models.CharField(max_length=255)
-    digest = models.CharField(max_length=64)
-    is_ready = models.BooleanField(default=False, help_text="A corpus to borrow has been read and can be trained on.")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-
 class Document(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    """Its text is apart, so that lists, counts and the queue stay quick."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=255)
     lang = models.CharField(max_length=3)
     genre = models.CharField(max_length=50, blank=True)
     digest = models.CharField(max_length=64)
+    opening = models.CharField(max_length=100, help_text="In English, if it came with a translation.")
     sentence_count = models.PositiveIntegerField()
-    is_taken = models.BooleanField(default=False, help_text="Somebody has a layer on it, so the queue passes it by.")
-    opened_at = models.DateTimeField(
-        null=True, help_text="When somebody last had it on screen without fresh suggestions."
-    )
-    text = models.TextField()
-    tokens = models.JSONField(help_text="For each sentence, the start and end of each token, in one flat list.")
-    translation = models.TextField(blank=True)
-    machine_translation = models.JSONField(null=True, help_text="One for each sentence, by the project's model.")
+    is_blind = models.BooleanField(default=False, help_text="Annotators get no aid that is made from others' labels.")
+    is_gold = models.BooleanField(default=False, help_text="It is for scoring, and is never learned from.")
+
+    topic = models.PositiveSmallIntegerField(null=True)
+    duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="duplicates")
+    relevance = models.FloatField(default=0)
+    uncertainty = models.FloatField(default=0)
+    copies = models.PositiveSmallIntegerField(null=True, help_text="How many people see it, if not as in the project.")
+    takers = models.PositiveSmallIntegerField(default=0)
+    is_open = models.BooleanField(default=True, help_text="The queue still hands it out.")
+    priority = models.FloatField(default=0)
+    opened_at = models.DateTimeField(null=True, help_text="When it was last on a screen without fresh suggestions.")
+
+    changes = models.PositiveIntegerField(default=0, help_text="To its layers, since these counts were made:")
+    disputed = models.PositiveIntegerField(default=0, help_text="Sentences with a dispute that is not adjudicated.")
+    waiting = models.PositiveIntegerField(default=0, help_text="Those of them that the vote cannot settle.")
+    flagged = models.PositiveIntegerField(default=0, help_text="Adjudicated sentences whose sources have changed.")
 
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="document_names_differ")]
         indexes = [
-            models.Index(fields=["project", "is_taken", "id"]),
-            models.Index(fields=["project", "opened_at"]),
+            models.Index(fields=["project", "id"]),
             models.Index(fields=["project", "digest"]),
+            models.Index(fields=["project", "topic", "id"]),
+            models.Index(fields=["project", "-priority", "id"], condition=Q(is_open=True), name="the_queue"),
+            models.Index(fields=["project", "opened_at"], condition=Q(opened_at__isnull=False), name="on_screen"),
+            models.Index(fields=["project", "id"], condition=Q(changes__gt=0), name="to_tally"),
+            models.Index(fields=["project", "id"], condition=Q(is_gold=True), name="the_gold_set"),
         ]
 
     def __str__(self) -> str:
@@ -56,13 +56,34 @@ class Document(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.pk])
 
+    @property
+    def text(self) -> str:
+        return self.content.text
+
     def sentence_spans(self) -> list[tuple[int, int]]:
-        return [(flat[0], flat[-1]) for flat in self.tokens]
+        return [(flat[0], flat[-1]) for flat in self.content.tokens]
 
     def as_text(self) -> EngineDocument:
         """The engine's form, with no mentions."""
-        sentences = tuple(Sentence(tuple(map(Token, flat[::2], flat[1::2]))) for flat in self.tokens)
-        return EngineDocument(self.name, self.text, self.lang, self.genre, self.translation, sentences)
+        content = self.content
+        sentences = tuple(Sentence(tuple(map(Token, flat[::2], flat[1::2]))) for flat in content.tokens)
+        return EngineDocument(self.name, content.text, self.lang, self.genre, content.translation, sentences)
+
+
+class Content(models.Model):
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="content")
+    text = models.TextField()
+    tokens = models.JSONField(help_text="For each sentence, the start and end of each token, in one flat list.")
+    translation = models.TextField(blank=True)
+    machine_translation = models.JSONField(null=True, help_text="One for each sentence, by the project's model.")
+
+
+class Proposal(models.Model):
+    """Names that an upload suggests for a document. They go before the engine's own."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="proposal")
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="proposals")
+    names = models.JSONField()
 
 
 class Suggestions(models.Model):

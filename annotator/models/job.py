@@ -1,5 +1,3 @@
-from pathlib import Path
-
 from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
@@ -9,26 +7,39 @@ from annotator.models.project import Project
 
 class Job(models.Model):
     class Kind(models.TextChoices):
-        WARM_UP = "warm_up", "Getting ready"
+        PREVIEW = "preview", "Preview"
         IMPORT = "import", "Import"
         STUDY = "study", "Glossing"
+        SURVEY = "survey", "Topics"
+        RANK = "rank", "Ordering the queue"
         SUGGEST = "suggest", "Suggestions"
         PRIME = "prime", "Day-zero tagger"
         TRANSLATE = "translate", "Translation"
         TRAIN = "train", "Training"
+        KB = "kb", "Knowledge base"
+        TALLY = "tally", "Counting"
+        CHECK = "check", "Consistency"
+        SCORE = "score", "Scoring"
         EXPORT = "export", "Export"
+        CHUNK = "chunk", "Tagging the corpus"
+        TAG = "tag", "Tagging text"
+        DELETE = "delete", "Deleting"
 
     class State(models.TextChoices):
+        WAITING = "waiting"
         QUEUED = "queued"
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    ACTIVE = (State.QUEUED, State.RUNNING)
+    ACTIVE = (State.WAITING, State.QUEUED, State.RUNNING)
+    SIDE_BY_SIDE = (Kind.CHUNK, Kind.TAG, Kind.PREVIEW)
+    """Jobs of any other kind take turns within a project."""
 
-    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs", db_index=False)
     user = models.ForeignKey(User, models.SET_NULL, null=True, help_text="Empty if the app started it itself.")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts", help_text="It waits for this.")
     kind = models.CharField(max_length=20, choices=Kind)
     subject = models.CharField(max_length=255, blank=True)
     params = models.JSONField(default=dict)
@@ -40,14 +51,19 @@ class Job(models.Model):
     total = models.PositiveIntegerField(default=0)
     message = models.TextField(blank=True)
     problems = models.JSONField(default=list)
+    result = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     heard_at = models.DateTimeField(help_text="When it was last sent to the broker or, once running, last alive.")
 
     class Meta:
         ordering = ["-pk"]
-        indexes = [models.Index(fields=["state", "heard_at"])]
+        indexes = [models.Index(fields=["state", "heard_at"]), models.Index(fields=["project", "kind", "id"])]
         constraints = [
-            models.UniqueConstraint(fields=["project", "kind"], condition=Q(state="running"), name="one_of_a_kind_runs")
+            models.UniqueConstraint(
+                fields=["project", "kind"],
+                condition=Q(state="running") & ~Q(kind__in=["chunk", "tag", "preview"]),
+                name="one_of_a_kind_runs",
+            )
         ]
 
     def __str__(self) -> str:
@@ -62,53 +78,5 @@ class Worker(models.Model):
     """A worker's sign of life."""
 
     name = models.CharField(max_length=200, primary_key=True)
+    queues = models.CharField(max_length=100)
     heard_at = models.DateTimeField()
-
-
-class ModelVersion(models.Model):
-    """Never changed once it is made."""
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="models")
-    number = models.PositiveIntegerField()
-    folder_name = models.CharField(max_length=50)
-    settings = models.JSONField(help_text="The preset's, with the seed and the encoder.")
-    revisions = models.JSONField(help_text="The revision of each layer that it learned from, by the layer's id.")
-    sentences = models.PositiveIntegerField()
-    borrowed_sentences = models.PositiveIntegerField(default=0)
-    names = models.PositiveIntegerField()
-    held_out_names = models.PositiveIntegerField()
-    scores = models.JSONField(null=True, help_text="Agreement with the annotators on held-out documents.")
-    is_worse = models.BooleanField(default=False, help_text="Clearly worse than the model that was live.")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["-number"]
-        constraints = [models.UniqueConstraint(fields=["project", "number"], name="model_numbers_differ")]
-
-    def __str__(self) -> str:
-        return f"Model {self.number}"
-
-    @property
-    def folder(self) -> Path:
-        return self.project.folder / "models" / self.folder_name
-
-
-class Export(models.Model):
-    class Format(models.TextChoices):
-        JSONL = "jsonl", "JSONL"
-        CONLL = "conll", "CoNLL"
-        TAC = "tac", "TAC tab"
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="exports")
-    format = models.CharField(max_length=10, choices=Format)
-    file_name = models.CharField(max_length=50)
-    summary = models.CharField(max_length=200)
-    notes = models.JSONField()
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["-pk"]
-
-    @property
-    def path(self) -> Path:
-        return self.project.folder / "exports" / self.file_name

@@ -1,46 +1,38 @@
-from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import F, Q
 
 from annotator.models.document import Document
 from annotator.models.project import Project
-from edl_core.text import NIL
+from annotator.models.upload import Upload
+
+ADJUDICATED = "(adjudicated)"
+"""That layer's name. No account's can have brackets."""
 
 
 class Layer(models.Model):
-    """One annotator's work on one document."""
+    """One person's work on one document, or the adjudicators'."""
 
-    document = models.ForeignKey(Document, models.CASCADE, related_name="layers")
-    user = models.ForeignKey(User, models.PROTECT, related_name="layers")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="layers", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="layers", db_index=False)
+    name = models.CharField(max_length=170, help_text="A username, or “NAME (imported)” for somebody with no account.")
+    upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="layers")
     revision = models.PositiveIntegerField(default=0)
     updated_at = models.DateTimeField(auto_now=True)
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["document", "user"], name="one_layer_per_person")]
-
-
-class NilCluster(models.Model):
-    """An entity that the KB lacks."""
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="clusters")
-    name = models.CharField(max_length=300)
-    type = models.CharField(max_length=30)
-    sound = models.CharField(max_length=300)
-    block = models.CharField(max_length=10, help_text="Only clusters of one block are compared.")
-    kb_version = models.CharField(max_length=50, help_text="The KB that it is not in.")
-
-    class Meta:
-        indexes = [models.Index(fields=["project", "block"])]
+        constraints = [models.UniqueConstraint(fields=["document", "name"], name="one_layer_per_person")]
+        indexes = [models.Index(fields=["project", "name", "finished_at"])]
 
     @property
-    def link(self) -> str:
-        return f"{NIL}{self.pk}"
+    def is_adjudicated(self) -> bool:
+        return self.name == ADJUDICATED
 
 
 class Verdict(models.Model):
     """What a person has said of a span."""
 
+    project = models.ForeignKey(Project, models.CASCADE, related_name="%(class)ss", db_index=False)
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="%(class)ss", db_index=False)
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
@@ -48,7 +40,7 @@ class Verdict(models.Model):
 
     class Meta:
         abstract = True
-        ordering = ["start", "-end"]
+        indexes = [models.Index(fields=["project", "key"])]
         constraints = [
             models.UniqueConstraint(fields=["layer", "start", "end"], name="one_%(class)s_per_span"),
             models.CheckConstraint(condition=Q(start__lt=F("end")), name="%(class)s_is_not_empty"),
@@ -59,20 +51,15 @@ class Mention(Verdict):
     type = models.CharField(max_length=30)
     mention_type = models.CharField(max_length=3, default="NAM")
     translation = models.CharField(max_length=300, blank=True)
-    kb_id = models.CharField(max_length=200, blank=True)
-    cluster = models.ForeignKey(NilCluster, models.RESTRICT, null=True, related_name="mentions")
+    link = models.CharField(
+        max_length=200, blank=True, help_text="An entity's id or a NIL cluster; empty is undecided."
+    )
     origin = models.CharField(max_length=20)
     model = models.PositiveIntegerField(null=True, help_text="The number of the model version that suggested it.")
+    revision = models.PositiveIntegerField(default=0, help_text="Of the layer, when a person last changed it.")
 
     class Meta(Verdict.Meta):
-        constraints = [
-            *Verdict.Meta.constraints,
-            models.CheckConstraint(condition=Q(kb_id="") | Q(cluster=None), name="linked_or_nil_not_both"),
-        ]
-
-    @property
-    def link(self) -> str | None:
-        return f"{NIL}{self.cluster_id}" if self.cluster_id else self.kb_id or None
+        indexes = [*Verdict.Meta.indexes, models.Index(fields=["project", "link"])]
 
 
 class Rejection(Verdict):
@@ -89,6 +76,7 @@ class Review(models.Model):
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="reviews", db_index=False)
     sentence = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status)
+    basis = models.CharField(max_length=16, blank=True, help_text="If adjudicated, a digest of the work that was seen.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["layer", "sentence"], name="one_review_per_sentence")]
@@ -97,6 +85,7 @@ class Review(models.Model):
 class Question(models.Model):
     """A note on a sentence, for the lead."""
 
+    project = models.ForeignKey(Project, models.CASCADE, related_name="questions")
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="questions", db_index=False)
     sentence = models.PositiveIntegerField()
     text = models.TextField()
@@ -110,8 +99,9 @@ class Question(models.Model):
 class Edit(models.Model):
     """The history: one row for each gesture, never changed or deleted. An undo is a new row."""
 
-    layer = models.ForeignKey(Layer, models.CASCADE, related_name="edits")
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="edits", db_index=False)
     uid = models.UUIDField(help_text="Made by the browser, so that an edit sent twice is applied once.")
+    author = models.CharField(max_length=170)
     action = models.CharField(max_length=4, default="do")
     label = models.CharField(max_length=100, blank=True)
     changes = models.JSONField()

@@ -1,8 +1,7 @@
-from django.contrib.auth.models import User
 from django.db import models
 
-from annotator.models.document import Upload
 from annotator.models.project import Project
+from annotator.models.upload import Upload
 from edl_core.reading.notes import NOTE_KINDS
 
 
@@ -11,14 +10,15 @@ class LexiconEntry(models.Model):
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="entries")
     word = models.CharField(max_length=300)
-    gloss = models.CharField(max_length=300)
+    gloss = models.CharField(max_length=300, blank=True)
+    type = models.CharField(max_length=30, blank=True, help_text="If it is a gazetteer's name.")
 
 
 class Note(models.Model):
     """Something that a member of the team knows about a word."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="notes")
-    author = models.ForeignKey(User, models.PROTECT)
+    author = models.CharField(max_length=170)
     lang = models.CharField(max_length=3)
     kind = models.CharField(max_length=10, choices=NOTE_KINDS)
     word = models.CharField(max_length=100)

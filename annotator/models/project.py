@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 
+from edl_core.curation.keywords import PRESETS
 from edl_core.text import DEFAULT_TYPES, language_name
 
 
@@ -12,9 +13,22 @@ def default_types() -> list[str]:
     return list(DEFAULT_TYPES)
 
 
+def default_presets() -> dict[str, str]:
+    return dict(PRESETS)
+
+
 class Role(models.TextChoices):
+    """Each can do all that the one before it can."""
+
     ANNOTATOR = "annotator"
+    ADJUDICATOR = "adjudicator"
     LEAD = "lead"
+
+
+class Order(models.TextChoices):
+    LEARNING = "learning", "What the model would learn most from"
+    RANDOM = "random", "At random"
+    UPLOADED = "uploaded", "As they were uploaded"
 
 
 class Project(models.Model):
@@ -22,10 +36,21 @@ class Project(models.Model):
     lang = models.CharField("language", max_length=3)
     genre = models.CharField(max_length=50, blank=True)
     types = models.JSONField(default=default_types)
+    chosen_keys = models.JSONField(default=dict, help_text="By type. The others get the free digits in order.")
+    renamed = models.JSONField(default=dict, help_text="What each former type became, for older edits and models.")
     guidelines = models.TextField(blank=True)
     translation_model = models.CharField(max_length=200, blank=True)
+    kb = models.ForeignKey(
+        "KnowledgeBase", models.PROTECT, null=True, blank=True, help_text="Empty for the starter KB."
+    )
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    copies = models.PositiveSmallIntegerField(default=1, help_text="How many people see each document.")
+    blind_percent = models.PositiveSmallIntegerField(default=0)
+    order = models.CharField(max_length=10, choices=Order, default=Order.LEARNING)
+    keywords = models.CharField(max_length=1000, blank=True, help_text="Documents with these come first.")
+    presets = models.JSONField(default=default_presets, help_text="Lists of keywords, by name.")
 
     live_model = models.ForeignKey("ModelVersion", models.SET_NULL, null=True, blank=True, related_name="+")
     is_pinned = models.BooleanField(
@@ -33,8 +58,11 @@ class Project(models.Model):
     )
     glossary = models.CharField(max_length=50, blank=True, help_text="The current glossary's file name.")
     glossed_through = models.PositiveBigIntegerField(default=0, help_text="The last document that it covers.")
+    survey = models.CharField(max_length=50, blank=True, help_text="The file name of the index of English words.")
+    topics = models.JSONField(default=list, help_text="Each one's label and size.")
     notes_revision = models.PositiveIntegerField(default=0)
     knowledge = models.PositiveIntegerField(default=1, help_text="Raised whenever suggestions could come out better.")
+    last_cluster = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["-created_at"]
@@ -52,6 +80,16 @@ class Project(models.Model):
     @property
     def language(self) -> str:
         return language_name(self.lang)
+
+    @property
+    def keys(self) -> dict[str, str]:
+        """Each type's key in the room, if one is left for it."""
+        chosen = {type: key for type, key in self.chosen_keys.items() if type in self.types}
+        free = (digit for digit in "123456789" if digit not in chosen.values())
+        return {type: chosen.get(type) or next(free, "") for type in self.types}
+
+    def current_type(self, type: str) -> str:
+        return type if type in self.types else str(self.renamed.get(type, type))
 
 
 class Membership(models.Model):
@@ -84,3 +122,17 @@ class Invitation(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("join", args=[self.token])
+
+
+class PasswordReset(models.Model):
+    """A link that works once."""
+
+    token = models.CharField(max_length=64, unique=True)
+    user = models.OneToOneField(User, models.CASCADE, related_name="+")
+    lead = models.ForeignKey(
+        User, models.CASCADE, null=True, related_name="+", help_text="Empty if made on the server."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("reset", args=[self.token])

@@ -14,42 +14,47 @@ Person = User | AnonymousUser
 M = TypeVar("M", bound=Model)
 
 
-def projects_of(user: Person, lead: bool = False) -> QuerySet[Project]:
-    roles = [Role.LEAD] if lead else Role.values
-    return Project.objects.filter(memberships__user=user.pk, memberships__role__in=roles)
+def at_least(role: str) -> list[str]:
+    return Role.values[Role.values.index(role) :]
 
 
-def is_lead(user: Person, project: Project) -> bool:
-    return projects_of(user, lead=True).filter(pk=project.pk).exists()
+def projects_of(user: Person, role: str = Role.ANNOTATOR) -> QuerySet[Project]:
+    return Project.objects.filter(memberships__user=user.pk, memberships__role__in=at_least(role))
 
 
-def check(user: Person, project_id: int, lead: bool = False) -> None:
-    role = Membership.objects.filter(user=user.pk, project=project_id).values_list("role", flat=True).first()
-    if role is None:
+def role_in(user: Person, project_id: int | None) -> str | None:
+    return Membership.objects.filter(user=user.pk, project=project_id).values_list("role", flat=True).first()
+
+
+def sees_all(user: Person, project: Project) -> bool:
+    """Whether they may see other people's work."""
+    return role_in(user, project.pk) in at_least(Role.ADJUDICATOR)
+
+
+def check(user: Person, project_id: int | None, role: str = Role.ANNOTATOR) -> None:
+    own = role_in(user, project_id)
+    if own is None:
         raise Http404
-    if lead and role != Role.LEAD:
-        raise PermissionDenied("Only a lead of this project can do that.")
+    if own not in at_least(role):
+        raise PermissionDenied(
+            f"Only a lead{'' if role == Role.LEAD else ' or an adjudicator'} of this project can do that."
+        )
 
 
-def get_project(user: Person, pk: int, lead: bool = False) -> Project:
-    check(user, pk, lead)
-    return get_object_or_404(Project, pk=pk)
+def get_project(user: Person, pk: int, role: str = Role.ANNOTATOR) -> Project:
+    return get_row(Project, user, pk, role)
 
 
-def get_row(model: type[M], user: Person, pk: int, lead: bool = False) -> M:
-    """A row of any model that has a `project`."""
-    row = get_object_or_404(model._default_manager.select_related("project"), pk=pk)
-    check(user, row.serializable_value("project"), lead)
+def get_row(model: type[M], user: Person, pk: int, role: str = Role.ANNOTATOR) -> M:
+    """A project, or a row of any model that has one."""
+    rows = model._default_manager.all()
+    row = get_object_or_404(rows if model is Project else rows.select_related("project"), pk=pk)
+    check(user, pk if model is Project else row.serializable_value("project"), role)
     return row
 
 
-def get_document(user: Person, pk: int) -> Document:
-    return get_row(Document, user, pk)
-
-
-def get_layer(user: Person, document: Document, username: str | None = None) -> Layer | None:
-    """The person's own layer, if they have one. Only a lead may ask for somebody else's."""
-    if username is None:
-        return document.layers.filter(user=user.pk).first()
-    check(user, document.project_id, lead=True)
-    return get_object_or_404(document.layers, user__username=username.replace("\0", ""))
+def get_layer(user: Person, document: Document, name: str | None = None) -> Layer | None:
+    """The person's own layer, if they have one. An annotator may ask for no other."""
+    if name is not None:
+        check(user, document.project_id, Role.ADJUDICATOR)
+    return document.layers.filter(name=(name or user.username).replace("\0", "")).first()

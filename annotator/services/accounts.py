@@ -3,16 +3,19 @@
 import secrets
 from datetime import timedelta
 
+from axes.utils import reset as end_lockout
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from rest_framework.authtoken.models import Token
 
-from annotator.models import Invitation, Layer, Membership, Project, Role
+from annotator.models import Invitation, KnowledgeBase, Membership, PasswordReset, Project, Role
+from annotator.services import access, queue
 from edl_core.errors import EdlError
 
 INVITATION_LIFE = timedelta(days=14)
+RESET_LIFE = timedelta(days=2)
 
 
 def open_invitations() -> QuerySet[Invitation]:
@@ -42,27 +45,56 @@ def accept(invitation: Invitation, user: User) -> None:
     # Staff status opens the admin and lets a person start projects. It shows nobody else's.
     user.is_staff = user.is_staff or invitation.role == Role.LEAD
     user.save()
-    if invitation.project:
-        member, _ = Membership.objects.get_or_create(
-            project=invitation.project, user=user, defaults={"role": invitation.role}
-        )
-        if invitation.role == Role.LEAD:
-            Membership.objects.filter(pk=member.pk).update(role=Role.LEAD)
+    if invitation.project and access.role_in(user, invitation.project_id) not in access.at_least(invitation.role):
+        Membership.objects.update_or_create(project=invitation.project, user=user, defaults={"role": invitation.role})
+        queue.recount(invitation.project, invitation.project.layers.filter(name=user.username).values("document"))
+
+
+def _may_reset(lead: User, user: User) -> bool:
+    """Whoever has the link can sign in as that person, so it must open nothing that the lead cannot see already."""
+    own = access.projects_of(lead, Role.LEAD)
+    elsewhere = user.memberships.exclude(project__in=own).exists() or KnowledgeBase.objects.filter(owner=user).exists()
+    return user.memberships.exists() and not elsewhere and not user.is_staff
 
 
 @transaction.atomic
-def remove_member(project: Project, user_id: int) -> None:
-    """Their work stays in the project, and what they left unfinished goes back to the queue."""
-    Project.objects.select_for_update().get(pk=project.pk)
-    project.memberships.filter(user=user_id).delete()
-    if not project.memberships.filter(role=Role.LEAD).exists():
-        raise EdlError("A project needs a lead. Invite another before you leave.")
-    in_hand = Layer.objects.filter(Q(finished_at__isnull=False) | Q(user__memberships__project=project))
-    project.documents.filter(layers__user=user_id).exclude(layers__in=in_hand).update(is_taken=False)
+def offer_reset(lead: User, user: User) -> PasswordReset:
+    if not _may_reset(lead, user):
+        raise EdlError(
+            f"{user.username} is a lead, or is in a project that you do not lead. "
+            f"Ask whoever runs the server to run: chinese-room reset_link {user.username}"
+        )
+    return new_reset(user, lead)
+
+
+@transaction.atomic
+def new_reset(user: User, lead: User | None = None) -> PasswordReset:
+    PasswordReset.objects.filter(user=user).delete()
+    return PasswordReset.objects.create(token=secrets.token_urlsafe(24), user=user, lead=lead)
+
+
+def open_reset(token: str) -> PasswordReset | None:
+    reset = PasswordReset.objects.filter(token=token, created_at__gt=timezone.now() - RESET_LIFE).first()
+    return reset if reset and (reset.lead is None or _may_reset(reset.lead, reset.user)) else None
+
+
+@transaction.atomic
+def use_reset(reset: PasswordReset, password: str) -> None:
+    """It ends the person's other logins, their token, and any lockout."""
+    if not PasswordReset.objects.filter(pk=reset.pk).delete()[0]:
+        raise EdlError("This link has already been used. Ask for a new one.")
+    reset.user.set_password(password)
+    reset.user.save()
+    revoke_api_token(reset.user)
+    end_lockout(username=reset.user.username)
 
 
 @transaction.atomic
 def new_api_token(user: User) -> str:
     """Replaces the person's earlier token."""
-    Token.objects.filter(user=user).delete()
+    revoke_api_token(user)
     return Token.objects.create(user=user).key
+
+
+def revoke_api_token(user: User) -> None:
+    Token.objects.filter(user=user).delete()

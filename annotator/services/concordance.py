@@ -1,75 +1,61 @@
 """Finds words across the corpus, and shows them in context with their sounds and glosses."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
 from typing import Any
 
-from django.contrib.auth.models import User
-
-from annotator.models import Document, Layer, Project
+from annotator.models import Document, Project
 from annotator.services import layers
+from annotator.services.lines import CONTEXT_WORDS, line, words_at
 from annotator.services.reading import reader_for
-from annotator.services.room import is_right_to_left
+from annotator.services.work import in_batches
 from edl_core.reading import Reader, Word
 from edl_core.reading.affixes import MIN_STEM_BITS
+from edl_core.reading.glossary import MAX_COUNT
 from edl_core.text import loose_key, phrase_key, segment
 
-CONTEXT_WORDS = 4
 MAX_QUERY_WORDS = 8
 MAX_OCCURRENCES = 500
 MAX_ENDING = 4
 """A word that is a name plus this many characters may be a form of it, though no such affix is known."""
 
 
-def _line(
-    document: Document, position: int, words: Sequence[Word], hits: Collection[int], context: int
+def search(
+    project: Project, q: str, limit: int, offset: int = 0, context: int = CONTEXT_WORDS, blind: bool = False
 ) -> dict[str, Any]:
-    first, last = max(0, min(hits) - context), min(len(words), max(hits) + 1 + context)
-    shown = [
-        {"text": w.text, "roman": w.roman, "gloss": w.glosses[0] if w.glosses else None, "hit": i in hits}
-        for i, w in enumerate(words[first:last], start=first)
-    ]
-    rtl = is_right_to_left("".join(word.text for word in words))
-    return {"document": document.pk, "name": document.name, "sentence": position, "words": shown, "rtl": rtl}
-
-
-def search(project: Project, query: str, limit: int, offset: int = 0, context: int = CONTEXT_WORDS) -> dict[str, Any]:
     """The sentences that have every word of the query, in script, romanization or English."""
-    reader = reader_for(project, project.lang)
-    groups = [reader.search_keys(typed) for typed in phrase_key(query).split()[:MAX_QUERY_WORDS]]
+    readers = cache(lambda lang: reader_for(project, lang, blind))
+    reader = readers(project.lang)
+    groups = [reader.search_keys(typed) for typed in phrase_key(q).split()[:MAX_QUERY_WORDS]]
     places, total = reader.glossary.sentences_with(groups, limit, offset) if reader.glossary else ([], 0)
-    documents = {row.name: row for row in project.documents.filter(name__in={place.document for place in places})}
-    readers = {lang: reader_for(project, lang) for lang in {row.lang for row in documents.values()} - {project.lang}}
-    wanted, lines = set().union(*groups), []
+    rows = project.documents.filter(name__in={place.document for place in places}).select_related("content").order_by()
+    documents, wanted, lines = {row.name: row for row in rows}, set().union(*groups), []
     for name, position in places:
-        document = documents[name]
-        flat = document.tokens[position]
-        forms = [document.text[start:end] for start, end in zip(flat[::2], flat[1::2], strict=True)]
-        words = list(map(readers.get(document.lang, reader).words(forms).__getitem__, forms))
-        lines.append(
-            _line(document, position, words, [i for i, word in enumerate(words) if word.key in wanted], context)
-        )
-    return {"total": total, "lines": lines}
+        if (document := documents.get(name)) and position < document.sentence_count:  # or it has been deleted since
+            words = words_at(document, position, readers(document.lang))
+            lines.append(line(document, position, words, [i for i, w in enumerate(words) if w.key in wanted], context))
+    return {"total": total, "has_more": total == MAX_COUNT, "lines": lines}
 
 
-def occurrences(user: User, document: Document, start: int, end: int, everywhere: bool) -> list[dict[str, Any]]:
+def occurrences(person: str, document: Document, start: int, end: int, everywhere: bool) -> list[dict[str, Any]]:
     """The other places of a name, inflected or not, in this document or in all that the person has a layer on.
 
     Each has the `slot` that an edit would fill, what it holds now, and whether the match is a `sure` one.
     """
-    project, reader = document.project, reader_for(document.project, document.lang)
+    project, reader = document.project, reader_for(document.project, document.lang, document.is_blind)
     surface = document.text[start:end]
     forms = [surface[a:b] for sentence in segment(surface) for a, b in sentence.tokens]
     if not forms:
         return []
     name = list(map(reader.words(forms).__getitem__, forms))
-    own = {layer.document_id: layer for layer in Layer.objects.filter(user=user, document__project=project)}
-    others = project.documents.filter(layers__user=user, lang=document.lang).exclude(pk=document.pk)
+    others = project.documents.filter(layers__name=person, lang=document.lang).exclude(pk=document.pk)
     found: list[dict[str, Any]] = []
-    for row in (document, *(others if everywhere else ())):
+    for row in chain([document], in_batches(others) if everywhere else ()):
         matches = [
             m for m in _matches(row, name, reader) if row != document or not (m["start"] < end and start < m["end"])
         ]
-        slots = layers.snapshot(own.get(row.pk))["slots"] if matches else {}
+        slots = layers.snapshot(row.layers.filter(name=person).first())["slots"] if matches else {}
         spans = [(*map(int, slot[5:].split("-")), slot) for slot, value in slots.items() if isinstance(value, dict)]
         for match in matches:
             slot = f"span:{match['start']}-{match['end']}"
@@ -91,7 +77,6 @@ def _matches(document: Document, name: list[Word], reader: Reader) -> Iterator[d
         for first in range(len(keys) - len(name) + 1):
             fits = [_fits(word, key, reader) for word, key in zip(name, keys[first:], strict=False)]
             if None not in fits:
-                words = list(map(reader.words(forms).__getitem__, forms))
                 hits = range(first, first + len(name))
                 sure = all(fits) and forms[first].islower() <= name[0].text.islower()
                 span = {
@@ -99,7 +84,7 @@ def _matches(document: Document, name: list[Word], reader: Reader) -> Iterator[d
                     "end": sentence.tokens[hits[-1]].end,
                     "sure": sure,
                 }
-                yield _line(document, position, words, hits, CONTEXT_WORDS) | span
+                yield line(document, position, words_at(document, position, reader), hits) | span
 
 
 def _fits(word: Word, key: str, reader: Reader) -> bool | None:

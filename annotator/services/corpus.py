@@ -1,87 +1,109 @@
-"""The silver corpus: what is exported and trained on. It is defined here and nowhere else."""
+"""The silver corpus and the gold set: what is exported, trained on and scored against. They are defined only here."""
 
-from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from django.db.models import F, Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.models import Document, Layer, Project, Review
+from annotator.models import Document, Layer, Project
+from annotator.services.work import Work, Worked, with_work
 from edl_core import text
-from edl_core.text.bio import token_range
+from edl_core.curation.vote import by_sentence
 
-BATCH = 100
+RULE = (
+    "A sentence is as the adjudicator left it, if one has reviewed it. Otherwise it is the vote of the annotators who "
+    "marked it done, or the work of the only one who did. Left out are the sentences that nobody has done, those "
+    "that an adjudicator skipped, those whose names the vote cannot settle, and the gold set."
+)
+ADJUDICATED, AGREED, VOTED, SINGLE = "adjudicated", "agreed", "voted", "by one annotator"
+KEPT = (ADJUDICATED, AGREED, VOTED, SINGLE)
+WAITING, SKIPPED, UNREVIEWED = "waiting for an adjudicator", "skipped", "unreviewed"
+LEFT_OUT = (WAITING, SKIPPED, UNREVIEWED)
 
 
-class Silver(NamedTuple):
+class Merged(NamedTuple):
     document: text.Document
-    revisions: dict[int, int]
-    """Of the layers that it came from, by id."""
+    sources: Counter[str]
+    """How many of its sentences came from where, or were left out for which reason."""
+    worked: Worked
+
+    @property
+    def sentences(self) -> int:
+        return sum(self.sources[source] for source in KEPT)
 
 
-def in_batches(documents: QuerySet[Document]) -> Iterator[Document]:
-    """In order of id, with no cursor left open: on SQLite one would block this connection's own writes."""
-    last = 0
-    while batch := list(documents.filter(pk__gt=last).order_by("pk")[:BATCH]):
-        yield from batch
-        last = batch[-1].pk
+def merge(worked: Worked, allowed: tuple[str, ...] = KEPT) -> Merged:
+    final = worked.adjudicated if ADJUDICATED in allowed else None
+    decided = by_sentence(final.document) if final else []
+    sources, mentions, rejected = [], [], []
+    for position, outcome in enumerate(worked.outcomes):
+        if final and position in final.reviews:
+            source = ADJUDICATED if position in final.done else SKIPPED
+            mentions += decided[position].mentions
+            rejected += decided[position].rejected
+        elif (voted := outcome.mentions) is not None:
+            source = SINGLE if outcome.voters == 1 else VOTED if outcome.disputes else AGREED
+            mentions += voted
+            rejected += outcome.rejected
+        else:
+            is_skipped = any(position in work.reviews and position not in work.done for work in worked.annotators)
+            source = WAITING if outcome.voters else SKIPPED if is_skipped else UNREVIEWED
+        sources.append(source if source in allowed or source not in KEPT else WAITING)
+    document = worked.with_only({i for i, source in enumerate(sources) if source in allowed}, mentions, rejected)
+    spans = [(sentence.start, sentence.end) for sentence in document.sentences]
+    if document.reviewed is not None:
+        sources = [
+            UNREVIEWED if s in KEPT and not document.is_reviewed(*at) else s
+            for s, at in zip(sources, spans, strict=True)
+        ]
+    skipped = tuple(span for span, source in zip(spans, sources, strict=True) if source == SKIPPED)
+    return Merged(replace(document, skipped=skipped), Counter(sources), worked)
 
 
-def silver(project: Project) -> Iterator[Silver]:
-    """Each document with a done sentence. Where two people did a sentence, the one who finished later counts."""
-    layers = Layer.objects.order_by(F("finished_at").desc(nulls_last=True), "-updated_at")
-    reviewed = Review.objects.filter(status=Review.Status.DONE, layer__document__project=project)
-    documents = project.documents.filter(pk__in=reviewed.values("layer__document"))
-    work = Prefetch("layers", layers.prefetch_related("reviews", "mentions", "rejections"))
-    return map(_merged, in_batches(documents.prefetch_related(work)))
+def vote_of(worked: Worked) -> Merged:
+    return merge(worked, (AGREED, VOTED, SINGLE))
 
 
-def _merged(row: Document) -> Silver:
-    document = row.as_text()
-    layers = list(row.layers.all())
-    done_by: dict[int, Layer] = {}
-    spans = row.sentence_spans()
-    for layer in reversed(layers):
-        done_by |= dict.fromkeys(_done_in(layer, spans), layer)
-    skipped = {review.sentence for layer in layers for review in layer.reviews.all()} - set(done_by)
-    ends = [end for _, end in spans]
+def alone(worked: Worked, work: Work) -> Merged:
+    """One person's layer."""
+    own = merge(Worked(worked.row, worked.bare, [work], None))
+    return Merged(replace(own.document, annotator=work.layer.name), own.sources, worked)
 
-    def counts(layer: Layer, start: int) -> bool:
-        """A span belongs to the sentence in which it starts."""
-        return done_by.get(min(bisect_right(ends, start), len(ends) - 1)) is layer
 
-    mentions = [
-        text.Mention(m.start, m.end, m.type, m.mention_type, m.link, m.translation, m.origin)
-        for layer in layers
-        for m in layer.mentions.all()
-        if counts(layer, m.start)
+def with_layers(documents: QuerySet[Document]) -> QuerySet[Document]:
+    return documents.filter(Exists(Layer.objects.filter(document=OuterRef("pk"))))
+
+
+def silver(documents: QuerySet[Document], newest_first: bool = False) -> Iterator[Merged]:
+    merged = map(merge, with_work(with_layers(documents.filter(is_gold=False)), newest_first))
+    return (own for own in merged if own.sentences)
+
+
+def gold(documents: QuerySet[Document]) -> Iterator[Merged]:
+    """Only what was uploaded as gold, adjudicated, or agreed on by all who did it."""
+    merged = (merge(worked, (ADJUDICATED, AGREED)) for worked in with_work(documents.filter(is_gold=True)))
+    return (own for own in merged if own.sentences)
+
+
+def of_person(documents: QuerySet[Document], name: str) -> Iterator[Merged]:
+    own = with_work(documents.filter(layers__name=name))
+    merged = (alone(worked, work) for worked in own for work in worked.annotators if work.layer.name == name)
+    return (own for own in merged if own.sentences)
+
+
+def to_learn_from(project: Project, limit: int) -> list[Merged]:
+    """The newest of the silver corpus, up to `limit` sentences, without the near-duplicates of gold documents."""
+    in_gold = project.documents.filter(is_gold=True)
+    family = [
+        *in_gold.values_list("pk", flat=True),
+        *in_gold.exclude(duplicate_of=None).values_list("duplicate_of", flat=True),
     ]
-    merged = replace(
-        document,
-        annotated=True,
-        mentions=tuple(sorted(mentions, key=lambda m: (m.start, -m.end))),
-        rejected=tuple((r.start, r.end) for layer in layers for r in layer.rejections.all() if counts(layer, r.start)),
-        reviewed=None if len(done_by) == len(spans) else _joined(spans, set(done_by)),
-        skipped=tuple(spans[position] for position in sorted(skipped)),
-    )
-    return Silver(merged, {layer.pk: layer.revision for layer in done_by.values()})
-
-
-def _done_in(layer: Layer, spans: list[text.Span]) -> set[int]:
-    """Sentences that a name runs across count only together, or half of the name would pass for no name."""
-    done = {review.sentence for review in layer.reviews.all() if review.status == Review.Status.DONE}
-    sentences = [text.Token(*span) for span in spans]
-    joined = [set(touched) for m in layer.mentions.all() if len(touched := token_range(sentences, m.start, m.end)) > 1]
-    while broken := [group for group in joined if group & done and not group <= done]:
-        done.difference_update(*broken)
-    return done
-
-
-def _joined(spans: list[text.Span], chosen: set[int]) -> tuple[text.Span, ...]:
-    """The chosen sentences' spans, with neighbours joined."""
-    joined: list[text.Span] = []
-    for position in sorted(chosen):
-        start = joined.pop()[0] if position - 1 in chosen else spans[position][0]
-        joined.append((start, spans[position][1]))
-    return tuple(joined)
+    found, related = [], set(family)
+    for own in silver(project.documents.exclude(digest__in=in_gold.values("digest")), newest_first=True):
+        if related.isdisjoint((own.worked.row.pk, own.worked.row.duplicate_of_id)):
+            found.append(own)
+            if (limit := limit - own.sentences) <= 0:
+                break
+    return found[::-1]

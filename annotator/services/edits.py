@@ -1,5 +1,6 @@
 """Applies edits (see slots.py) to layers."""
 
+from functools import cache
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
@@ -7,10 +8,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from pydantic import ValidationError
 
-from annotator.models import Document, Edit, Layer, Mention, Question, Rejection, Review, Suggestions
-from annotator.services import layers, links
+from annotator.models import ADJUDICATED, Document, Edit, Layer, Mention, Question, Rejection, Review, Role, Suggestions
+from annotator.services import access, clusters, layers
 from annotator.services.reading import reader_for
 from annotator.services.slots import Change, MentionValue, Request, Value
+from annotator.services.work import work_on
 from edl_core.errors import EdlError
 from edl_core.linking import name_of
 from edl_core.text import NIL, is_nil, letters
@@ -38,60 +40,55 @@ def apply(user: User, data: object) -> Result:
         first = error.errors()[0]
         return Result("refused", f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
     wanted = {request.document, *(change.document for change in request.changes if change.document)}
-    mine = Document.objects.filter(pk__in=wanted, project__memberships__user=user).select_related("project")
-    documents = {document.pk: document for document in mine.defer("tokens", "translation", "machine_translation")}
+    roles = access.at_least(Role.ANNOTATOR if request.layer == "own" else Role.ADJUDICATOR)
+    mine = Document.objects.filter(pk__in=wanted, project__memberships__user=user, project__memberships__role__in=roles)
+    needed = ("sentence_count", "lang", "content__text", "project__types", "project__renamed", "project__glossary")
+    documents = {row.pk: row for row in mine.select_related("project", "content").only(*needed).order_by("pk")}
     if len(documents) < len(wanted):
-        return Result("refused", "That document is not in any of your projects.")
+        what = "in any of your projects" if request.layer == "own" else "yours to adjudicate"
+        return Result("refused", f"That document is not {what}.")
     try:
         return _apply(user, request, documents)
     except _Conflict as conflict:
-        return Result("conflict", "This was changed meanwhile in another tab.", conflict.args[0])
+        return Result("conflict", "This was changed meanwhile, in another tab or by somebody else.", conflict.args[0])
     except EdlError as error:
         return Result("refused", str(error))
 
 
 def _apply(user: User, request: Request, documents: dict[int, Document]) -> Result:
-    # Romanizing may have to wait for uroman to start, so it is done before any lock is taken.
-    names = {
-        position: name_of(
-            document.text[slice(*change.numbers)],
-            value.type,
-            reader_for(document.project, document.lang),
-            value.translation,
-        )
-        for position, change in enumerate(request.changes)
-        if isinstance(value := change.after, MentionValue) and value.link in (NIL, links.NEW_CLUSTER)
-        for document in [documents[change.document or request.document]]
-    }
+    targets = [(documents[change.document or request.document], change) for change in request.changes]
+    reader, names = cache(reader_for), {}
+    for position, (document, change) in enumerate(targets):
+        for value in (value for value in (change.before, change.after) if isinstance(value, MentionValue)):
+            value.type = document.project.current_type(value.type)
+        # Romanizing may have to wait for uroman to start, so it is done before any lock is taken.
+        if isinstance(new := change.after, MentionValue) and is_nil(new.link):
+            surface = document.text[slice(*change.numbers)][:MAX_NAME_CHARACTERS]
+            names[position] = name_of(surface, new.type, reader(document.project, document.lang), new.translation)
     with transaction.atomic():
-        own = {pk: layers.layer_for(user, document) for pk, document in sorted(documents.items())}
+        name = user.username if request.layer == "own" else ADJUDICATED
+        own = {pk: layers.layer_for(name, document) for pk, document in documents.items()}
         home = own[request.document]
-        if earlier := home.edits.filter(uid=request.id).first():
-            return Result("saved", changes=earlier.changes)
-        targets = [(own[change.document or request.document], change) for change in request.changes]
-        for layer, change in targets:
-            _check(documents[layer.document_id], change)
-        held = [_read(layer, change) for layer, change in targets]
-        if any(
-            not _same(now, c.before) and not _same(now, c.after) for now, c in zip(held, request.changes, strict=True)
-        ):
-            raise _Conflict(
-                [
-                    c.model_copy(update={"before": now}).model_dump()
-                    for now, c in zip(held, request.changes, strict=True)
-                ]
-            )
-        for position, (layer, change) in enumerate(targets):
-            document = documents[layer.document_id]
-            change.before = held[position]
-            if isinstance(change.after, MentionValue) and position in names:
-                change.after.link = links.choose_cluster(document.project, change.after.link, names[position])
-            _write(layer, document, change)
+        if earlier := list(home.edits.filter(uid=request.id).values_list("changes", flat=True)):
+            return Result("saved", changes=earlier[0])
+        for document, change in targets:
+            _check(document, change)
+        held = [(change, _read(own[document.pk], change)) for document, change in targets]
+        if any(not _same(now, change.before) and not _same(now, change.after) for change, now in held):
+            raise _Conflict([change.model_copy(update={"before": now}).model_dump() for change, now in held])
         for layer in own.values():
             layer.revision += 1
             layer.save(update_fields=["revision", "updated_at"])
+        sources = cache(lambda pk: work_on([Document.objects.get(pk=pk)])[0])
+        for position, (document, change) in enumerate(targets):
+            change.before = held[position][1]
+            if isinstance(change.after, MentionValue) and position in names:
+                change.after.link = clusters.settle(document.project, str(change.after.link), names[position])
+            is_judged = home.is_adjudicated and change.kind == "sentence"
+            _write(own[document.pk], document, change, sources(document.pk).basis(*change.numbers) if is_judged else "")
         changes = [change.model_dump() for change in request.changes]
-        Edit.objects.create(layer=home, uid=request.id, action=request.action, label=request.label, changes=changes)
+        told = {"uid": request.id, "author": user.username, "action": request.action, "label": request.label}
+        Edit.objects.create(layer=home, changes=changes, **told)
         if any(map(_teaches, request.changes)):
             Suggestions.objects.filter(document=request.document).update(knowledge=0)
     return Result("saved", changes=changes, revision=home.revision)
@@ -107,7 +104,7 @@ def _teaches(change: Change) -> bool:
 def _same(held: Value, expected: Value) -> bool:
     """A browser that is offline cannot know which cluster its NIL will have joined."""
     if isinstance(held, MentionValue) and isinstance(expected, MentionValue):
-        if expected.link in (NIL, links.NEW_CLUSTER) and is_nil(held.link):
+        if expected.link in (NIL, clusters.NEW) and is_nil(held.link):
             expected = expected.model_copy(update={"link": held.link})
         return held.model_dump(exclude={"origin", "model"}) == expected.model_dump(exclude={"origin", "model"})
     return held == expected
@@ -154,26 +151,26 @@ def _read(layer: Layer, change: Change) -> Value:
     return "rejected" if layer.rejections.filter(start=start, end=end).exists() else None
 
 
-def _write(layer: Layer, document: Document, change: Change) -> None:
+def _write(layer: Layer, document: Document, change: Change, basis: str) -> None:
     """`change.before` is by now what the slot holds."""
     value = change.after
     if change.kind == "question":
         # The row stays even with no text, so that an undo brings the lead's answer back too.
-        Question.objects.update_or_create(layer=layer, sentence=change.numbers[0], defaults={"text": str(value or "")})
+        asked = {"text": str(value or ""), "project_id": layer.project_id}
+        Question.objects.update_or_create(layer=layer, sentence=change.numbers[0], defaults=asked)
         return
     if change.kind == "sentence":
         if change.before is not None:
             layer.reviews.filter(sentence=change.numbers[0]).delete()
         if value is not None:
-            Review.objects.create(layer=layer, sentence=change.numbers[0], status=str(value))
+            Review.objects.create(layer=layer, sentence=change.numbers[0], status=str(value), basis=basis)
         return
     start, end = change.numbers
     if change.before is not None:
         (layer.rejections if change.before == "rejected" else layer.mentions).filter(start=start, end=end).delete()
-    place = {"layer": layer, "start": start, "end": end, "key": layers.span_key(document.text[start:end])}
+    key = layers.span_key(document.text[start:end])
+    place = {"project_id": layer.project_id, "layer": layer, "start": start, "end": end, "key": key}
     if isinstance(value, MentionValue):
-        cluster = links.cluster_id(document.project, value.link) if value.link and is_nil(value.link) else None
-        kb_id = "" if cluster else value.link or ""
-        Mention.objects.create(**place, **value.model_dump(exclude={"link"}), kb_id=kb_id, cluster_id=cluster)
+        Mention.objects.create(**place, **value.model_dump() | {"link": value.link or ""}, revision=layer.revision)
     elif value is not None:
         Rejection.objects.create(**place)

@@ -1,85 +1,163 @@
-"""Saves the annotations that come in a file."""
+"""Saves the annotations that come in an upload: as layers, as gold, or as suggestions."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from annotator.models import (
+    ADJUDICATED,
     Document,
     Layer,
     Mention,
-    NilCluster,
+    Project,
+    Proposal,
     Rejection,
     Review,
+    Suggestions,
+    Upload,
 )
-from annotator.services import jobs
-from annotator.services.layers import span_key
-from annotator.services.links import new_cluster
+from annotator.services import clusters, layers, previews, team
 from annotator.services.reading import reader_for
 from edl_core import text
-from edl_core.formats import Source
-from edl_core.linking import name_of
+from edl_core.formats import Report
+from edl_core.linking import Name, name_of
 
-
-def make_clusters(
-    run: jobs.Run, batch: list[tuple[text.Document, Document | None]], clusters: dict[str, NilCluster]
-) -> None:
-    """A file's NIL ids mean nothing outside it, so each gets a cluster of the project's.
-
-    Each document comes with its row, if it is already there.
-    """
-    project, made = run.project, {}
-    for document, there in batch:
-        nils = {m.span: m for m in document.mentions if text.is_nil(m.kb_id)}
-        if nils and there:
-            # An earlier run got this far, and its clusters go on.
-            saved = Mention.objects.filter(layer__document=there).select_related("cluster")
-            for row in saved:
-                if row.cluster and (mention := nils.get((row.start, row.end))):
-                    clusters.setdefault(_cluster_key(document, mention), row.cluster)
-        elif nils:
-            reader = reader_for(project, document.lang)
-            for mention in nils.values():
-                if (link := _cluster_key(document, mention)) not in clusters and link not in made:
-                    name = name_of(document.surface(mention), mention.type, reader, mention.translation)
-                    made[link] = new_cluster(project, name)
-    with run.publishing():
-        NilCluster.objects.bulk_create(made.values())
-    clusters |= made
+Pairs = Sequence[tuple[Document, text.Document]]
 
 
 def _cluster_key(document: text.Document, mention: text.Mention) -> str:
     return f"{document.id} {mention.span}" if mention.kb_id == text.NIL else mention.kb_id or ""
 
 
-def save_layer(document: text.Document, layer: Layer, source: Source, clusters: dict[str, NilCluster]) -> None:
-    """Annotations arrive as the layer of the person who uploads them."""
-    reviews = []
-    for position, sentence in enumerate(document.sentences):
-        if any(start <= sentence.start and sentence.end <= end for start, end in document.skipped):
-            reviews.append(Review(layer=layer, sentence=position, status=Review.Status.SKIPPED))
-        elif document.is_reviewed(sentence.start, sentence.end):
-            reviews.append(Review(layer=layer, sentence=position, status=Review.Status.DONE))
-    layer.finished_at = timezone.now() if len(reviews) == len(document.sentences) else None
-    layer.save()
-    Review.objects.bulk_create(reviews)
-    by_span = {mention.span: mention for mention in reversed(document.mentions)}
-    if repeats := len(document.mentions) - len(by_span):
-        source.note(f"“{document.id}” marks the same span twice ({repeats} in all); the first of each was kept.")
-    Mention.objects.bulk_create(
-        Mention(
-            layer=layer,
-            start=m.start,
-            end=m.end,
-            key=span_key(document.surface(m)),
-            type=m.type,
-            mention_type=m.mention_type,
-            translation=m.translation,
-            kb_id="" if text.is_nil(m.kb_id) else m.kb_id or "",
-            cluster=clusters.get(_cluster_key(document, m)),
-            origin=m.origin or "imported",
+class Annotations:
+    def __init__(self, upload: Upload, project: Project, report: Report) -> None:
+        self.upload, self.project, self.report = upload, project, report
+        self._members, self._reader = set(team.usernames(project)), cache(lambda lang: reader_for(project, lang))
+        self._clusters: dict[str, str] = {}
+        """A file's NIL ids mean nothing outside it, so each gets a cluster of the project's."""
+
+    def _layer_name(self, document: text.Document) -> str:
+        if self.upload.use == Upload.Use.GOLD:
+            return ADJUDICATED
+        has_several = len((self.upload.preview or {})["people"]) > 1
+        name = document.annotator if has_several or not self.upload.person else ""
+        name = " ".join(name.strip("()").split()) or previews.person_for(self.upload).strip("()")
+        return name if name in self._members else team.outsider(name or "somebody")
+
+    def nil_names(self, batch: Sequence[text.Document]) -> dict[str, Name]:
+        """Romanizing may be slow, so it is done before the batch's transaction."""
+        nils = {
+            _cluster_key(d, m): (d, m) for d in reversed(batch) for m in reversed(d.mentions) if text.is_nil(m.kb_id)
+        }
+        return {
+            key: name_of(document.surface(m)[:1000], m.type, self._reader(document.lang), m.translation)
+            for key, (document, m) in reversed(nils.items())
+            if key not in self._clusters and self.upload.use != Upload.Use.SUGGESTIONS and document.annotated
+        }
+
+    def save(self, pairs: Pairs, nil_names: dict[str, Name]) -> None:
+        if self.upload.use == Upload.Use.SUGGESTIONS:
+            self._propose(pairs)
+            return
+        ids = [row.pk for row, _ in pairs]
+        layers.touch(ids)
+        # A layer that was only assigned, and has nothing in it, gives way.
+        there = {(own.document_id, own.name): own for own in Layer.objects.filter(document__in=ids)}
+        new = []
+        for row, document in pairs:
+            layer = there.setdefault(
+                (row.pk, name := self._layer_name(document)), Layer(project=self.project, document=row, name=name)
+            )
+            if layer.revision:
+                self._pass_over(layer, document)
+            else:
+                layer.revision, layer.upload = 1, self.upload
+                new.append(
+                    (
+                        layer,
+                        document
+                        if row.upload_id == self.upload.pk
+                        else replace(document, sentences=row.as_text().sentences),
+                    )
+                )
+        used = {_cluster_key(d, m) for _, d in new for m in d.mentions} - self._clusters.keys()
+        if needed := {key: name for key, name in nil_names.items() if key in used}:
+            self._clusters.update(zip(needed, clusters.start(self.project, list(needed.values())), strict=True))
+        self._save_layers(new)
+        if self.upload.use == Upload.Use.GOLD:
+            Document.objects.filter(pk__in=[layer.document_id for layer, _ in new]).update(is_gold=True)
+            Document.objects.filter(pk__in=ids, upload=self.upload).update(copies=0)
+
+    def _pass_over(self, layer: Layer, document: text.Document) -> None:
+        if layer.pk and layer.upload and (layer.upload == self.upload or layer.upload.digest == self.upload.digest):
+            # An earlier run got this far, and its clusters go on.
+            if nils := {m.span: m for m in document.mentions if text.is_nil(m.kb_id)}:
+                for start, end, link in layer.mentions.filter(link__startswith=text.NIL).values_list(
+                    "start", "end", "link"
+                ):
+                    if mention := nils.get((start, end)):
+                        self._clusters.setdefault(_cluster_key(document, mention), link)
+        else:
+            whose = "adjudicated work" if layer.is_adjudicated else f"work by {layer.name}"
+            self.report.errors.add(f"“{document.id}” already has {whose}, so these names were not imported.")
+
+    def _save_layers(self, new: list[tuple[Layer, text.Document]]) -> None:
+        reviews, mentions, rejections = list[Review](), list[Mention](), list[Rejection]()
+        for layer, document in new:
+            layer.finished_at = timezone.now() if all(_status(document, s) for s in document.sentences) else None
+            if layer.pk:
+                layer.save()
+        Layer.objects.bulk_create(layer for layer, _ in new if not layer.pk)
+        for layer, document in new:
+            statuses = {
+                i: status for i, sentence in enumerate(document.sentences) if (status := _status(document, sentence))
+            }
+            reviews += (Review(layer_id=layer.pk, sentence=i, status=status) for i, status in statuses.items())
+            by_span = {mention.span: mention for mention in reversed(document.mentions)}
+            if repeats := len(document.mentions) - len(by_span):
+                self.report.notes.add(
+                    f"“{document.id}” marks the same span twice ({repeats} in all); the first of each was kept."
+                )
+            for start, end in sorted({*by_span, *document.rejected}):
+                place = {"project_id": layer.project_id, "layer_id": layer.pk, "start": start, "end": end}
+                key = layers.span_key(document.text[start:end][:1000])
+                if m := by_span.get((start, end)):
+                    link = self._clusters[_cluster_key(document, m)] if text.is_nil(m.kb_id) else m.kb_id or ""
+                    told = {"type": m.type, "mention_type": m.mention_type, "translation": m.translation[:300]}
+                    mentions.append(Mention(**place, **told, key=key, link=link, origin=m.origin or "imported"))
+                else:
+                    rejections.append(Rejection(**place, key=key))
+        Review.objects.bulk_create(reviews)
+        Mention.objects.bulk_create(mentions)
+        Rejection.objects.bulk_create(rejections)
+
+    def _propose(self, pairs: Pairs) -> None:
+        names = {
+            row.pk: [
+                [*m.span, m.type, m.mention_type, None if text.is_nil(m.kb_id) else m.kb_id, m.translation]
+                for m in {m.span: m for m in document.mentions}.values()
+            ]
+            for row, document in pairs
+        }
+        for model in (Proposal, Suggestions):
+            model.objects.filter(document__in=names).delete()
+        Proposal.objects.bulk_create(
+            Proposal(document_id=pk, upload=self.upload, names=own) for pk, own in names.items()
         )
-        for m in by_span.values()
-    )
-    Rejection.objects.bulk_create(
-        Rejection(layer=layer, start=start, end=end, key=span_key(document.text[start:end]))
-        for start, end in set(document.rejected) - set(by_span)
-    )
+
+    def summary(self) -> str:
+        if count := self.upload.proposals.count():
+            return f"Its names are suggestions in {count:,} document{pluralize(count)}."
+        names = list(self.upload.layers.order_by("name").values_list("name", flat=True).distinct())
+        whose = "gold" if names == [ADJUDICATED] else f"the work of {', '.join(names[:5])}{', …' * (len(names) > 5)}"
+        count = self.upload.layers.values("document").distinct().count()
+        return f"Its names in {count:,} document{pluralize(count)} are {whose}." if count else ""
+
+
+def _status(document: text.Document, sentence: text.Sentence) -> str:
+    if any(start <= sentence.start and sentence.end <= end for start, end in document.skipped):
+        return Review.Status.SKIPPED
+    return Review.Status.DONE if document.is_reviewed(sentence.start, sentence.end) else ""

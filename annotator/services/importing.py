@@ -1,65 +1,77 @@
-"""The import job. It can be run twice: what is already in the project is passed over."""
+"""The import job. It streams, and it can be run twice: what is already in the project is passed over."""
 
-import hashlib
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from django.db.models import QuerySet
+from django.db import connection
 from django.template.defaultfilters import pluralize
 
-from annotator.models import (
-    Document,
-    Job,
-    Layer,
-    LexiconEntry,
-    NilCluster,
-    Project,
-    Upload,
-)
-from annotator.services import borrowing, jobs, uploads
-from annotator.services.imported_layers import make_clusters, save_layer
-from annotator.services.projects import MAX_TYPES
-from edl_core import formats, text
+from annotator.models import Content, Document, Job, Project, Upload
+from annotator.services import borrowing, choosing, jobs, lexicons, previews, queue, restoring, training, types, uploads
+from annotator.services.imported_layers import Annotations
+from edl_core import text
 from edl_core.errors import InputError
-from edl_core.formats import Source
+from edl_core.formats import Report
+from edl_core.formats.corpus import other_id
+from edl_core.progress import quiet
 
-BATCH = 200
-PAUSE_SECONDS = 0.05
-"""Between batches, so that annotators' saves get their turn on SQLite."""
+BATCH, BATCH_CHARACTERS = 200, 500_000
 
 
 def run_import(run: jobs.Run) -> None:
-    upload = Upload.objects.get(pk=run.job.params["upload"])
-    run.progress("Reading the file", 0, 0)
-    source = Source.open(uploads.path_of(upload), upload.name)
-    importers = {"documents": _import_documents, "lexicon": _import_lexicon, "borrowed": borrowing.import_corpus}
-    importers[upload.kind](run, upload, source)
-
-
-def _finish(run: jobs.Run, source: Source, found: int, message: str) -> None:
-    if found:
-        left_out = len(source.errors)
-        ending = f" {left_out:,} line{pluralize(left_out)} could not be read." if left_out else ""
-        run.finish(message + ending, [*source.errors, *source.notes])
-    else:
-        reason, *more = source.errors or [InputError("is empty.", source.name)]
+    upload = uploads.upload_of(run)
+    if upload.kind == Upload.Kind.ARCHIVE:
+        restoring.restore(run, upload)
+        return
+    preview = previews.preview_of(run, upload)
+    if not preview["documents"] and not preview["entries"]:
+        empty = (
+            "has no link to an entity with a type. Build a knowledge base with it first."
+            if preview["is_wikipedia"]
+            else "is empty."
+        )
+        reason, *more = (
+            preview["problems"] if preview["errors"] else [str(InputError(empty, upload.name)), *preview["problems"]]
+        )
         run.finish(f"Nothing was imported. {reason}", more, Job.State.FAILED)
-
-
-def _import_lexicon(run: jobs.Run, upload: Upload, source: Source) -> None:
-    entries = list(dict.fromkeys(formats.read_lexicon(source)))
-    if len(source.errors) > len(entries):
-        entries = []
-    known = set(LexiconEntry.objects.filter(upload__project=upload.project).values_list("word", "gloss"))
-    new = [LexiconEntry(upload=upload, word=word, gloss=gloss) for word, gloss in entries if (word, gloss) not in known]
-    for start in range(0, len(new), 25 * BATCH):
-        run.progress("Saving entries", start, len(new))
+        return
+    if preview["is_wikipedia"]:
+        upload.use = Upload.Use.BORROW
+    elif upload.use == Upload.Use.TEXT or (not preview["is_annotated"] and upload.use != Upload.Use.BORROW):
+        upload.use = Upload.Use.TEXT
+    contents, mapping, said = previews.Contents(upload, quiet), previews.type_map(upload), []
+    documents = (_mapped(document, mapping, upload) for document in contents.documents())
+    if upload.use == Upload.Use.BORROW:
+        said.append(borrowing.keep(upload, documents, mapping))
+    elif preview["documents"]:
         with run.publishing():
-            LexiconEntry.objects.bulk_create(new[start : start + 25 * BATCH])
-        time.sleep(PAUSE_SECONDS)
-    added = upload.entries.count()
-    _finish(run, source, len(entries), _counted(added, len(entries), "gloss", "es"))
+            if new := types.add(run.project, mapping.values() if upload.use != Upload.Use.TEXT else ()):
+                contents.report.notes.add(f"{upload}: its types {', '.join(new)} were added to the project.")
+        said.append(_save_all(run, upload, documents, preview["documents"], contents.report))
+    is_foreign = contents.wiki and contents.wiki.lang != upload.project.lang
+    if found := 0 if is_foreign else lexicons.save(run, upload, contents.entries()):
+        said.append(_counted(upload.entries.count(), found, "gloss", "es"))
+    if left_out := contents.report.errors.total:
+        said.append(f"{left_out:,} record{pluralize(left_out)} could not be read.")
+    with run.publishing():
+        uploads.mark_imported(upload, use=upload.use, size=upload.entries.count())
+        if upload.use == Upload.Use.BORROW:
+            borrowing.corpora_of(upload.project).filter(digest=upload.digest, size=0).exclude(pk=upload.pk).delete()
+        if upload.use in (Upload.Use.BORROW, Upload.Use.LAYER) and preview["documents"]:
+            training.retrain_if_due(run.project)
+        run.finish(" ".join(said), jobs.listed(contents.report))
+
+
+def _mapped(document: text.Document, mapping: dict[str, str], upload: Upload) -> text.Document:
+    def type_of(mention: text.Mention) -> str | None:
+        return mapping[mention.type] if mention.type in mapping else text.map_type(mention.type, upload.project.types)
+
+    mentions = tuple(replace(m, type=type) for m in document.mentions if (type := type_of(m)))
+    return text.segmented(
+        replace(document, mentions=mentions, annotated=document.annotated and upload.use != Upload.Use.TEXT)
+    )
 
 
 def _counted(added: int, found: int, noun: str, plural: str = "s") -> str:
@@ -69,77 +81,64 @@ def _counted(added: int, found: int, noun: str, plural: str = "s") -> str:
     return f"Added {added:,} {noun}{pluralize(added, plural)}.{repeats}"
 
 
-def _import_documents(run: jobs.Run, upload: Upload, source: Source) -> None:
-    format = formats.detect(source)
-    if format == "tac":
-        raise InputError("is a TAC table, which has no text. Upload text, JSONL or CoNLL.", source.name, 1)
-    documents = []
-    for document in formats.read_documents(source, format):
-        if any(c.isprintable() and not c.isspace() for c in document.text):
-            documents.append(document)
-        else:
-            source.note(f"the document “{document.id}” has no text, and was left out.")
-    # A file in which nothing at all is marked has not been annotated, whatever its format says.
-    is_annotated = any(document.mentions or document.reviewed for document in documents)
-    with run.publishing():
-        _add_types(run.project, documents, source)
-    clusters: dict[str, NilCluster] = {}
-    for start in range(0, len(documents), BATCH):
-        run.progress("Saving documents", start, len(documents))
-        batch = [text.segmented(document) for document in documents[start : start + BATCH]]
-        batch = [replace(d, lang=d.lang or upload.project.lang, annotated=d.annotated and is_annotated) for d in batch]
-        make_clusters(run, [(d, _copies(d, upload.project).first()) for d in batch if d.mentions], clusters)
+def _batches(documents: Iterable[text.Document]) -> Iterator[list[text.Document]]:
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        if (size := size + len(document.text)) >= BATCH_CHARACTERS or len(batch) == BATCH:
+            yield batch
+            batch, size = [], 0
+    yield from [batch] if batch else []
+
+
+def _save_all(run: jobs.Run, upload: Upload, documents: Iterable[text.Document], total: int, report: Report) -> str:
+    project, done = run.project, 0
+    annotations = Annotations(upload, project, report)
+    for batch in _batches(replace(d, lang=d.lang or project.lang) for d in documents if d.sentences):
+        run.progress("Saving documents", min(done, total), total)
+        names = annotations.nil_names(batch)
         with run.publishing():
-            for document in batch:
-                _save(document, upload, source, clusters)
-        time.sleep(PAUSE_SECONDS)
-    _finish(run, source, len(documents), _counted(upload.documents.count(), len(documents), "document"))
+            rows = _rows(project, upload, batch, report)
+            annotations.save([(row, d) for row, d in zip(rows, batch, strict=True) if d.annotated], names)
+            own = Document.objects.filter(pk__in=[row.pk for row in rows])
+            if project.blind_percent:
+                choosing.spread_blindness(project, own.filter(upload=upload))
+            queue.recount(project, [row.pk for row in rows])
+        done += len(batch)
+        time.sleep(0.02 * (connection.vendor == "sqlite"))  # so that annotators' saves get their turn
+    return " ".join(filter(None, [_counted(upload.documents.count(), total, "document"), annotations.summary()]))
 
 
-def _add_types(project: Project, documents: Sequence[text.Document], source: Source) -> None:
-    new = sorted({mention.type for document in documents for mention in document.mentions} - set(project.types))
-    if len(project.types) + len(new) > MAX_TYPES:
-        raise InputError(f"has {len(new)} new types, and a project can have {MAX_TYPES} in all.", source.name)
-    if new:
-        Project.objects.filter(pk=project.pk).update(types=[*project.types, *new])
-        source.note(f"its types {', '.join(new)} were added to the project.")
-
-
-def _digest(document: text.Document) -> str:
-    return hashlib.sha256(document.text.encode()).hexdigest()
-
-
-def _copies(document: text.Document, project: Project) -> QuerySet[Document]:
-    """The same text under the same id, or under the id that it was given when that one was taken."""
-    return project.documents.filter(digest=_digest(document), name__in=[document.id, _other_name(document)])
-
-
-def _other_name(document: text.Document) -> str:
-    return f"{document.id}~{_digest(document)[:6]}"
-
-
-def _save(document: text.Document, upload: Upload, source: Source, clusters: dict[str, NilCluster]) -> None:
-    project = upload.project
-    if _copies(document, project).exists():
-        if document.mentions and not upload.documents.filter(digest=_digest(document)).exists():
-            source.note(f"“{document.id}” was already in the project, so its names were not imported.")
-        return
-    name = document.id
-    if project.documents.filter(name=name).exists():
-        name = _other_name(document)
-        source.note(f"another text already has the id “{document.id}”, so this one is “{name}”.")
-    row = Document.objects.create(
-        project=project,
-        upload=upload,
-        name=name,
-        lang=document.lang,
-        genre=document.genre or project.genre,
-        digest=_digest(document),
-        sentence_count=len(document.sentences),
-        is_taken=document.annotated,
-        text=document.text,
-        tokens=[[offset for token in sentence.tokens for offset in token] for sentence in document.sentences],
-        translation=document.translation,
-    )
-    if document.annotated:
-        save_layer(document, Layer(document=row, user=upload.user), source, clusters)
+def _rows(project: Project, upload: Upload, batch: list[text.Document], report: Report) -> list[Document]:
+    """Each document's row. A text is already there if it has the same id, or came in another upload."""
+    digests = [previews.digest_of(document) for document in batch]
+    names = [name for document in batch for name in (document.id, other_id(document))]
+    same_text: defaultdict[str, list[Document]] = defaultdict(list)
+    for row in project.documents.filter(digest__in=digests).order_by():
+        same_text[row.digest].append(row)
+    taken, rows, new = set(project.documents.filter(name__in=names).order_by().values_list("name", flat=True)), [], []
+    for document, digest in zip(batch, digests, strict=True):
+        there = [row for row in same_text[digest] if row.name in (document.id, other_id(document))]
+        there += (row for row in same_text[digest] if row.upload_id != upload.pk)
+        if not there:
+            name = other_id(document) if document.id in taken else document.id
+            if name != document.id:
+                report.notes.add(f"Another text already has the id “{document.id}”, so this one is “{name}”.")
+            opening = document.translation[:300] or document.text[document.sentences[0].start :][:300]
+            row = Document(
+                project=project, upload=upload, name=name, digest=digest, sentence_count=len(document.sentences)
+            )
+            row.lang, row.genre, row.opening = (
+                document.lang,
+                document.genre or project.genre,
+                " ".join(opening.split())[:100],
+            )
+            tokens = [[offset for token in sentence.tokens for offset in token] for sentence in document.sentences]
+            new.append(Content(document=row, text=document.text, tokens=tokens, translation=document.translation))
+            taken.add(name)
+            same_text[digest].append(row)
+            there = [row]
+        rows.append(there[0])
+    Document.objects.bulk_create(content.document for content in new)
+    Content.objects.bulk_create(new)
+    return rows

@@ -7,25 +7,33 @@ token still holds. The sweep puts jobs that have gone quiet back in the queue.
 import logging
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotator.celery import RUN_JOB, app
 from annotator.models import Job, Project, Worker
+from edl_core.formats import Report
 
 BEAT = timedelta(seconds=2)
-STALE = timedelta(seconds=30)
+STALE = timedelta(seconds=20)
 MAX_ATTEMPTS = 3
 MAX_PROBLEMS = 100
-QUICK, SLOW = "quick", "slow"
-_SLOW_KINDS = (Job.Kind.TRAIN, Job.Kind.PRIME, Job.Kind.TRANSLATE)
+K = Job.Kind
+# Each queue has workers of its own, so that nothing long is ever ahead of the next document's suggestions.
+QUEUES = {
+    "quick": (K.SUGGEST, K.TAG),
+    "files": (K.PREVIEW, K.IMPORT, K.STUDY, K.SURVEY, K.RANK, K.KB, K.TALLY, K.EXPORT, K.DELETE),
+    "training": (K.PRIME, K.TRAIN, K.TRANSLATE, K.CHECK, K.SCORE),
+    "corpus": (K.CHUNK,),
+}
+QUEUE_OF = {str(kind): queue for queue, kinds in QUEUES.items() for kind in kinds}
 
 logger = logging.getLogger(__name__)
 
@@ -36,34 +44,53 @@ class Lost(Exception):
 
 def enqueue(kind: str, project: Project | None, user: User | None = None, subject: str = "", **params: object) -> Job:
     """Queue a job, unless one just like it is still waiting."""
-    for waiting in Job.objects.filter(project=project, kind=kind, state=Job.State.QUEUED, subject=subject):
+    told = {"project": project, "user": user, "kind": kind, "subject": subject[:255]}
+    for waiting in Job.objects.filter(state=Job.State.QUEUED, **told):
         if waiting.params == params:
             return waiting
-    job = Job.objects.create(
-        project=project, user=user, kind=kind, subject=subject, params=params, heard_at=timezone.now()
-    )
+    job = Job.objects.create(params=params, heard_at=timezone.now(), **told)
     transaction.on_commit(partial(_send, job))
     return job
 
 
-def _send(job: Job) -> None:
+def _send(*queued: Job) -> None:
     try:
-        app.send_task(RUN_JOB, [job.pk], queue=SLOW if job.kind in _SLOW_KINDS else QUICK)
-    except Exception:  # each broker raises its own kinds
-        logger.warning("The broker did not take job %s. It will be sent again.", job.pk, exc_info=True)
+        for job in queued:
+            app.send_task(RUN_JOB, [job.pk], queue=QUEUE_OF[job.kind])
+    except Exception as error:  # each broker raises its own kinds
+        logger.warning("The broker did not take job %s, which will be sent again: %s", queued[0].pk, error)
 
 
+@transaction.atomic
 def cancel(job: Job) -> None:
-    Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None)
-    _follow_up(job)
+    if Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None):
+        _follow_up(job, Job.State.CANCELLED, "One of its parts was cancelled.")
 
 
-def _follow_up(job: Job) -> None:
-    """Jobs of one kind take turns within a project. However an import ends, what it brought needs glosses."""
-    if job.kind == Job.Kind.IMPORT:
+def _follow_up(job: Job, state: str, message: str) -> None:
+    """What a job's end means for its parts, for the job that waits for it, and for the next of its kind."""
+    job.parts.filter(state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None)
+    parent = Job.objects.filter(pk=job.parent_id or 0, state=Job.State.WAITING)
+    if job.parent and state != Job.State.DONE and parent.update(state=Job.State.FAILED, message=message):
+        _follow_up(job.parent, Job.State.FAILED, message)
+    elif (
+        job.parent
+        and parent.update(done=F("done") + 1)
+        and parent.filter(done=F("total")).update(state=Job.State.QUEUED)
+    ):
+        transaction.on_commit(partial(_send, job.parent))
+    if job.kind == Job.Kind.IMPORT:  # however it ends, what it brought needs glosses
         enqueue(Job.Kind.STUDY, job.project)
-    if waiting := Job.objects.filter(project=job.project_id, kind=job.kind, state=Job.State.QUEUED).last():
-        transaction.on_commit(partial(_send, waiting))
+    waiting = Job.objects.filter(project=job.project_id, kind=job.kind, state=Job.State.QUEUED)
+    if job.kind not in Job.SIDE_BY_SIDE and (first := waiting.last()):
+        transaction.on_commit(partial(_send, first))
+
+
+def listed(report: Report) -> list[str]:
+    """The first of a file's problems, with a count of the rest."""
+    shown = [*report.errors, *report.notes][:MAX_PROBLEMS]
+    more = report.errors.total + report.notes.total - len(shown)
+    return [*shown, f"... and {more:,} more."] if more else shown
 
 
 class Run:
@@ -89,7 +116,9 @@ class Run:
     @property
     def project(self) -> Project:
         """As it is now."""
-        return Project.objects.get(jobs=self.job)
+        if project := Project.objects.filter(pk=self.job.project_id or 0).first():
+            return project
+        raise Lost
 
     def _row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, token=self.job.token)
@@ -100,7 +129,7 @@ class Run:
 
     def progress(self, stage: str, done: int, total: int) -> None:
         if time.monotonic() - self._reported > 0.5:
-            self._update(stage=stage, done=done, total=total)
+            self._update(stage=stage[:100], done=done, total=total)
             self._reported = time.monotonic()
 
     @contextmanager
@@ -110,43 +139,77 @@ class Run:
             self._update()
             yield
 
-    def finish(self, message: str = "", problems: Iterable[object] = (), state: str = Job.State.DONE) -> None:
+    def remember(self, **fields: object) -> None:
+        """Keep in the row what a later attempt should start from."""
+        self._update(**fields)
+        vars(self.job).update(fields)
+
+    @transaction.atomic
+    def finish(self, message: str = "", problems: Iterable[str] = (), state: str = Job.State.DONE) -> None:
         """Call it inside the last `publishing` block, so that the result and the end land together."""
-        listed = [str(problem) for problem in problems]
-        if len(listed) > MAX_PROBLEMS:
-            listed[MAX_PROBLEMS:] = [f"... and {len(listed) - MAX_PROBLEMS:,} more."]
-        self._update(state=state, token=None, stage="", message=message, problems=listed)
-        _follow_up(self.job)
+        self._update(state=state, token=None, stage="", message=message, problems=list(problems))
+        _follow_up(self.job, state, message)
+
+    @transaction.atomic
+    def wait_for(self, kind: str, parts: Sequence[Mapping[str, object]], stage: str) -> None:
+        """Fan out. This job is queued again when every part is done."""
+        self._update(state=Job.State.WAITING, token=None, attempts=0, stage=stage, done=0, total=len(parts))
+        told = {"project_id": self.job.project_id, "parent": self.job, "kind": kind, "heard_at": timezone.now()}
+        transaction.on_commit(partial(_send, *Job.objects.bulk_create(Job(params=own, **told) for own in parts)))
 
     def release(self) -> None:
         """Hand the job back untried, because the worker is stopping."""
         self._row().update(state=Job.State.QUEUED, token=None, attempts=F("attempts") - 1)
 
 
-def heartbeat(worker: str, runs: Iterable[Run]) -> None:
+def heartbeat(worker: str, queues: str, runs: Iterable[Run]) -> None:
     now = timezone.now()
     with transaction.atomic():
-        Worker.objects.update_or_create(name=worker, defaults={"heard_at": now})
-        Job.objects.filter(token__in=[run.job.token for run in runs]).update(heard_at=now)
+        Worker.objects.update_or_create(name=worker, defaults={"heard_at": now, "queues": queues})
+        if tokens := [run.job.token for run in runs]:
+            Job.objects.filter(state=Job.State.RUNNING, token__in=tokens).update(heard_at=now)
 
 
-def worker_is_alive() -> bool:
-    return Worker.objects.filter(heard_at__gt=timezone.now() - 4 * BEAT).exists()
+def broker_answers() -> bool:
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except Exception:  # each broker raises its own kinds
+        return False
+    return True
 
 
-def sweep(resend_all: bool = False) -> None:
-    """Requeue jobs whose worker died, resend those whose message was lost, and forget old routine ones."""
+def live_queues() -> set[str]:
+    alive = Worker.objects.filter(heard_at__gt=timezone.now() - 4 * BEAT).values_list("queues", flat=True)
+    return {queue for queues in alive for queue in queues.split(",")}
+
+
+def lack_a_worker(kinds: Iterable[str]) -> bool:
+    needed = {QUEUE_OF[kind] for kind in kinds}
+    return bool(needed and needed - live_queues())
+
+
+def sweep(queues: Iterable[str] = QUEUES, resend_all: bool = False) -> None:
+    """Requeue the jobs whose worker died, and resend those whose message may have been lost."""
     now = timezone.now()
-    dead = Job.objects.filter(state=Job.State.RUNNING, heard_at__lt=now - STALE)
+    own = Job.objects.filter(kind__in=[kind for queue in queues for kind in QUEUES[queue]])
+    dead = own.filter(state=Job.State.RUNNING, heard_at__lt=now - STALE)
     message = "The worker stopped each time that it ran this. Check its memory and its log, then try again."
-    dead.filter(attempts__gte=MAX_ATTEMPTS).update(state=Job.State.FAILED, token=None, message=message)
-    dead.update(state=Job.State.QUEUED, token=None)
-    waiting = Job.objects.filter(state=Job.State.QUEUED, heard_at__lte=now if resend_all else now - STALE)
-    for job in waiting.order_by("pk")[:100]:
-        waiting.filter(pk=job.pk).update(heard_at=timezone.now())
-        _send(job)
-    Job.objects.filter(user=None, heard_at__lt=now - timedelta(days=1)).exclude(state__in=Job.ACTIVE).delete()
-    Worker.objects.filter(heard_at__lt=now - timedelta(days=1)).delete()
+    for job in dead.all():
+        with transaction.atomic():
+            if job.attempts < MAX_ATTEMPTS:
+                logger.warning("Job %s (%s) has lost its worker, and is queued again.", job.pk, job.kind)
+                stage = "Starting again, because its worker stopped"
+                if dead.filter(pk=job.pk).update(state=Job.State.QUEUED, token=None, stage=stage, heard_at=now):
+                    transaction.on_commit(partial(_send, job))
+            elif dead.filter(pk=job.pk).update(state=Job.State.FAILED, token=None, message=message):
+                _follow_up(job, Job.State.FAILED, message)
+    # While one of its kind runs, a job is only waiting for its turn.
+    ahead = Job.objects.filter(state=Job.State.RUNNING, project=OuterRef("project"), kind=OuterRef("kind"))
+    waiting = own.filter(~Exists(ahead), state=Job.State.QUEUED, heard_at__lte=now if resend_all else now - STALE)
+    if lost := list(waiting.order_by("heard_at", "pk")[:1000]):
+        waiting.filter(pk__in=[job.pk for job in lost]).update(heard_at=now)
+        _send(*lost)
 
 
 def recent_failure(project: Project, kind: str, within: timedelta) -> Job | None:

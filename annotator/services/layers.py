@@ -1,13 +1,14 @@
-"""A person's layers: the queue, finishing, and a layer's state as the room and the API see it."""
+"""Finishing and reopening layers, and a layer's state as the room and the API see it."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotator.models import Document, Layer, Mention, Project
-from annotator.services import links, training, upkeep
+from annotator.models import Document, Job, Layer, Mention
+from annotator.services import jobs, links, queue, training, upkeep
 from edl_core.text import phrase_key
 
 HISTORY = 200
@@ -18,58 +19,70 @@ def span_key(text: str) -> str:
     return phrase_key(text)[:300]
 
 
-def layer_for(user: User, document: Document) -> Layer:
-    """The person's layer, locked until the transaction ends. Making it takes the document out of the queue."""
-    layer, is_new = Layer.objects.select_for_update().get_or_create(document=document, user=user)
+def touch(documents: Iterable[int] | QuerySet) -> None:
+    """Have them tallied again. It comes before any change to their layers, since it is also the lock on those."""
+    Document.objects.filter(pk__in=documents).update(changes=F("changes") + 1)
+
+
+def mark_changed(layers: QuerySet[Layer]) -> None:
+    """For a change to many layers that is not an edit. Open rooms then fetch them again."""
+    touch(layers.values("document"))
+    layers.update(revision=F("revision") + 1)
+
+
+def layer_for(name: str, document: Document) -> Layer:
+    """Locked until the transaction ends. Making it may take the document out of the queue."""
+    touch([document.pk])
+    layer, is_new = Layer.objects.get_or_create(document=document, name=name, defaults={"project": document.project})
     if is_new:
-        Document.objects.filter(pk=document.pk).update(is_taken=True)
+        queue.recount(document.project, [document.pk])
     return layer
 
 
 @transaction.atomic
-def next_document(user: User, project: Project) -> Document | None:
-    """The person's unfinished document, or else the first that nobody has taken."""
-    own = Layer.objects.filter(user=user, document__project=project, finished_at=None).order_by("-updated_at").first()
-    if own:
-        return own.document
-    document = project.documents.filter(is_taken=False).select_for_update(skip_locked=True).first()
-    if document:
-        layer_for(user, document)
-    return document
-
-
-@transaction.atomic
-def finish(user: User, document: Document) -> None:
+def finish(name: str, document: Document) -> None:
     """Finishing accepts nothing: sentences that are unreviewed stay so."""
-    layer = layer_for(user, document)
+    layer = layer_for(name, document)
     layer.finished_at = timezone.now()
     layer.save()
     upkeep.learned_something(document.project)
     training.retrain_if_due(document.project)
+    jobs.enqueue(Job.Kind.TALLY, document.project)
+
+
+@transaction.atomic
+def reopen(layers: QuerySet[Layer]) -> int:
+    """Their owners get them back as their next documents."""
+    finished = layers.exclude(finished_at=None)
+    mark_changed(finished)
+    return finished.update(finished_at=None, updated_at=timezone.now())
 
 
 def mention_value(mention: Mention) -> dict[str, Any]:
-    fields = ("type", "mention_type", "translation", "link", "origin", "model")
-    return {name: getattr(mention, name) for name in fields}
+    fields = ("type", "mention_type", "translation", "origin", "model")
+    return {name: getattr(mention, name) for name in fields} | {"link": mention.link or None}
 
 
 def snapshot(layer: Layer | None) -> dict[str, Any]:
     """Everything in a layer, by slot (see slots.py), with the latest of its history."""
     if layer is None:
         return {"revision": 0, "finished": False, "slots": {}, "answers": {}, "history": [], "entities": {}}
-    with transaction.atomic():
-        layer = Layer.objects.select_for_update().get(pk=layer.pk)
+    # An edit that lands meanwhile raises the revision, and the layer is then read again.
+    revision = -1
+    while revision != layer.revision:
+        revision = layer.revision
         mentions, questions = list(layer.mentions.all()), list(layer.questions.exclude(text=""))
         slots: dict[str, Any] = {f"span:{r.start}-{r.end}": "rejected" for r in layer.rejections.all()}
         slots |= {f"span:{m.start}-{m.end}": mention_value(m) for m in mentions}
         slots |= {f"sentence:{review.sentence}": review.status for review in layer.reviews.all()}
         slots |= {f"question:{question.sentence}": question.text for question in questions}
         history = list(layer.edits.order_by("-pk").values("uid", "action", "label", "changes")[:HISTORY])
+        layer.refresh_from_db(fields=["revision", "finished_at"])
     return {
         "revision": layer.revision,
         "finished": layer.finished_at is not None,
         "slots": slots,
         "answers": {question.sentence: question.answer for question in questions if question.answer},
         "history": [{"id": edit.pop("uid"), **edit} for edit in map(dict, reversed(history))],
-        "entities": links.describe(layer.document.project, (mention.link for mention in mentions)),
+        "entities": links.describe(layer.project, (mention.link for mention in mentions)),
     }

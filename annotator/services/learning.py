@@ -7,13 +7,13 @@ from django.db.models import Max
 from django.template.defaultfilters import pluralize
 
 from annotator.models import ModelVersion, Project
-from annotator.services import borrowing, corpus, jobs, upkeep
+from annotator.services import borrowing, corpus, jobs, knowledge, upkeep
+from annotator.services.engine import open_model
 from annotator.services.reading import reader_for
-from annotator.services.suggesting import open_model
 from edl_core.errors import EdlError
-from edl_core.kb import starter_kb
 from edl_core.pipeline import heldout
 from edl_core.pipeline.learn import borrowed_passages
+from edl_core.pipeline.learn_links import train_ranker
 from edl_core.pretrained import encoder_setting
 from edl_core.tagging.evidence import with_evidence
 from edl_core.tagging.rules import Rules
@@ -21,30 +21,40 @@ from edl_core.tagging.settings import PRESETS
 from edl_core.tagging.team import names_in
 from edl_core.tagging.train import train
 
+MAX_SENTENCES = {"quick": 8_000, "light": 50_000, "zhi": 50_000, "full": 50_000}
+"""The newest are learned from. `quick` holds its sentences' vectors in memory."""
+RANKER_DOCUMENTS = 200
+
 
 def run_train(run: jobs.Run) -> None:
-    project = run.project
+    project, preset = run.project, run.job.params["preset"]
     run.progress("Collecting the done sentences", 0, 0)
-    silver = list(corpus.silver(project))
-    training, held_out = heldout.split([document for document, _ in silver])
-    kb, names = starter_kb(run.progress), names_in(training)
-    rules = {lang: Rules(reader_for(project, lang), kb, names, project.types) for lang in {d.lang for d, _ in silver}}
+    silver = corpus.to_learn_from(project, MAX_SENTENCES[preset])
+    training, held_out = heldout.split(
+        [own.document for own in silver], {own.document.id for own in silver if own.worked.row.is_blind}
+    )
+    kb, names = knowledge.kb_for(project, run.progress), names_in(training)
+    readers = {lang: reader_for(project, lang) for lang in {own.document.lang for own in silver}}
+    rules = {lang: Rules(reader, kb, names, project.types) for lang, reader in readers.items()}
     passages = []
     for done, document in enumerate(training):
         run.progress("Gathering evidence", done, len(training))
         passages.append(with_evidence(document, rules[document.lang]))
     lent = []
-    for documents, readers in borrowing.borrowed(project):
+    for documents, theirs in borrowing.borrowed(project, kb):
         run.progress("Reading borrowed data", 0, 0)
-        lent += borrowed_passages(documents, readers, kb, project.types)
-    settings = replace(PRESETS[run.job.params["preset"]], encoder=encoder_setting())
+        lent += borrowed_passages(documents, theirs, kb, project.types)
+    settings = replace(PRESETS[preset], encoder=encoder_setting())
     tagger = train(passages, settings, project.types, lent, progress=run.progress)
+    added = knowledge.as_entities(project.added.all())
+    ranker = train_ranker(training[-RANKER_DOCUMENTS:], readers, kb, added, progress=run.progress)
 
     version = ModelVersion(
         project=project,
         folder_name=uuid.uuid4().hex,
         settings=asdict(settings),
-        revisions={layer: revision for _, revisions in silver for layer, revision in revisions.items()},
+        revisions={own.document.id: own.worked.revisions() for own in silver},
+        is_asked_for=run.job.user_id is not None,
         sentences=tagger.record["sentences"],
         borrowed_sentences=tagger.record["borrowed_sentences"],
         names=tagger.record["names"],
@@ -59,12 +69,12 @@ def run_train(run: jobs.Run) -> None:
         if (live := run.project.live_model) and live.scores:
             try:
                 version.is_worse = heldout.is_worse(
-                    held_out, found, heldout.predictions(open_model(live.folder), held_out, rules)
+                    held_out, found, heldout.predictions(open_model(live), held_out, rules)
                 )
             except EdlError:  # the live model no longer opens, so any model is better
                 version.is_worse = False
     tagger.record |= {"project": project.name, "lang": project.lang, "held_out_scores": version.scores}
-    tagger.save(version.folder)
+    tagger.save(version.folder, ranker.save)
     with run.publishing():
         _publish(run, version)
 

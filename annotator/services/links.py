@@ -1,103 +1,50 @@
-"""What a name can be linked to: the KB's entities, and the project's NIL clusters."""
+"""What a name can be linked to: the KB's entities, those that the team added, and the project's NIL clusters."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
-from django.db.models import Count, QuerySet
-from django.template.defaultfilters import pluralize
+from django.db.models import Exists, OuterRef
 
-from annotator.models import Document, Mention, NilCluster, Project
+from annotator.models import Document, Project
+from annotator.services import clusters, knowledge, labels
 from annotator.services.reading import reader_for
 from edl_core.errors import EdlError
-from edl_core.kb import Entity, starter_kb_if_built
+from edl_core.kb import Entity
 from edl_core.kb.sound import is_latin
-from edl_core.linking import Clusters, Linker, Name, name_of
-from edl_core.linking.nil import block, sounds_of
-from edl_core.text import NIL, is_nil
+from edl_core.linking import Linker, Ranker, name_of
+from edl_core.text import is_nil
 
-NEW_CLUSTER = f"{NIL}+"
-"""A link that asks for a cluster of its own, whatever others have the name."""
 SHOWN = 6
 MIN_PROBABILITY = 0.0005
 
-
-def mentions_of(project: Project) -> QuerySet[Mention]:
-    return Mention.objects.filter(layer__document__project=project).order_by()
+open_ranker = lru_cache(maxsize=4)(Ranker.load)
 
 
-def confirmed_links(project: Project, keys: Collection[str] | None = None) -> dict[str, Counter[str]]:
-    """How often people have linked each name to each entity or cluster."""
-    mentions = mentions_of(project).exclude(kb_id="", cluster=None)
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    chosen = mentions if keys is None else mentions.filter(key__in=keys)
-    for key, kb_id, cluster, times in chosen.values_list("key", "kb_id", "cluster").annotate(Count("pk")):
-        counts[key][kb_id or f"{NIL}{cluster}"] = times
-    return dict(counts)
+def ranker_of(project: Project) -> Ranker | None:
+    try:
+        return open_ranker(project.live_model.folder) if project.live_model else None
+    except EdlError:  # the suggestions job reports a damaged model
+        return None
 
 
-def clusters_of(project: Project, near: Name | None = None) -> Clusters:
-    """The clusters that have mentions: all, or those that could hold one name."""
-    rows = project.clusters.filter(mentions__isnull=False).distinct().order_by("pk")
-    clusters = Clusters()
-    for row in rows.filter(block__in=[block(spoken) for spoken in sounds_of(near)]) if near else rows:
-        clusters.add(row.link, row.type, row.sound)
-    return clusters
-
-
-def new_cluster(project: Project, name: Name) -> NilCluster:
-    """Not yet saved."""
-    kb, spoken = starter_kb_if_built(), sounds_of(name)[0][:300]
-    shown = name.translation or (name.romans[0].title() if name.romans and not is_latin(name.text) else name.text)
-    return NilCluster(
-        project=project,
-        name=shown[:300],
-        type=name.type,
-        sound=spoken,
-        block=block(spoken),
-        kb_version=kb.version if kb else "",
-    )
-
-
-def cluster_number(link: str) -> int | None:
-    digits = link.removeprefix(NIL)
-    return int(digits) if is_nil(link) and digits.isascii() and digits.isdigit() and len(digits) < 18 else None
-
-
-def cluster_id(project: Project, link: str) -> int:
-    number = cluster_number(link)
-    if number is None or not project.clusters.filter(pk=number).exists():
-        raise EdlError(f"{link} is not one of this project's NIL clusters.")
-    return number
-
-
-def choose_cluster(project: Project, link: str | None, name: Name) -> str:
-    """Bare NIL joins a cluster of the same name, if there is one. Otherwise a cluster is started."""
-    if link == NIL:
-        votes = sum(confirmed_links(project, name.keys).values(), Counter[str]())
-        same = next((other for other, _ in votes.most_common() if is_nil(other)), None)
-        if known := same or clusters_of(project, name).find(name):
-            return known
-    cluster = new_cluster(project, name)
-    cluster.save()
-    return cluster.link
+def _linker(project: Project, confirmed: Mapping[str, Counter[str]], is_blind: bool) -> Linker | None:
+    kb, added = knowledge.kb_if_built(project), knowledge.as_entities(project.added.all())
+    return Linker(kb, confirmed, added, None if is_blind else ranker_of(project)) if kb else None
 
 
 def describe(project: Project, links: Iterable[str | None]) -> dict[str, dict[str, str]]:
     """A name and a description for each link that has them."""
-    wanted = {link for link in links if link}
-    kb = starter_kb_if_built()
-    described = {id: _entity(entity) for id, entity in kb.get(wanted).items()} if kb and wanted else {}
-    if numbers := [number for link in wanted if (number := cluster_number(link))]:
-        for cluster in project.clusters.filter(pk__in=numbers).annotate(
-            uses=Count("mentions__layer__document", distinct=True)
-        ):
-            where = f"{cluster.uses} document{pluralize(cluster.uses)}"
-            described[cluster.link] = {
-                "name": cluster.name,
-                "type": cluster.type,
-                "description": f"NIL cluster in {where}",
-            }
+    wanted, described = {link for link in links if link}, {}
+    for chunk in labels.chunks(link for link in wanted if is_nil(link)):
+        for link, name, type in project.clusters.filter(link__in=chunk).values_list("link", "name", "type"):
+            described[link] = {"name": name, "type": type, "description": f"Not in the knowledge base ({link})"}
+    if ids := {link for link in wanted if not is_nil(link)}:
+        kb = knowledge.kb_if_built(project)
+        described |= {id: _entity(entity) for id, entity in (kb.get(ids) if kb else {}).items()}
+        for chunk in labels.chunks(ids - described.keys()):
+            described |= {e.id: _entity(e) for e in knowledge.as_entities(project.added.filter(link__in=chunk))}
     return described
 
 
@@ -105,36 +52,42 @@ def _entity(entity: Entity) -> dict[str, str]:
     return {"name": entity.name, "type": entity.type, "description": entity.description}
 
 
-def candidates(document: Document, start: int, end: int, type: str, translation: str = "") -> list[dict[str, Any]]:
+def candidates(
+    document: Document, start: int, end: int, type: str, translation: str, is_blind: bool
+) -> list[dict[str, Any]]:
     """What a span may refer to, best first: entities, and clusters with a name like it."""
-    project, kb = document.project, starter_kb_if_built()
-    name = name_of(document.text[start:end], type, reader_for(project, document.lang), translation)
-    confirmed = confirmed_links(project, name.keys)
-    ranked = Linker(kb, confirmed).rank(name).candidates if kb else []
+    project = document.project
+    name = name_of(document.text[start:end], type, reader_for(project, document.lang, is_blind), translation)
+    confirmed = {} if is_blind else labels.confirmed_links(project, name.keys, hidden_in(document))
     # A confirmed link takes nearly all of the probability, and must not push its rivals off the list.
-    unswayed = Linker(kb).rank(name).candidates if kb and confirmed else []
-    plausible = {entity.id for entity, probability in (*ranked, *unswayed) if probability >= MIN_PROBABILITY}
-    found: list[dict[str, Any]] = [{"id": e.id, **_entity(e), "probability": p} for e, p in ranked if e.id in plausible]
+    linkers = (_linker(project, votes, is_blind) for votes in [confirmed, {}][: 1 + bool(confirmed)])
+    rankings = [linker.rank(name).candidates if linker else [] for linker in linkers]
+    plausible = {entity.id for ranked in rankings for entity, probability in ranked if probability >= MIN_PROBABILITY}
+    found: list[dict[str, Any]] = [
+        {"id": e.id, **_entity(e), "probability": p} for e, p in rankings[0] if e.id in plausible
+    ]
     same = [link for votes in confirmed.values() for link in votes if is_nil(link)]
-    near = [link for link, alike in clusters_of(project, name).near(name)[:2] if alike > 0.6 and link not in same]
+    near = [] if is_blind else [link for link in clusters.clusters_of(project).near(name) if link not in same][:2]
     described = describe(project, [*same, *near])
     first, last = ([{"id": link, **described[link]} for link in dict.fromkeys(links)] for links in (same, near))
     return [*first, *found[: SHOWN - len(last)], *last][:SHOWN]
 
 
-def search(project: Project, typed: str, type: str = "", lang: str = "") -> list[dict[str, Any]]:
-    """By English, by the original script, by romanization or by id."""
-    kb = starter_kb_if_built()
-    name = name_of(
-        typed.strip(),
-        type,
-        reader_for(project, lang or project.lang),
-        typed.strip() if is_latin(typed) else "",
+def hidden_in(document: Document) -> Document | None:
+    """The document itself, if several people have it: one's labels must not reach another as aids."""
+    return document if document.takers > 1 or (document.takers and document.is_open) else None
+
+
+def search(project: Project, typed: str, type: str = "", is_blind: bool = False) -> list[dict[str, Any]]:
+    """By English, by the original script, by romanization, by id or by address."""
+    typed = typed.strip()
+    name = name_of(typed, type, reader_for(project, project.lang, is_blind), typed if is_latin(typed) else "")
+    linker = _linker(project, {} if is_blind else labels.confirmed_links(project, name.keys), is_blind)
+    entities = [{"id": entity.id, **_entity(entity)} for entity in (linker.search(name) if linker else [])]
+    used = project.clusters.filter(Exists(project.mentions.filter(link=OuterRef("link")))).values_list(
+        "link", flat=True
     )
-    entities = Linker(kb, confirmed_links(project, name.keys)).search(name) if kb else []
-    named = project.clusters.filter(mentions__isnull=False, name__icontains=typed.strip()).distinct().order_by("pk")
-    clusters = describe(project, [cluster.link for cluster in named[:3]])
-    return [
-        *({"id": id, **shown} for id, shown in clusters.items()),
-        *({"id": e.id, **_entity(e)} for e in entities),
-    ][:8]
+    own = [] if is_blind else [*used.filter(link=typed.upper()), *used.filter(name__icontains=typed)[:2]]
+    own += clusters.clusters_of(project).near(name)[:1] if name.parts and not is_blind else []
+    nils = [{"id": id, **shown} for id, shown in describe(project, own).items()]
+    return [*entities[:1], *nils, *entities[1:]][:8] if typed.upper() not in own else [*nils, *entities][:8]

@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
 from annotator.models import Note, Project
 from annotator.services import upkeep
@@ -10,6 +10,10 @@ from edl_core.errors import EdlError
 from edl_core.text import phrase_key
 
 DESIGNATORS = ("before", "after")
+
+
+def listing(project: Project, q: str = "") -> QuerySet[Note]:
+    return project.notes.filter(Q(key__contains=phrase_key(q) or q) | Q(value__icontains=q)).order_by("-updated_at")
 
 
 @transaction.atomic
@@ -31,4 +35,6 @@ def save_note(project: Project, user: User, kind: str, word: str, value: str, la
     same_word.filter(kind__in=DESIGNATORS if kind in DESIGNATORS else [kind]).delete()
     if not value:
         return None
-    return project.notes.create(author=user, lang=lang or project.lang, kind=kind, word=word, key=key, value=value)
+    return project.notes.create(
+        author=user.username, lang=lang or project.lang, kind=kind, word=word, key=key, value=value
+    )

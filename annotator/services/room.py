@@ -3,57 +3,62 @@
 from collections.abc import Mapping
 from typing import Any
 
-import regex
-
-from annotator.models import Document, Layer, Suggestions
-from annotator.services import layers, links, upkeep
-from annotator.services.reading import reader_for
+from annotator.models import ADJUDICATED, Document, Layer, Suggestions
+from annotator.services import adjudication, layers, links, upkeep
+from annotator.services.lines import is_right_to_left
+from annotator.services.reading import glossary_of, reader_for
 from annotator.services.status import engine_status
 from edl_core.reading import Reader, Word
 from edl_core.text import letters
 
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
-_LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}")
 
+def state(document: Document, layer: Layer | None, known: Mapping[str, str], of: str | None = None) -> dict[str, Any]:
+    """The parts whose versions differ from the `known` ones, with every part's version.
 
-def state(
-    document: Document, layer: Layer | None, known: Mapping[str, str], looking_on: bool = False
-) -> dict[str, Any]:
-    """The parts whose versions differ from the `known` ones, with every part's version."""
+    `of` names the layer if it is not the person's own. Adjudication has the annotators' work for its suggestions.
+    """
     project = document.project
-    made = Suggestions.objects.filter(document=document).values_list("knowledge", "made_at").first()
-    if not looking_on:
-        upkeep.is_on_screen(document, made[0] if made else None)
+    is_blind, is_glossed = (
+        document.is_blind and of is None,
+        document.pk <= project.glossed_through and bool(glossary_of(project)),
+    )
+    is_aided = of is None and not is_blind
+    made = (
+        Suggestions.objects.filter(document=document).values_list("knowledge", "made_at").first() if is_aided else None
+    )
+    upkeep.is_on_screen(document, (made[0] if made else None) if is_aided else project.knowledge, is_glossed)
+    is_translated = document.content.machine_translation is not None
     versions = {
-        "reading": f"{project.glossary}.{project.notes_revision}.{int(document.machine_translation is not None)}",
-        "suggestions": str(made[1].timestamp()) if made and not looking_on else "none",
+        "reading": f"{project.glossary}.{project.notes_revision}.{int(is_translated)}",
+        "suggestions": adjudication.version(document)
+        if of == ADJUDICATED
+        else str(made[1].timestamp())
+        if made
+        else "none",
         "layer": str(layer.revision if layer else 0),
     }
-    is_stale = made is not None and 0 < made[0] < project.knowledge
     parts = {
-        "reading": lambda: _reading(document),
-        "suggestions": lambda: None if looking_on else _suggestions(document),
+        "reading": lambda: _reading(document, is_blind),
+        "suggestions": lambda: adjudication.view(document) if of == ADJUDICATED else made and _suggestions(document),
         "layer": lambda: layers.snapshot(layer),
     }
     changed = {name: build() for name, build in parts.items() if known.get(name) != versions[name]}
-    return changed | {
-        "versions": versions,
-        "types": project.types,
-        "engine": engine_status(project, document.pk <= project.glossed_through, bool(made) or looking_on, is_stale),
-    }
+    is_stale = made is not None and 0 < made[0] < project.knowledge
+    engine = engine_status(project, is_glossed, bool(made) or not is_aided, is_stale)
+    if is_glossed and not is_aided:
+        detail = "This document has no suggestions, so that it shows how far people agree by themselves."
+        engine |= {"label": "Blind: no suggestions" if is_blind else "", "detail": detail, "warning": False}
+    return changed | {"versions": versions, "types": project.types, "keys": project.keys, "engine": engine}
 
 
-def is_right_to_left(text: str) -> bool:
-    """A few Latin names do not turn an Urdu sentence round."""
-    return 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(_LEFT_TO_RIGHT.findall(text))
-
-
-def _reading(document: Document) -> dict[str, Any]:
-    text, reader = document.as_text(), reader_for(document.project, document.lang)
+def _reading(document: Document, is_blind: bool) -> dict[str, Any]:
+    text, reader = document.as_text(), reader_for(document.project, document.lang, is_blind)
     read = reader.sentences(text)
     words = {word.text: word for sentence in read for word in sentence}
     word_number = {form: number for number, form in enumerate(words)}
-    english = text.translated_sentences() if document.translation else document.machine_translation or [""] * len(read)
+    english = (
+        text.translated_sentences() if text.translation else document.content.machine_translation or [""] * len(read)
+    )
     line_number = {line: number for number, line in enumerate(dict.fromkeys(english))}
     sentences = [
         {
@@ -68,7 +73,7 @@ def _reading(document: Document) -> dict[str, Any]:
         "words": [_word(word, reader) for word in words.values()],
         "sentences": sentences,
         "translations": list(line_number),
-        "translated_by": "" if document.translation else document.project.translation_model,
+        "translated_by": "" if text.translation else document.project.translation_model,
     }
 
 

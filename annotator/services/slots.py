@@ -10,13 +10,14 @@ An edit is a list of changes, each with a slot's value `before` and `after`. It 
 only if every slot still holds its `before` (or already its `after`). Undoing is the same edit, reversed.
 """
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from annotator.models import Review
 from edl_core.formats.records import Text
+from edl_core.text import Mention
 
 MAX_CHANGES = 5000
 
@@ -30,6 +31,12 @@ class MentionValue(BaseModel):
     link: Annotated[Text, Field(min_length=1, max_length=200)] | None = None
     origin: Text = Field("manual", max_length=20)
     model: int | None = Field(None, ge=0, lt=2**31)
+
+
+def value_of(mention: Mention) -> dict[str, Any]:
+    """An engine's mention as a slot holds it."""
+    told = {name: getattr(mention, name) for name in ("type", "mention_type", "translation", "origin")}
+    return told | {"link": mention.kb_id, "model": None}
 
 
 Value = MentionValue | Annotated[Text, Field(min_length=1, max_length=2000)] | None
@@ -66,6 +73,14 @@ class Change(BaseModel):
 class Request(BaseModel):
     id: UUID
     document: int = Field(ge=0, lt=2**63)
+    layer: Literal["own", "adjudicated"] = "own"
     action: Literal["do", "undo", "redo"] = "do"
     label: Text = Field("", max_length=100)
     changes: list[Change] = Field(min_length=1, max_length=MAX_CHANGES)
+
+    @model_validator(mode="after")
+    def _one_change_a_slot(self) -> Self:
+        slots = {(change.document or self.document, change.kind, *change.numbers) for change in self.changes}
+        if len(slots) < len(self.changes):
+            raise ValueError("a slot is changed twice")
+        return self

@@ -1,9 +1,10 @@
 """Tells people what the engine and the jobs are doing."""
 
+import logging
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.timesince import timesince
 
@@ -11,17 +12,26 @@ from annotator.models import Job, Project
 from annotator.services import jobs, upkeep
 from edl_core.pretrained import encoder_setting
 
+_AIDS = (Job.Kind.IMPORT, Job.Kind.STUDY, Job.Kind.SUGGEST, Job.Kind.PRIME, Job.Kind.TRANSLATE, Job.Kind.TRAIN)
+_UNSEEN = (Job.Kind.TALLY, Job.Kind.TAG, Job.Kind.PREVIEW, Job.Kind.CHUNK)
+
+logger = logging.getLogger(__name__)
+
+
+def active_jobs(project: Project) -> QuerySet[Job]:
+    return project.jobs.filter(state__in=Job.ACTIVE).order_by()
+
 
 def engine_status(
     project: Project, is_glossed: bool = True, has_suggestions: bool = True, is_stale: bool = False
 ) -> dict[str, Any]:
     """Where suggestions come from just now, in a few words and in a sentence."""
-    active = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
+    active = set(active_jobs(project).filter(kind__in=_AIDS).values_list("kind", flat=True))
 
     def status(label: str, detail: str = "", is_warning: bool = False) -> dict[str, Any]:
         return {"label": label, "detail": detail, "warning": is_warning, "busy": bool(active)}
 
-    if active and not jobs.worker_is_alive():
+    if jobs.lack_a_worker(active):
         return status(
             "No worker is running",
             "Glosses and suggestions wait until one starts. Edits are still saved.",
@@ -39,6 +49,10 @@ def engine_status(
         return status("Suggestions are limited", trouble, True)
     if is_stale and Job.Kind.SUGGEST in active:
         return status("Updating suggestions…", "The sentence that you are on keeps those that it has.")
+    newest = project.models.defer("revisions").first()
+    if newest and newest.trouble and newest != project.live_model:
+        in_use = project.live_model or "the day-zero tagger, or known names,"
+        return status(f"{newest} cannot be used", f"{newest.trouble} Suggestions come from {in_use} meanwhile.", True)
     if model := project.live_model:
         is_new = timezone.now() - model.created_at < timedelta(minutes=1)
         when = "just now" if is_new else f"{timesince(model.created_at, depth=1)} ago"
@@ -56,9 +70,19 @@ def engine_status(
     )
 
 
+def outage(error: Exception) -> str:
+    """For a request that the database or the data folder failed. The details go only to the log."""
+    logger.error("A request failed: %s", error)
+    if "full" in str(error) or "No space" in str(error):
+        return (
+            "The server’s disk is full. Nothing that was saved is lost. Ask whoever runs the server to free some space."
+        )
+    return "The server cannot reach its database or its data folder just now. Nothing that was saved is lost."
+
+
 def jobs_to_show(project: Project, kind: str = "") -> list[Job]:
     """What is under way, what people asked for lately, and the app's own jobs only if they last failed."""
-    recent = list((project.jobs.filter(kind=kind) if kind else project.jobs.all())[:60])
+    recent = list((project.jobs.filter(kind=kind) if kind else project.jobs.exclude(kind__in=_UNSEEN))[:60])
     latest = {job.kind: job for job in reversed(recent)}
     shown = [
         job

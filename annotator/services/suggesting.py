@@ -1,38 +1,28 @@
 """The jobs that prepare documents: suggestions, the day-zero tagger, translations. They need torch."""
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count
 
-from annotator.models import Document, Mention, Project, Rejection, Suggestions
-from annotator.services import jobs, links, upkeep
-from annotator.services.reading import reader_for
+from annotator.models import Content, Document, Mention, Proposal, Suggestions
+from annotator.services import clusters, jobs, links, queue, upkeep
+from annotator.services.engine import Engine
 from edl_core import text
-from edl_core.errors import EdlError
-from edl_core.kb import starter_kb
-from edl_core.linking import Linker
+from edl_core.linking import Clusters
 from edl_core.pipeline.link import link
-from edl_core.pipeline.suggest import suggest
+from edl_core.pipeline.suggest import uncertainty
 from edl_core.pretrained import encoder_setting
 from edl_core.pretrained.encoder import get_encoder
 from edl_core.pretrained.translator import get_translator
-from edl_core.romanize import romanizer
 from edl_core.tagging import priming
-from edl_core.tagging.rules import Rules
-from edl_core.tagging.tagger import Tagger
-from edl_core.tagging.team import TeamNames, Verdict
-from edl_core.text.bio import label
 
-open_model = lru_cache(maxsize=4)(Tagger.load)
+MAX_REFRESHED = 3 * upkeep.FRESH_AHEAD
+"""After one lesson. A document that is less doubtful now drops back in the queue, and another comes up."""
 
 
-def run_warm_up(run: jobs.Run) -> None:
-    """What the first upload would otherwise have to wait for."""
-    romanizer.start()
-    starter_kb(run.progress)
-    # The day-zero tagger is there only if the encoder has been downloaded.
+def warm_up() -> None:
+    """The day-zero tagger is there only if the encoder has been downloaded."""
     if encoder_setting() and priming.folder_for(encoder_setting(), text.DEFAULT_TYPES).exists():
         get_encoder(encoder_setting()).load()
 
@@ -46,74 +36,54 @@ def run_prime(run: jobs.Run) -> None:
         run.finish()
 
 
-def _tagger(project: Project, problems: list[str]) -> Tagger | None:
-    """The live model, or else the day-zero tagger if it is ready. Suggestions never wait for a download."""
-    if project.live_model:
-        try:
-            return open_model(project.live_model.folder)
-        except EdlError as error:
-            problems.append(f"{project.live_model} cannot be used. {error}")
-    if not encoder_setting() or not priming.labels_for(project.types):
-        return None
-    folder = priming.folder_for(encoder_setting(), project.types)
-    if not folder.exists():
-        upkeep.ask_for_tagger(project)
-        return None
-    try:
-        return open_model(folder)
-    except EdlError as error:
-        problems.append(str(error))
-        return None
-
-
-def team_names(project: Project) -> TeamNames:
-    """As `team.names_in` gives them, but counted by the database, and with unfinished work too."""
-    mentions = links.mentions_of(project).values_list("key", "layer__document__name", "type", "mention_type")
-    touching = Mention.objects.filter(layer=OuterRef("layer"), start__lt=OuterRef("end"), end__gt=OuterRef("start"))
-    refused = Rejection.objects.filter(~Exists(touching), layer__document__project=project)
-    rejections = refused.values_list("key", "layer__document__name")
-    verdicts = [
-        Verdict(key, label(text.Mention(0, 0, type, kind)), document, times)
-        for key, document, type, kind, times in mentions.annotate(Count("pk"))
-    ]
-    verdicts += [
-        Verdict(key, "", document, times) for key, document, times in rejections.order_by().annotate(Count("pk"))
-    ]
-    return TeamNames(verdicts)
-
-
 def run_suggest(run: jobs.Run) -> None:
     """Goes on until no document is waiting. After each one it looks again for the most urgent."""
-    kb, done, knowledge = starter_kb(run.progress), 0, 0
-    problems: list[str] = []
-    while document := upkeep.next_to_suggest(project := run.project):
-        waiting = upkeep.coming_up(project, upkeep.PREPARED_AHEAD).filter(suggestions=None).count()
+    engine, done, since = None, 0, 0
+    while True:
+        project = run.project
+        if engine and engine.project.knowledge != project.knowledge:
+            engine, since = None, done
+        if not (document := upkeep.next_to_suggest(project, done - since < MAX_REFRESHED)):
+            break
+        waiting = upkeep.coming_up(project, upkeep.PREPARED_AHEAD).filter(suggestions=None, is_blind=False).count()
         run.progress("Suggesting names", done, done + max(waiting, 1))
         # An edit that comes while these are being made sets the mark back to 0, and they are made again.
         Suggestions.objects.filter(document=document).update(knowledge=project.knowledge)
         try:
-            if knowledge != project.knowledge or document.is_taken:
-                knowledge, problems = project.knowledge, []
-                tagger, names = _tagger(project, problems), team_names(project)
-                linker, clusters = Linker(kb, links.confirmed_links(project)), links.clusters_of(project)
-            reader, engine_document = reader_for(project, document.lang), document.as_text()
-            found = suggest(engine_document, Rules(reader, kb, names, project.types), tagger)
-            wanted = tuple(mention for mention in found.names if mention.type in project.types)
-            linked = link(replace(engine_document, mentions=wanted), reader, linker, clusters).mentions
-            model = project.live_model.number if project.live_model and not problems else None
-            fields = {
-                "names": [_record(m, model) for m in linked],
-                "hints": [_record(m, model) for m in found.hints],
-            }
-            with run.publishing():
-                Suggestions.objects.update_or_create(
-                    document=document, defaults=fields, create_defaults=fields | {"knowledge": knowledge}
-                )
+            if engine is None or document.takers:
+                engine = Engine(project, run.progress)
+            _suggest(run, engine, document, project.knowledge)
         except Exception:
             Suggestions.objects.filter(document=document).update(knowledge=0)
             raise
         done += 1
-    run.finish(problems=problems)
+    run.finish(problems=engine.problems if engine else ())
+
+
+def _suggest(run: jobs.Run, engine: Engine, row: Document, knowledge: int) -> None:
+    project = engine.project
+    proposed = Proposal.objects.filter(document=row).values_list("names", flat=True).first() or []
+    given = [text.Mention(*own) for own in proposed]
+    given = [replace(m, type=project.current_type(m.type), origin="imported") for m in given]
+    ((document, found),) = engine.find([row.as_text()], row, given)
+    # The entities of the documents that the team has done lately stand for the corpus.
+    lately = project.layers.exclude(document=row).filter(document__is_gold=False).order_by("-pk").values("pk")[:200]
+    linked = Mention.objects.filter(layer__in=lately).exclude(link="")
+    corpus = dict(linked.values_list("link").annotate(Count("layer", distinct=True)))
+    own_clusters = Clusters() if links.hidden_in(row) else clusters.clusters_of(project)
+    names = link(document, engine.reader(row.lang), engine.linker([document], row), own_clusters, corpus).mentions
+    kept = {mention.span: mention.kb_id for mention in given if mention.kb_id}
+    model = engine.version.number if engine.version else None
+    fields = {
+        "names": [_record(m, model) | {"link": kept.get(m.span, m.kb_id)} for m in names],
+        "hints": [_record(m, model) for m in found.hints],
+    }
+    with run.publishing():
+        if Document.objects.filter(pk=row.pk).update(uncertainty=uncertainty(found, document)):
+            queue.reorder(project, Document.objects.filter(pk=row.pk))
+            Suggestions.objects.update_or_create(
+                document=row, defaults=fields, create_defaults=fields | {"knowledge": knowledge}
+            )
 
 
 def _record(mention: text.Mention, model: int | None) -> dict[str, Any]:
@@ -128,4 +98,5 @@ def run_translate(run: jobs.Run) -> None:
         sentences = [document.text[start:end] for start, end in document.sentence_spans()]
         english = translator.translate(sentences, document.lang, run.progress)
         with run.publishing():
-            Document.objects.filter(pk=document.pk, project__translation_model=name).update(machine_translation=english)
+            wanted = Content.objects.filter(document=document, document__project__translation_model=name)
+            wanted.update(machine_translation=english)

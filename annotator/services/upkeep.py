@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Document, Job, Project
-from annotator.services import jobs
+from annotator.services import jobs, queue
 from edl_core.pretrained import encoder_setting
 
 FRESH_AHEAD = 8
@@ -23,9 +23,9 @@ def learned_something(project: Project) -> None:
     jobs.enqueue(Job.Kind.SUGGEST, project)
 
 
-def _ask(project: Project, kind: str, unless: tuple[str, ...] = ()) -> None:
+def ask(project: Project, kind: str, unless: tuple[str, ...] = ()) -> None:
     """Queue a job, if it is not under way and has not just failed or been cancelled."""
-    is_under_way = project.jobs.filter(kind__in=(kind, *unless), state__in=Job.ACTIVE).exists()
+    is_under_way = Job.objects.filter(state__in=Job.ACTIVE, project=project, kind__in=(kind, *unless)).exists()
     if not is_under_way and not jobs.recent_failure(project, kind, RETRY_AFTER):
         jobs.enqueue(kind, project)
 
@@ -33,23 +33,24 @@ def _ask(project: Project, kind: str, unless: tuple[str, ...] = ()) -> None:
 def ask_for_tagger(project: Project) -> None:
     """Download the encoder, and train the day-zero tagger."""
     if encoder_setting():
-        _ask(project, Job.Kind.PRIME)
+        ask(project, Job.Kind.PRIME)
 
 
-def is_on_screen(document: Document, suggested_with: int | None) -> None:
+def is_on_screen(document: Document, suggested_with: int | None, is_glossed: bool) -> None:
     """Put a document that somebody is looking at first in line for whatever it lacks."""
-    project = document.project
-    is_stale = suggested_with != project.knowledge and document.pk <= project.glossed_through
-    if document.pk > project.glossed_through:
-        _ask(project, Job.Kind.STUDY, unless=(Job.Kind.IMPORT,))
-    is_untranslated = project.translation_model and not document.translation and document.machine_translation is None
-    is_lacking = suggested_with != project.knowledge or is_untranslated
-    if is_lacking and (not document.opened_at or document.opened_at < timezone.now() - ON_SCREEN / 4):
+    project, content = document.project, document.content
+    is_stale = suggested_with != project.knowledge and not document.is_blind
+    is_untranslated = project.translation_model and not content.translation and content.machine_translation is None
+    if (is_stale or is_untranslated) and (
+        not document.opened_at or document.opened_at < timezone.now() - ON_SCREEN / 4
+    ):
         Document.objects.filter(pk=document.pk).update(opened_at=timezone.now())
-    if is_stale:
-        _ask(project, Job.Kind.SUGGEST)
+    if not is_glossed:
+        ask(project, Job.Kind.STUDY, unless=(Job.Kind.IMPORT,))
+    elif is_stale:
+        ask(project, Job.Kind.SUGGEST)
     if is_untranslated:
-        _ask(project, Job.Kind.TRANSLATE)
+        ask(project, Job.Kind.TRANSLATE)
 
 
 def on_screen(project: Project) -> QuerySet[Document]:
@@ -57,20 +58,21 @@ def on_screen(project: Project) -> QuerySet[Document]:
 
 
 def coming_up(project: Project, count: int) -> QuerySet[Document]:
-    return project.documents.filter(pk__in=project.documents.filter(is_taken=False).values("pk")[:count])
+    head = list(queue.waiting(project).values_list("pk", flat=True)[:count])
+    return Document.objects.filter(pk__in=head).order_by("-priority", "pk")
 
 
-def next_to_suggest(project: Project) -> Document | None:
+def next_to_suggest(project: Project, refresh: bool = True) -> Document | None:
     """Suggestions lean on the glossary, so a new document waits until it is in there."""
-    is_glossed = Q(pk__lte=project.glossed_through)
-    is_stale = is_glossed & ~Q(suggestions__knowledge=project.knowledge)
+    is_ready = Q(pk__lte=project.glossed_through, is_blind=False)
+    is_stale = is_ready & ~Q(suggestions__knowledge=project.knowledge)
     return (
         on_screen(project).filter(is_stale).first()
-        or coming_up(project, FRESH_AHEAD).filter(is_stale).first()
-        or coming_up(project, PREPARED_AHEAD).filter(is_glossed, suggestions=None).first()
+        or (coming_up(project, FRESH_AHEAD).filter(is_stale).first() if refresh else None)
+        or coming_up(project, PREPARED_AHEAD).filter(is_ready, suggestions=None).first()
     )
 
 
 def next_to_translate(project: Project) -> Document | None:
-    lacking = Q(translation="", machine_translation__isnull=True)
+    lacking = Q(content__translation="", content__machine_translation__isnull=True)
     return on_screen(project).filter(lacking).first() or coming_up(project, FRESH_AHEAD).filter(lacking).first()

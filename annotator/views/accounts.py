@@ -1,20 +1,20 @@
+from typing import TypeVar
+
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
-from django.db import connection
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 
 from annotator.services import accounts
 from annotator.views.base import user_of
 
-
-@login_not_required
-def health(request: HttpRequest) -> HttpResponse:
-    connection.ensure_connection()
-    return HttpResponse("ok", content_type="text/plain")
+F = TypeVar("F", bound=Form)
+_BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 @login_not_required
@@ -28,7 +28,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     elif form.is_valid():
         user = form.save(commit=False)
         accounts.accept(invitation, user)
-        login(request, user)
+        login(request, user, _BACKEND)
     else:
         form.fields["username"].help_text = form.fields["password2"].help_text = ""
         form.fields["password1"].help_text = "At least 8 characters."
@@ -36,16 +36,38 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     return redirect(invitation.project or "home")
 
 
+@login_not_required
+def reset_password(request: HttpRequest, token: str) -> HttpResponse:
+    reset = accounts.open_reset(token)
+    if reset is None:
+        return render(request, "accounts/used.html", status=404)
+    form = _briefly(SetPasswordForm(reset.user, request.POST or None))
+    if form.is_valid():
+        accounts.use_reset(reset, form.cleaned_data["new_password1"])
+        login(request, reset.user, _BACKEND)
+        messages.success(request, "Your password is changed.")
+        return redirect("home")
+    return render(request, "accounts/reset.html", {"form": form, "reset": reset})
+
+
+def _briefly(form: F) -> F:
+    form.fields["new_password1"].help_text, form.fields["new_password2"].help_text = "At least 8 characters.", ""
+    return form
+
+
+@never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    user, wants_token = user_of(request), "token" in request.POST
-    form = PasswordChangeForm(user, None if wants_token else request.POST or None)
+    user, wanted = user_of(request), request.POST.get("token")
+    form = _briefly(PasswordChangeForm(user, None if wanted else request.POST or None))
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed.")
         return redirect("account")
-    form.fields["new_password1"].help_text, form.fields["new_password2"].help_text = (
-        "At least 8 characters.",
-        "",
+    if wanted == "revoke":
+        accounts.revoke_api_token(user)
+        messages.success(request, "The token no longer works.")
+        return redirect("account")
+    token = accounts.new_api_token(user) if wanted == "new" else ""
+    return render(
+        request, "accounts/account.html", {"form": form, "token": token, "has_token": hasattr(user, "auth_token")}
     )
-    token = accounts.new_api_token(user) if wants_token else ""
-    return render(request, "accounts/account.html", {"form": form, "token": token})

@@ -1,29 +1,13 @@
+"""The forms that show their own errors."""
+
 from django import forms
 
-from annotator.models import Export, Role, Upload
 from edl_core.errors import EdlError
-from edl_core.reading.notes import NOTE_KINDS
 from edl_core.text import DEFAULT_TYPES, language_code
 
 
-class Words(forms.CharField):
-    """A list, typed with spaces or commas between its items."""
-
-    def prepare_value(self, value: object) -> object:
-        return " ".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: object) -> list[str]:
-        return str(super().clean(value)).replace(",", " ").split()
-
-
 class ProjectForm(forms.Form):
-    name = forms.CharField(max_length=100, widget=forms.TextInput({"autofocus": True}))
-    types = Words(
-        initial=list(DEFAULT_TYPES),
-        label="Types of name",
-        help_text="The first nine get the keys 1 to 9. The usual five are person, organisation, "
-        "country or town (GPE), natural location, and facility.",
-    )
+    name = forms.CharField(max_length=100)
 
 
 class NewProjectForm(ProjectForm):
@@ -32,13 +16,20 @@ class NewProjectForm(ProjectForm):
         help_text="Its English name or its ISO 639 code. Any language will do.",
         widget=forms.TextInput({"list": "languages", "autocomplete": "off"}),
     )
-    field_order = ["name", "lang"]
+    types = forms.CharField(
+        initial=" ".join(DEFAULT_TYPES),
+        label="Types of name",
+        help_text="The usual five are person, organisation, country or town (GPE), natural location, and facility.",
+    )
 
     def clean_lang(self) -> str:
         try:
             return language_code(self.cleaned_data["lang"])
         except EdlError as error:
             raise forms.ValidationError(str(error)) from error
+
+    def clean_types(self) -> list[str]:
+        return str(self.cleaned_data["types"]).replace(",", " ").split()
 
 
 class SettingsForm(ProjectForm):
@@ -55,34 +46,3 @@ class SettingsForm(ProjectForm):
         "It is used for documents that came with no translation. The model is downloaded; your text never "
         "leaves this installation.",
     )
-
-
-class UploadForm(forms.Form):
-    kind = forms.ChoiceField(choices=Upload.Kind.choices)
-
-
-class ExportForm(forms.Form):
-    format = forms.ChoiceField(choices=Export.Format.choices)
-
-
-class TeamForm(forms.Form):
-    invite = forms.ChoiceField(choices=Role.choices, required=False)
-    withdraw = forms.IntegerField(required=False)
-    remove = forms.IntegerField(required=False)
-
-
-class ModelsForm(forms.Form):
-    preset = forms.CharField(required=False)
-    pin = forms.IntegerField(required=False)
-
-
-class NoteForm(forms.Form):
-    kind = forms.ChoiceField(choices=list(NOTE_KINDS.items()))
-    word = forms.CharField(max_length=100)
-    value = forms.CharField(max_length=300, required=False)
-    lang = forms.CharField(max_length=3, required=False)
-
-
-class AnswerForm(forms.Form):
-    question = forms.IntegerField()
-    answer = forms.CharField(max_length=2000)

@@ -1,14 +1,21 @@
+import sys
 from collections.abc import Callable
 
 from django.contrib import messages
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
+from annotator.services import status
 from edl_core.errors import EdlError
 
-POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
 
 
 class PageMiddleware:
@@ -26,10 +33,21 @@ class PageMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, EdlError) or request.method != "POST":
+        if isinstance(error, OperationalError | InterfaceError | OSError):
+            return server_error(request, status.outage(error))
+        if not isinstance(error, EdlError):
             return None
+        if request.method != "POST":
+            return server_error(request, str(error))
         messages.error(request, str(error))
         return go_back(request)
+
+
+def server_error(request: HttpRequest, message: str = "") -> HttpResponse:
+    """It needs no database, and so shows nobody as signed in."""
+    if not message and isinstance(error := sys.exception(), OperationalError | InterfaceError):
+        message = status.outage(error)
+    return HttpResponse(render_to_string("500.html", {"message": message}), status=503 if message else 500)
 
 
 def go_back(request: HttpRequest) -> HttpResponse:

@@ -1,27 +1,30 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotator.models import Job, Layer, LexiconEntry, Review
-from annotator.services import access, exports, jobs, links, projects, status, uploads
-from annotator.views.base import live_page, page_of, posted, project_page, user_of
-from annotator.views.forms import ExportForm, NewProjectForm, SettingsForm, UploadForm
+from annotator.models import Job, Role
+from annotator.services import access, deleting, inputs, jobs, projects, status, tallies, types, uploads
+from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
+from annotator.views.forms import NewProjectForm, SettingsForm
 from annotator.views.middleware import go_back
 from edl_core.errors import EdlError
 from edl_core.text.languages import common_language_names
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    own = access.projects_of(request.user).annotate(document_count=Count("documents")).order_by("-created_at")
-    return render(request, "projects/home.html", {"projects": own})
+    wanted = asked(inputs.Query, request)
+    page = page_of(request, access.projects_of(request.user).filter(name__icontains=wanted["q"]), 24)
+    return render(request, "projects/home.html", {"page": page, **wanted})
 
 
 def new(request: HttpRequest) -> HttpResponse:
     if not request.user.is_staff:
         raise PermissionDenied("Only a lead can start a project.")
+    if "file" in request.FILES:
+        return redirect(projects.create_from_archive(user_of(request), **posted(inputs.Archive, request)))
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
         try:
@@ -33,33 +36,34 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def sample(request: HttpRequest) -> HttpResponse:
-    own = access.projects_of(request.user, lead=True).filter(is_sample=True).first()
+    own = access.projects_of(request.user, Role.LEAD).filter(is_sample=True).first()
     return redirect(own or projects.create_sample(user_of(request)))
 
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk)
-    finished = Layer.objects.filter(document__project=project).exclude(finished_at=None)
-    # The template calls these, so that a poll with nothing new costs no counting.
-    counts = {
-        "documents": project.documents.count,
-        "finished": finished.values("document").distinct().count,
-        "sentences": Review.objects.filter(layer__document__project=project, status=Review.Status.DONE).count,
-        "names": links.mentions_of(project).count,
-        "glosses": LexiconEntry.objects.filter(upload__project=project).count,
-    }
+    summary, shown = tallies.summary_of(project), status.jobs_to_show(project)
+    # The template calls the functions, so that a poll with nothing new costs no counting.
     return live_page(
         request,
         "overview",
         project,
-        counts=counts,
+        shown,
+        project.knowledge,
+        summary["totals"],
+        totals=summary["totals"],
+        documents=project.documents.count,
+        glosses=lambda: sum(project.uploads.filter(size__gt=0).values_list("size", flat=True)),
+        previewed=uploads.listing(project)
+        .filter(is_imported=False)
+        .exclude(pk__in=[j.params.get("upload", 0) for j in shown]),
         engine=lambda: status.engine_status(project, bool(project.glossary)),
     )
 
 
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.get_project(request.user, pk, lead=True)
-    form = SettingsForm(request.POST or None, initial={name: getattr(project, name) for name in projects.EDITABLE})
+    project = access.get_project(request.user, pk, Role.LEAD)
+    form = SettingsForm(request.POST or None, initial=vars(project))
     if form.is_valid():
         try:
             projects.update_project(project, **form.cleaned_data)
@@ -69,30 +73,42 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             messages.success(request, "Saved.")
             return redirect("settings", pk)
-    return project_page(request, "settings", project, form=form)
+    return project_page(request, "settings", project, form=form, free_keys=types.KEYS)
 
 
 @require_POST
-def upload(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.get_project(request.user, pk, lead=True)
-    kind = posted(UploadForm, request)["kind"]
-    for file in request.FILES.getlist("files"):
-        try:
-            uploads.receive(project, user_of(request), kind, file)
-        except EdlError as error:
-            messages.error(request, str(error))
-    return redirect(project)
+def edit_types(request: HttpRequest, pk: int) -> HttpResponse:
+    """Each row has a type as it was, its name now, and its key. An empty name removes it."""
+    project, given = access.get_project(request.user, pk, Role.LEAD), posted(inputs.TypeRows, request)
+    rows = list(zip(given["old"], given["new"], given["key"], strict=False))
+    if {old for old, _, _ in rows} - {""} != set(project.types):
+        raise EdlError("The types have changed meanwhile. Look again.")
+    renamed = {old: new for old, new, _ in rows if old and new and old != new}
+    if renamed.keys() & renamed.values():
+        raise EdlError("Rename one of those types at a time, since a new name is also an old one.")
+    with transaction.atomic():
+        for old, name in renamed.items():
+            types.rename(project, old, name)
+        keys = {new: key for old, new, key in sorted(rows, key=lambda row: row[0] == row[1]) if new}
+        projects.update_project(project, types=[new for _, new, _ in rows if new], chosen_keys=keys)
+    messages.success(request, "Saved. Open rooms show the change within seconds.")
+    return redirect("settings", pk)
 
 
-def export(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.get_project(request.user, pk, lead=True)
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
     if request.method == "POST":
-        exports.request_export(project, user_of(request), **posted(ExportForm, request))
-        return redirect("export", pk)
-    return live_page(request, "export", project, Job.Kind.EXPORT, page=page_of(request, project.exports.all()))
+        if request.POST.get("name", "").strip() != project.name.strip():
+            raise EdlError("Nothing was deleted: that is not the project's name.")
+        deleting.delete_project(project)
+        messages.success(request, f"{project} is deleted.")
+        return redirect("home")
+    return project_page(
+        request, "delete", project, doomed=project, at_stake=deleting.at_stake(project), tab_name="settings"
+    )
 
 
 @require_POST
 def cancel_job(request: HttpRequest, pk: int) -> HttpResponse:
-    jobs.cancel(access.get_row(Job, request.user, pk, lead=True))
+    jobs.cancel(access.get_row(Job, request.user, pk, Role.LEAD))
     return go_back(request)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from edl_core.cli import corpora, knowledge, models
+from edl_core.cli import corpora, knowledge, models, scores
 from edl_core.errors import EdlError
 
 
@@ -27,7 +27,7 @@ class _Commands(click.Group):
         knowledge.link,
         knowledge.kb,
         corpora.convert,
-        corpora.score,
+        scores.score,
     ],
 )
 @click.version_option(package_name="chinese-room")

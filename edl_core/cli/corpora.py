@@ -1,15 +1,13 @@
-"""edl read, convert and score."""
+"""edl read and convert."""
 
-import json
-from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 import click
 
-from edl_core import formats, scoring
+from edl_core import formats
 from edl_core.cli import shared
-from edl_core.errors import EdlError
-from edl_core.formats import jsonl, tac
+from edl_core.formats import jsonl
 from edl_core.reading import Reader
 from edl_core.text import Document
 
@@ -46,36 +44,22 @@ def _tokens(document: Document, reader: Reader) -> list[dict[str, object]]:
 
 
 @click.command()
-@shared.source_argument
-@shared.from_option
+@shared.sources_argument
+@click.option("--from", "from_", type=click.Choice([*formats.READERS, "lexicon"]), help="IN's format.")
+@click.option("--column", default="", help="A table's column of text, by name or number.  [default: guessed]")
 @shared.to_option
 @shared.out_option
-def convert(source: Path, from_: str | None, to: str | None, out: Path) -> None:
-    """Write documents in another format."""
-    shared.say(formats.write_documents(shared.documents_in(source, from_), out, to))
+def convert(sources: list[Path], from_: str | None, column: str, to: str | None, out: Path) -> None:
+    """Write documents in another format, or lexicons as TSV. IN may be files, folders and zip files.
 
-
-@click.command()
-@click.option("--gold", required=True, type=shared.FILE)
-@click.option("--system", required=True, type=shared.FILE)
-@shared.types_option
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, with scores from 0 to 1.")
-def score(gold: Path, system: Path, types: list[str], as_json: bool) -> None:
-    """Compare a system's mentions with the right ones, by the TAC measures."""
-    right, given = (
-        [replace(d, id=tac.document_id(d.id)) for d in shared.documents_in(path, need_text=False)]
-        for path in (gold, system)
-    )
-    given = scoring.aligned(right, given)
-    if types and not any(mention.type in types for document in right for mention in document.mentions):
-        raise EdlError(f"{gold} has no names of the types {', '.join(types)}.")
-    results = scoring.score(right, given, types)
-    if as_json:
-        click.echo(json.dumps({name: counts.as_dict() for name, counts in results.items()}, indent=2))
+    If some documents cannot be read, the others are written and the command still fails.
+    """
+    if from_ == "lexicon":
+        with formats.output(out) as file:
+            formats.write_lexicon(shared.lexicon_in(sources), file)
         return
-    click.echo(f"{'':10} {'precision':>9} {'recall':>7} {'F1':>6}  measure")
-    has_links = any(mention.kb_id for document in right for mention in document.mentions)
-    for name, counts in results.items():
-        if has_links or not scoring.MEASURES[name].needs_links:
-            figures = f"{counts.precision:9.3f} {counts.recall:7.3f} {counts.fscore:6.3f}"
-            click.echo(f"{scoring.MEASURES[name].title:10} {figures}  {name}")
+    documents = shared.files_in(sources, report := formats.Report(), from_, column).documents()
+    first = list(islice(documents, 1))
+    if first or not report.errors:
+        shared.say(formats.write_documents(chain(first, documents), out, to))
+    shared.check(report)

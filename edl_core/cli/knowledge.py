@@ -1,17 +1,18 @@
 """edl link and edl kb."""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from edl_core import formats
 from edl_core.cli import shared
-from edl_core.formats import Source
-from edl_core.kb import Entity, KnowledgeBase, build_kb, read_entities, starter_kb
-from edl_core.linking import Linker, name_of
+from edl_core.errors import EdlError
+from edl_core.kb import KnowledgeBase, build_from, starter_kb
+from edl_core.linking import Linker, Ranker, name_of
+from edl_core.pipeline.silver import Silver
 from edl_core.reading import Reader
+from edl_core.text import Document, language_code
 
 
 @click.command()
@@ -20,6 +21,8 @@ from edl_core.reading import Reader
 @shared.lang_option
 @shared.lexicon_option
 @shared.kb_option
+@shared.model_option
+@click.option("--no-translation", is_flag=True, help="Match names only as they are written.")
 @shared.to_option
 @shared.out_option
 def link(
@@ -28,13 +31,15 @@ def link(
     lang: str,
     lexicons: list[Path],
     kb: Path | None,
+    model: Path | None,
+    no_translation: bool,
     to: str | None,
     out: Path,
 ) -> None:
     """Keep the spans and types, and decide every link."""
-    to = to or formats.format_to_write(out)
+    to, ranker = to or formats.format_to_write(out), Ranker.load(model) if model else None
     corpus = shared.corpus_of(shared.documents_in(source, from_), lang, lexicons, kb)
-    shared.say(formats.write_documents(corpus.linked(corpus.documents), out, to))
+    shared.say(formats.write_documents(corpus.linked(corpus.documents, ranker, not no_translation), out, to))
 
 
 @click.group()
@@ -43,26 +48,51 @@ def kb() -> None:
 
 
 @kb.command()
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=shared.FILE)
+@shared.sources_argument
+@click.option("--lang", "languages", multiple=True, help="Keep only English names and these; repeatable.")
+@click.option("--starter", is_flag=True, help="Add the starter KB's places.")
+@click.option("--credit", default="", help="Whom to credit, in data cards.")
 @shared.out_option
-def build(sources: list[Path], out: Path) -> None:
-    """Index entities from JSONL files into the folder OUT."""
-
-    def entities() -> Iterator[Entity]:
-        for source in map(Source.open, sources):
-            yield from read_entities(source)
-            shared.check(source)
-
-    shared.say([f"Indexed {build_kb(entities(), out, progress=shared.progress):,} entities: {out}"])
+def build(sources: list[Path], languages: list[str], starter: bool, credit: str, out: Path) -> None:
+    """Index the entities of dumps, tables and JSONL files into the folder OUT."""
+    opened = formats.open_all(sources, report := formats.Report(), None, shared.progress)
+    count = build_from(opened, out, [language_code(lang) for lang in languages], starter, credit, shared.progress)
+    shared.say(report.notes)
+    shared.say(report.errors)
+    left_out = f" Records left out: {report.errors.total:,}." if report.errors else ""
+    shared.say([f"Indexed {count:,} entities into {out}.{left_out}"])
 
 
 @kb.command()
 @shared.kb_option
 @shared.lang_option
+@shared.lexicon_option
 @click.option("--top", default=10, show_default=True, type=click.IntRange(min=1))
-def search(kb: Path | None, lang: str, top: int) -> None:
+def search(kb: Path | None, lang: str, lexicons: list[Path], top: int) -> None:
     """For each name on standard input, print a line of tab-separated ids, best first."""
-    linker, reader = Linker(KnowledgeBase(kb) if kb else starter_kb(shared.progress)), Reader(lang)
-    for line in sys.stdin:
-        ranking = linker.rank(name_of(line.strip().lstrip("\ufeff"), "", reader))
-        click.echo("\t".join(candidate.entity.id for candidate in ranking.candidates[:top]))
+    linker = Linker(KnowledgeBase(kb) if kb else starter_kb(shared.progress))
+    names = (line.strip().lstrip("\ufeff") for line in sys.stdin)
+    reader = Reader(lang)
+    if lexicons:
+        given = list(names)
+        corpus = shared.corpus_of([Document("names", "\n".join(given))], lang, lexicons, kb)
+        names, reader = (name for name in given), corpus.readers[lang]
+    for name in names:
+        click.echo("\t".join(entity.id for entity in linker.search(name_of(name, "", reader), is_whole=True)[:top]))
+
+
+@kb.command()
+@click.argument("dump", type=shared.FILE)
+@click.option("--kb", required=True, type=shared.FOLDER, help="Best built with DUMP among its sources.")
+@click.option("--glosses", type=click.Path(path_type=Path), help="Also write the links' texts as a lexicon.")
+@shared.out_option
+def silver(dump: Path, kb: Path, glosses: Path | None, out: Path) -> None:
+    """Turn a Wikipedia's links into a partly labelled corpus, for `edl train --borrow`."""
+    (source,) = formats.open_all([dump], formats.Report(), None, shared.progress)
+    found = Silver(source, KnowledgeBase(kb))
+    shared.say(formats.write_documents(found.documents(), out))
+    if not found.entries():
+        raise EdlError(f"No link in {dump} leads to an entity with a type. Build the KB with Wikidata or GeoNames too.")
+    if glosses:
+        with formats.output(glosses) as file:
+            formats.write_lexicon(found.entries(), file)

@@ -8,7 +8,9 @@ import click
 from edl_core import formats
 from edl_core.cli import shared
 from edl_core.errors import EdlError
+from edl_core.files import whole_folder
 from edl_core.formats.vectors import read_vectors
+from edl_core.linking.ranker import MANIFEST, Ranker
 from edl_core.pretrained import encoder_setting
 from edl_core.tagging.settings import PRESETS
 from edl_core.text import DEFAULT_TYPES
@@ -25,7 +27,7 @@ encoder_option = click.option(
 @shared.from_option
 @shared.lang_option
 @click.option("--preset", type=click.Choice(list(PRESETS)), default="quick", show_default=True)
-@click.option("--borrow", multiple=True, type=shared.FILE, help="An annotated corpus in any language; repeatable.")
+@click.option("--borrow", multiple=True, type=shared.PATH, help="An annotated corpus in any language; repeatable.")
 @click.option(
     "--distil",
     type=shared.FILE,
@@ -33,6 +35,7 @@ encoder_option = click.option(
 )
 @click.option("--vectors", type=shared.FILE, help="GloVe or fastText word vectors, for light or zhi.")
 @click.option("--complete", is_flag=True, help="Every name in IN is labelled: allow for no missed ones.")
+@click.option("--links-only", is_flag=True, help="Train only the link ranker, for `edl link --model`.")
 @click.option("--seed", default=0, show_default=True)
 @encoder_option
 @shared.lexicon_option
@@ -48,6 +51,7 @@ def train(
     distil: Path | None,
     vectors: Path | None,
     complete: bool,
+    links_only: bool,
     seed: int,
     encoder: str,
     lexicons: list[Path],
@@ -55,7 +59,7 @@ def train(
     types: list[str],
     out: Path,
 ) -> None:
-    """Train a name tagger, and write it to the folder OUT."""
+    """Train a name tagger and, if IN has links, a link ranker. Write them to the folder OUT."""
     documents = shared.documents_in(source, from_)
     shared.need_language(documents, lang)
     lent = [shared.documents_in(path) for path in borrow]
@@ -68,9 +72,19 @@ def train(
     unlabelled = [replace(d, mentions=(), annotated=False) for d in shared.documents_in(distil)] if distil else []
 
     from edl_core.pipeline.learn import train_on
+    from edl_core.pipeline.learn_links import train_ranker
 
+    corpus = shared.corpus_of([*documents, *unlabelled], lang, lexicons, kb)
+    ranker = train_ranker(corpus.documents, corpus.readers, corpus.kb, seed=seed, progress=shared.progress)
+    if links_only:
+        if not ranker.confirmed:
+            raise EdlError(f"{source} has no links to learn from.")
+        with whole_folder(out, MANIFEST) as folder:
+            ranker.save(folder)
+        shared.say([f"Trained on the links of {len(ranker.confirmed):,} names: {out}"])
+        return
     tagger = train_on(
-        shared.corpus_of([*documents, *unlabelled], lang, lexicons, kb),
+        corpus,
         replace(settings, missed_names=False) if complete else settings,
         types or sorted(present) or DEFAULT_TYPES,
         # A corpus that names no language is taken for one of its own.
@@ -78,7 +92,7 @@ def train(
         read_vectors(vectors) if vectors else None,
         distil=bool(distil),
     )
-    tagger.save(out)
+    tagger.save(out, ranker.save)
     shared.say([f"Trained on {tagger.record['sentences']} sentences with {tagger.record['names']} names: {out}"])
 
 
@@ -86,7 +100,7 @@ def train(
 @shared.source_argument
 @shared.from_option
 @shared.lang_option
-@click.option("--model", type=shared.FOLDER, help="From `edl train` or the app.  [default: the day-zero tagger]")
+@shared.model_option
 @encoder_option
 @shared.lexicon_option
 @shared.kb_option
@@ -105,7 +119,7 @@ def tag(
     to: str | None,
     out: Path,
 ) -> None:
-    """Find, type and link the names in documents."""
+    """Find, type and link the names in documents. With no model, the day-zero tagger does it."""
     to = to or formats.format_to_write(out)
     documents = shared.documents_in(source, from_)
     shared.need_language(documents, lang)
@@ -125,6 +139,8 @@ def tag(
         except Unavailable as error:
             shared.say([f"{error} Only the knowledge base's names are tagged."])
     corpus = shared.corpus_of(documents, lang, lexicons, kb)
-    found = tagged(corpus, tagger, types or (tagger.types if tagger else ()))
-    # CoNLL cannot hold links, so none are looked for.
-    shared.say(formats.write_documents(found if to == "conll" else corpus.linked(found), out, to))
+    types = types or (tagger.types if tagger else [])
+    found = tagged(corpus, tagger, types)
+    if to not in ("conll", "tokens", "dragonfly", "ltf"):  # these cannot hold links, so none are looked for
+        found = corpus.linked(found, Ranker.load(model) if model else None, correcting=types)
+    shared.say(formats.write_documents(found, out, to))

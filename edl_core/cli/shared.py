@@ -7,17 +7,20 @@ from pathlib import Path
 import click
 
 from edl_core import formats
-from edl_core.errors import EdlError, InputError
-from edl_core.formats import Entry, Source
+from edl_core.errors import EdlError
+from edl_core.formats import Entry, Files, Report, Source, tac
+from edl_core.formats.corpus import TITLES, companions
 from edl_core.kb import KnowledgeBase
 from edl_core.pipeline.corpus import Corpus
 from edl_core.text import Document, language_code
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+PATH = click.Path(exists=True, path_type=Path)
 MAX_NOTES = 10
 
-source_argument = click.argument("source", metavar="IN", type=FILE)
+source_argument = click.argument("source", metavar="IN", type=PATH)
+sources_argument = click.argument("sources", metavar="IN...", nargs=-1, required=True, type=PATH)
 from_option = click.option("--from", "from_", type=click.Choice(list(formats.READERS)), help="IN's format.")
 to_option = click.option("--to", type=click.Choice(list(formats.WRITERS)), help="OUT's format.")
 out_option = click.option("--out", required=True, type=click.Path(path_type=Path), help="Where to write.")
@@ -27,8 +30,11 @@ lang_option = click.option(
     callback=lambda context, option, value: value and language_code(value),
     help="The language of documents that name none: an ISO 639 code or an English name.",
 )
-lexicon_option = click.option("--lexicon", "lexicons", multiple=True, type=FILE, help="A TSV lexicon; repeatable.")
+lexicon_option = click.option(
+    "--lexicon", "lexicons", multiple=True, type=FILE, help="A lexicon or gazetteer; repeatable."
+)
 kb_option = click.option("--kb", type=FOLDER, help="A knowledge base's folder.  [default: the starter KB]")
+model_option = click.option("--model", type=FOLDER, help="From `edl train` or the app.  [default: untrained]")
 types_option = click.option(
     "--types",
     default="",
@@ -40,8 +46,8 @@ types_option = click.option(
 def say(messages: Sequence[object]) -> None:
     for message in messages[:MAX_NOTES]:
         click.echo(message, err=True)
-    if len(messages) > MAX_NOTES:
-        click.echo(f"... and {len(messages) - MAX_NOTES} more.", err=True)
+    if (more := getattr(messages, "total", len(messages)) - MAX_NOTES) > 0:
+        click.echo(f"... and {more:,} more.", err=True)
 
 
 def progress(stage: str, done: int, total: int) -> None:
@@ -49,21 +55,26 @@ def progress(stage: str, done: int, total: int) -> None:
         click.echo(f"\033[K{stage}{f' {done / total:.0%}' if total else ''}\r", err=True, nl=False)
 
 
-def check(source: Source) -> None:
-    """Report a file's repairs, and stop at its errors: a script must not go on with part of its input."""
-    say(source.notes)
-    if source.errors:
-        say(source.errors[1:])
-        raise source.errors[0]
+def check(report: Report) -> None:
+    """Report the repairs, and fail if there were errors: a script must not go on with part of its input."""
+    say(report.notes)
+    if report.errors.total > 1:
+        say(report.errors)
+        raise EdlError(f"{report.errors.total:,} records could not be read.")
+    if report.errors:
+        raise EdlError(report.errors[0])
+
+
+def files_in(paths: Iterable[Path], report: Report, format: str | None = None, column: str = "") -> Files:
+    together = dict.fromkeys(own for path in paths for own in (path, *([] if format else companions(path))))
+    return Files(formats.open_all(together, report, progress=progress), format, column)
 
 
 def documents_in(path: Path, format: str | None = None, need_text: bool = True) -> list[Document]:
-    source = Source.open(path)
-    format = format or formats.detect(source)
-    if need_text and format == "tac":
-        raise InputError("is a TAC table, which has no text. It can only be scored.", source.name)
-    documents = list(formats.read_documents(source, format))
-    check(source)
+    files = files_in([path], report := Report(), format)
+    is_table = not need_text and list(files.formats()) == [TITLES["tac"]]
+    documents = list(tac.read(*files.by_format["tac"]) if is_table else files.documents())
+    check(report)
     return documents
 
 
@@ -72,8 +83,9 @@ def lexicon_in(paths: Iterable[Path]) -> list[Entry]:
     for source in map(Source.open, paths):
         found = list(formats.read_lexicon(source))
         if not found:
-            raise source.errors[0] if source.errors else InputError("is empty.", source.name)
-        say([*source.notes, *source.errors])
+            raise EdlError(source.report.errors[0]) if source.report.errors else source.error("is empty.")
+        say(source.report.notes)
+        say(source.report.errors)
         entries += found
     return entries
 

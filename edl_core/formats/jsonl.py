@@ -13,6 +13,7 @@ from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS, Source
 from edl_core.text import Document, Mention, Sentence, Span, Token, language_code, segment
 
 VERSION = 1
+_DOCCANO = ("label", "labels", "entities", "annotations")
 
 
 class _Mention(Record):
@@ -23,7 +24,8 @@ class _Mention(Record):
     kb_id: Annotated[Text, Field(max_length=200), AfterValidator(lambda v: v.strip() or None)] | None = None
     translation: Text = Field("", max_length=300)
     origin: Text = Field("", max_length=20)
-    confidence: float | None = None
+    confidence: float | None = Field(None, allow_inf_nan=False)
+    alt_ids: tuple[Text, ...] = ()
 
 
 class _Document(Record):
@@ -38,6 +40,18 @@ class _Document(Record):
     reviewed: list[Span] | None = None
     skipped: list[Span] = []
     rejected: list[Span] = []
+    annotator: Text = Field("", max_length=100)
+    partial: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_doccano(cls, data: Any) -> Any:
+        """doccano exports text that nobody has opened with an empty list too, so that means "not annotated"."""
+        if not isinstance(data, dict) or "mentions" in data:
+            return data
+        given = next((own for name in _DOCCANO if isinstance(own := data.get(name), list) and own), [])
+        spans = [_doccano_span(span) for span in given if not isinstance(span, str)]  # strings class whole texts
+        return {"text": data.get("data")} | data | ({"mentions": spans} if spans else {})
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -55,6 +69,14 @@ class _Document(Record):
         return self
 
 
+def _doccano_span(span: Any) -> Any:
+    if isinstance(span, dict):
+        span = [span.get(name) for name in ("start_offset", "end_offset", "label")]
+    if not isinstance(span, list) or len(span) != 3:
+        return span
+    return {"start": span[0], "end": span[1], "type": "_".join(str(span[2]).split())}
+
+
 def read(source: Source) -> Iterator[Document]:
     for position, (_, record) in enumerate(read_records(source, _Document), start=1):
         yield Document(
@@ -69,17 +91,19 @@ def read(source: Source) -> Iterator[Document]:
             reviewed=None if record.reviewed is None else tuple(record.reviewed),
             skipped=tuple(record.skipped),
             rejected=tuple(record.rejected),
+            annotator=record.annotator,
+            partial=record.partial,
         )
 
 
 def as_record(document: Document) -> dict[str, Any]:
     record: dict[str, Any] = {"id": document.id, "text": document.text}
-    record |= _filled(document, "lang", "genre", "translation", "skipped", "rejected")
+    record |= _filled(document, "lang", "genre", "translation", "skipped", "rejected", "annotator", "partial")
     if document.annotated:
         record["mentions"] = [
             {"start": m.start, "end": m.end, "text": document.surface(m), "type": m.type}
             | {"mention_type": m.mention_type, "kb_id": m.kb_id}
-            | _filled(m, "translation", "origin", "confidence")
+            | _filled(m, "translation", "origin", "confidence", "alt_ids")
             for m in document.mentions
         ]
     if document.reviewed is not None:

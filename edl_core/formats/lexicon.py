@@ -1,114 +1,124 @@
-"""Lexicons: tables with a word and then one gloss a column, and CC-CEDICT."""
+"""Lexicons and gazetteers: which kind a file is, and tables with a word and then one gloss a column."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple, TextIO
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TextIO
 
 import regex
 from wordfreq import zipf_frequency
 
-from edl_core.errors import InputError
-from edl_core.formats import table
+from edl_core.formats import dictionaries, dragonfly, markup, table
+from edl_core.formats.entry import MAX_CELL_CHARACTERS, Entry
 from edl_core.formats.source import Source
+from edl_core.text import DEFAULT_TYPES, map_type
 
-MAX_CELL_CHARACTERS = 300
-
-_CEDICT = regex.compile(r"(\S{1,100}) (\S{1,100}) \[+[^]]*\]+ /(.*)/\s*")
-_WORD_HEADINGS = {"word", "words", "headword", "term", "source", "lemma", "entry", "foreign", "phrase"}
-_GLOSS_HEADINGS = {
-    "gloss",
-    "glosses",
-    "english",
-    "translation",
-    "meaning",
-    "definition",
-    "target",
-    "en",
-    "eng",
-}
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_WORD_HEADINGS = {"word", "words", "headword", "term", "source", "lemma", "entry", "foreign", "phrase", "name"}
+_GLOSS_HEADINGS = {"gloss", "glosses", "english", "translation", "meaning", "definition", "target", "en", "eng"}
+_TYPE_HEADINGS = {"type", "entitytype", "tag"}
 
 
-class Entry(NamedTuple):
-    word: str
-    gloss: str
+def detect(source: Source) -> str:
+    if source.extension == ".xlsx":
+        return "table"
+    if root := markup.root_of(source):
+        if root.startswith("tei"):
+            return "FreeDict TEI"
+        raise source.error("is XML, but not a TEI dictionary.", 1)
+    if dragonfly.is_dictionary(source):
+        return "Dragonfly dictionary"
+    if source.head.lstrip().startswith('{"'):
+        if '"senses"' in source.head:
+            return "Wiktionary JSONL"
+        raise source.error("is not a lexicon. One has a word, a tab and a gloss on each line.", 1)
+    if dictionaries.CEDICT.search(source.head):
+        return "CC-CEDICT"
+    return "Wiktionary TSV" if regex.search(r"(?i)\t[^\r\n]{0,500}<li\b", source.head) else "table"
 
 
 def read_lexicon(source: Source) -> Iterator[Entry]:
-    if source.text.lstrip().startswith(('{"', "<?xml")):
-        raise InputError("is not a table. A lexicon has a word, a tab and a gloss on each line.", source.name, 1)
-    if any(_CEDICT.fullmatch(line) for _, line in islice(source.lines(), 100)):
-        return _read_cedict(source)
-    return _read_table(source)
-
-
-def _read_cedict(source: Source) -> Iterator[Entry]:
-    """CC-CEDICT: `traditional simplified [pinyin] /sense/sense/`. Classifier notes are not senses."""
-    for number, line in source.lines():
-        if entry := _CEDICT.fullmatch(line):
-            senses = [regex.sub(r"\[[^]]*\]", "", sense)[:MAX_CELL_CHARACTERS] for sense in entry[3].split("/")]
-            senses = [sense for sense in senses if sense and not sense.startswith("CL:")]
-            yield from (Entry(word, sense) for word in dict.fromkeys([entry[1], entry[2]]) for sense in senses)
-        elif line.strip() and not line.startswith("#"):
-            source.refuse("is not a CC-CEDICT entry.", number)
+    for entry in READERS[detect(source)](source):
+        if (
+            max(len(entry.word), len(entry.gloss)) > MAX_CELL_CHARACTERS
+            or len(entry.type) > 30
+            or "\0" in "".join(entry)
+        ):
+            source.refuse(f"“{entry.word[:60]}” is over the limit of {MAX_CELL_CHARACTERS} characters a word or gloss.")
+        else:
+            yield entry
 
 
 def _read_table(source: Source) -> Iterator[Entry]:
-    sample = [line for _, line in islice(source.lines(), 200)]
-    counts = {mark: sum(mark in line for line in sample) for mark in "\t;,"}
-    separator = next(mark for mark, count in counts.items() if count >= 0.8 * max(counts.values()))
-    rows = [(number, list(map(_tidy, cells))) for number, cells in table.rows(source.text, separator) if any(cells)]
+    rest = ((n, [" ".join(table.unguarded(cell).split()) for cell in cells]) for n, cells in table.read(source))
+    rows = list(islice(rest, 20_000))
     heading = next((i for i, (_, cells) in enumerate(rows[:10]) if _is_heading(cells)), None)
-    word_column, gloss_columns = 0, None
+    names: list[str] = []
     if heading is not None:
-        names = [_heading_name(cell) for cell in rows[heading][1]]
-        gloss_columns = [i for i, name in enumerate(names) if name in _GLOSS_HEADINGS]
-        others = [i for i, name in enumerate(names) if name and i not in gloss_columns]
-        word_column = next((i for i in others if names[i] in _WORD_HEADINGS), others[0])
+        names = [table.heading_name(cell) for cell in rows[heading][1]]
         source.note("was taken for the heading.", rows[heading][0])
-        rows = rows[heading + 1 :]
-    elif rows:
-        word_column = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
-        if _english_share(rows, word_column) > 0.6 > 2 * _english_share(rows, word_column + 1):
-            message = "seems to have English first. Swap its columns, or add a heading row: English, then Word."
-            raise InputError(message, source.name, rows[0][0])
-    for number, cells in rows:
-        word = cells[word_column] if word_column < len(cells) else ""
-        columns = gloss_columns or range(word_column + 1, len(cells))
-        if heading is not None:
-            columns = [*columns, *range(len(names), len(cells))]
-        glosses = [cells[i] for i in columns if i < len(cells) and cells[i]]
-        if not word or not glosses:
-            source.refuse(f"“{next(filter(None, cells))[:60]}” needs a word, a tab and a gloss.", number)
+        del rows[: heading + 1]
+    if not rows:
+        return
+    word_column, type_column = _columns(rows, names, source)
+    for number, cells in chain(rows, rest):
+        word, type = (cells[i] if i is not None and i < len(cells) else "" for i in (word_column, type_column))
+        is_gloss = (names[i] in _GLOSS_HEADINGS if i < len(names) else i > word_column for i in range(len(cells)))
+        glosses = [
+            cell
+            for i, (cell, wanted) in enumerate(zip(cells, is_gloss, strict=True))
+            if cell and wanted and i != type_column
+        ]
+        type = map_type(type, DEFAULT_TYPES) or ("" if type.upper() in ("NONE", "O") else "_".join(type.split()))
+        if not word or not (glosses or type):
+            source.refuse(f"“{next(filter(None, cells), '')[:60]}” needs a word, a tab and a gloss.", number)
         elif max(map(len, [word, *glosses])) > MAX_CELL_CHARACTERS:
             source.refuse(f"has a word or gloss over the limit of {MAX_CELL_CHARACTERS} characters.", number)
         else:
-            yield from (Entry(word, gloss) for gloss in glosses)
+            yield from (Entry(word, gloss, type) for gloss in glosses or [""])
 
 
-def _tidy(cell: str) -> str:
-    is_guarded = cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS)
-    return " ".join(cell[is_guarded:].split())
+def _columns(rows: list[table.Row], names: list[str], source: Source) -> tuple[int, int | None]:
+    """The word's column, and the type's if it is a gazetteer."""
+    typed = (i for i in range(1, 5) if _share(rows, i, lambda c: c.isupper() and c in (*DEFAULT_TYPES, "NONE")) > 0.6)
+    type_column = next(typed, None)
+    if names:
+        is_gazetteer = {"name", "entitytype"} & set(names) or not _GLOSS_HEADINGS & set(names)
+        named = (i for i, name in enumerate(names) if name in _TYPE_HEADINGS and is_gazetteer)
+        others = [i for i, name in enumerate(names) if name and name not in _GLOSS_HEADINGS]
+        return next((i for i in others if names[i] in _WORD_HEADINGS), others[0]), next(named, type_column)
+    word_column = min(next((i for i, cell in enumerate(cells) if cell), 0) for _, cells in rows)
+    first, second = (_share(rows, word_column + i, _is_english, 3) for i in (0, 1))
+    if first > 0.6 > 2 * second and type_column != word_column + 1:
+        message = "seems to have English first. Swap its columns, or add a heading row: English, then Word."
+        raise source.error(message, rows[0][0])
+    return word_column, type_column
 
 
-def _english_share(rows: Sequence[tuple[int, list[str]]], column: int) -> float:
+def _is_english(cell: str) -> bool:
+    return cell.isascii() and zipf_frequency(cell, "en") > 3
+
+
+def _share(rows: Sequence[table.Row], column: int, test: Callable[[str], bool], doubt: int = 0) -> float:
     sample = [cells[column] for _, cells in rows[:: len(rows) // 200 + 1] if column < len(cells)]
-    return sum(cell.isascii() and zipf_frequency(cell, "en") > 3 for cell in sample) / (len(sample) + 3)
-
-
-def _heading_name(cell: str) -> str:
-    return cell.casefold().rstrip(" _0123456789")
+    return sum(map(test, sample)) / max(len(sample) + doubt, 1)
 
 
 def _is_heading(cells: list[str]) -> bool:
-    """Both a word's and a gloss's heading, or a capitalised "English" beside any other name."""
-    names = {_heading_name(cell) for cell in cells if cell}
+    """A word's heading with a gloss's or a type's, or a capitalised "English" beside any other name."""
+    names = {table.heading_name(cell) for cell in cells if cell} - {""}
     beside_english = "English" in cells and all(cell.istitle() and cell.isascii() for cell in cells if cell)
-    return bool(names & _GLOSS_HEADINGS and names - _GLOSS_HEADINGS and (names & _WORD_HEADINGS or beside_english))
+    is_named = names & _WORD_HEADINGS and names & (_GLOSS_HEADINGS | _TYPE_HEADINGS)
+    return bool(names - _GLOSS_HEADINGS and (is_named or beside_english))
 
 
-def write_table(rows: Iterable[Sequence[str]], out: TextIO) -> None:
-    """Tab-separated rows that stay text in a spreadsheet, and that `read_lexicon` reads back."""
-    writer = csv.writer(out, delimiter="\t", lineterminator="\n")
-    writer.writerows([f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell for cell in row] for row in rows)
+READERS: dict[str, Callable[[Source], Iterator[Entry]]] = {
+    "table": _read_table,
+    "CC-CEDICT": dictionaries.read_cedict,
+    "FreeDict TEI": dictionaries.read_tei,
+    "Wiktionary TSV": dictionaries.read_html,
+    "Wiktionary JSONL": dictionaries.read_kaikki,
+    "Dragonfly dictionary": dragonfly.read_dictionary,
+}
+
+
+def write_lexicon(entries: Iterable[Entry], out: TextIO) -> None:
+    table.write(chain([("word", "gloss", "entity type")], entries), out, "\t")

@@ -1,11 +1,14 @@
 """JSON lines, checked against a pydantic model."""
 
+import json
 from collections.abc import Iterator
 from typing import Annotated, Any, TypeVar
 
+import regex
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import from_json
 
-from edl_core.formats.source import Source
+from edl_core.formats.source import MAX_LINE_CHARACTERS, Source
 
 
 def _storable(text: str) -> str:
@@ -33,9 +36,20 @@ class Record(BaseModel):
 R = TypeVar("R", bound=Record)
 
 
+def _lines(source: Source) -> Iterator[tuple[int, str]]:
+    """A file that is one JSON array, or one indented object, counts its records in place of lines."""
+    if not regex.match(r"\s*(\[\s*\{|\{\s*[\r\n])", source.head):
+        return source.lines()
+    try:
+        whole = from_json(source.whole(MAX_LINE_CHARACTERS))
+    except ValueError as error:
+        raise source.error(f"is not JSON ({error}). Each line must hold one whole {{...}}.") from error
+    return enumerate(map(json.dumps, whole if isinstance(whole, list) else [whole]), start=1)
+
+
 def read_records(source: Source, model: type[R]) -> Iterator[tuple[int, R]]:
     """Each good record with its line number. Bad ones go to the source's errors."""
-    for number, line in source.lines():
+    for number, line in _lines(source):
         if not line.strip():
             continue
         try:

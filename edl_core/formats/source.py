@@ -1,80 +1,156 @@
-"""A user's file as text, with a record of what went wrong while reading it."""
+"""A user's file as a stream of text, with a record of what went wrong while reading it."""
 
+import io
+import lzma
+import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import IO, Self
 
 import chardet
-import regex
 from xopen import xopen
 
 from edl_core.errors import InputError
+from edl_core.progress import Progress, quiet
 
-MAX_FILE_BYTES = 500_000_000
-"""After unpacking."""
+MAX_FILE_BYTES = 2_000_000_000
+"""After unpacking. The sources of a knowledge base have no limit."""
+MAX_LINE_CHARACTERS = 30_000_000
 MAX_DOCUMENT_CHARACTERS = 1_000_000
 COMPRESSED = (".gz", ".bz2", ".xz")
+HEAD_BYTES = 4_000_000
+"""The encoding is guessed from this much."""
+HEAD_CHARACTERS = 200_000
+"""The format is guessed from this much."""
 
-_LINE = regex.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+
+class Problems(list[str]):
+    """The first thousand, with a count of all, so that a file of nothing but faults cannot fill the memory."""
+
+    total = 0
+
+    def add(self, problem: str) -> None:
+        self.total += 1
+        if len(self) < 1000:
+            self.append(problem)
+
+
+@dataclass
+class Report:
+    errors: Problems = field(default_factory=Problems)
+    """Records that were left out. Readers carry on after one, and the caller decides what it means."""
+    notes: Problems = field(default_factory=Problems)
+    """Repairs and guesses, with nothing lost."""
 
 
 @dataclass
 class Source:
     name: str
-    text: str
-    errors: list[InputError] = field(default_factory=list)
-    """Records that were left out. Readers carry on after one, and the caller decides what it means."""
-    notes: list[str] = field(default_factory=list)
-    """Repairs and guesses, with nothing lost."""
+    """What the user calls it. In a folder or a zip file, its path there."""
+    opener: Callable[[], IO[bytes]]
+    size: int
+    report: Report = field(default_factory=Report)
+    limit: int | None = MAX_FILE_BYTES
+    progress: Progress = quiet
+    _is_damaged: bool = False
 
     @classmethod
-    def open(cls, path: Path, name: str | None = None) -> "Source":
-        """Read a file, compressed or not. `name` is what the user calls it, if not its path."""
-        name = name or str(path)
-        try:
-            with xopen(path, "rb", threads=0) as file:
-                data = file.read(MAX_FILE_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"cannot be read ({getattr(error, 'strerror', None) or error}).", name) from error
-        if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.", name)
-        guess = chardet.detect(
-            data,
-            max_bytes=len(data) + 1,
-            prefer_superset=True,
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            exclude_encodings=["hz", "utf-7"],
-        )
-        if guess["encoding"] is None:
-            raise InputError("is not a text file. Save it as plain text, JSONL, CoNLL or TSV.", name)
-        # UTF-8 with a few broken characters fits no encoding at all.
-        encoding = guess["encoding"] if guess["confidence"] > 0.01 else "utf-8"
-        source = cls(name, data.decode(encoding, errors="replace"))
-        if not encoding.lower().startswith("utf") and not data.isascii():
-            source.note(f"read as {encoding}. If its letters look wrong, save it as UTF-8 instead.")
-        if damaged := source.text.count("\ufffd"):
-            source.note(f"damaged characters are shown as \ufffd ({damaged} in all).", source._line_of("\ufffd"))
-        if "\0" in source.text:
-            raise InputError("has a NUL character, which cannot be stored. Remove it.", name, source._line_of("\0"))
-        return source
+    def open(cls, path: Path, name: str | None = None) -> Self:
+        return cls(name or str(path), lambda: path.open("rb"), path.stat().st_size)
 
-    def _line_of(self, character: str) -> int:
-        return self.text.count("\n", 0, self.text.index(character)) + 1
+    @classmethod
+    def of(cls, name: str, text: str) -> Self:
+        data = text.encode()
+        return cls(name, lambda: io.BufferedReader(io.BytesIO(data)), len(data))
 
     @property
     def stem(self) -> str:
         return bare_name(self.name).stem
 
+    @property
+    def extension(self) -> str:
+        return bare_name(self.name).suffix.lower()
+
+    @contextmanager
+    def binary(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """The file as it is stored, and unpacked."""
+        try:
+            with self.opener() as stored, xopen(stored, "rb", threads=0) as unpacked:
+                yield stored, unpacked
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError) as error:
+            raise self.error(f"cannot be read ({getattr(error, 'strerror', None) or error}).") from error
+
+    @cached_property
+    def encoding(self) -> str:
+        with self.binary() as (_, file):
+            data = file.read(HEAD_BYTES)
+        guess = chardet.detect(
+            data,
+            max_bytes=HEAD_BYTES,
+            prefer_superset=not data.isascii(),
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            exclude_encodings=["hz", "utf-7"],
+        )
+        if guess["encoding"] is None:
+            raise self.error("is not a text file. Save it as plain text, JSONL, CoNLL, CSV or xlsx.")
+        # UTF-8 with a few broken characters fits no encoding at all, and ASCII may go on as UTF-8.
+        encoding = guess["encoding"] if guess["confidence"] > 0.01 and guess["encoding"] != "ascii" else "utf-8"
+        if not encoding.lower().startswith("utf"):
+            self.note(f"read as {encoding}. If its letters look wrong, save it as UTF-8 instead.")
+        return encoding
+
+    @cached_property
+    def head(self) -> str:
+        with self.binary() as (_, file):
+            return io.TextIOWrapper(file, self.encoding, "replace", newline="").read(HEAD_CHARACTERS)
+
+    def pieces(self, longest: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[int, str]]:
+        """Numbered lines with their ends. One that is over `longest` comes in several pieces."""
+        with self.binary() as (stored, file):
+            text = io.TextIOWrapper(file, self.encoding, "replace", newline="")
+            number, unchecked = 1, 0
+            while piece := text.readline(longest):
+                if "\0" in piece:
+                    raise self.error("has a NUL character, which cannot be stored. Remove it.", number)
+                if not self._is_damaged and "\ufffd" in piece:
+                    self._is_damaged = True
+                    self.note("damaged characters, from here on, are shown as \ufffd.", number)
+                if (unchecked := unchecked + len(piece)) > HEAD_CHARACTERS:
+                    unchecked = 0
+                    self.progress(f"Reading {Path(self.name).name}"[:100], stored.tell() // 1000, self.size // 1000)
+                    if self.limit and file.tell() > self.limit:
+                        raise self.error(f"is over the limit of {self.limit // 10**6:,} MB when unpacked. Split it.")
+                yield number, piece
+                number += piece.endswith(("\n", "\r"))
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines. Unlike `str.splitlines`, only CR and LF end one."""
-        return enumerate((match.group(1) for match in _LINE.finditer(self.text)), start=1)
+        for number, line in self.pieces(MAX_LINE_CHARACTERS + 2):
+            if len(line := line.rstrip("\r\n")) > MAX_LINE_CHARACTERS:
+                raise self.error(f"is over the limit of {MAX_LINE_CHARACTERS:,} characters a line.", number)
+            yield number, line
+
+    def whole(self, limit: int = MAX_DOCUMENT_CHARACTERS) -> str:
+        """All of the text, for a file that is one document."""
+        text = io.StringIO(newline="")
+        for _, piece in self.pieces(limit + 1):
+            text.write(piece)
+            if text.tell() > limit:
+                raise self.error(f"is over the limit of {limit:,} characters for a file of its kind. Split it.")
+        return text.getvalue()
+
+    def error(self, message: str, line: int | None = None) -> InputError:
+        return InputError(message, self.name, line)
 
     def note(self, message: str, line: int | None = None) -> None:
-        self.notes.append(str(InputError(message, self.name, line)))
+        self.report.notes.add(str(self.error(message, line)))
 
     def refuse(self, message: str, line: int | None = None) -> None:
-        self.errors.append(InputError(message, self.name, line))
+        self.report.errors.add(str(self.error(message, line)))
 
 
 def bare_name(name: str) -> Path:

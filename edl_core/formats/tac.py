@@ -1,4 +1,4 @@
-"""The TAC 2017 EDL table: eight tab-separated columns, with inclusive ends and no document text."""
+"""The EDL table of TAC 2017 and LORELEI: eight tab-separated columns, with inclusive ends and no document text."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,16 +9,16 @@ import regex
 
 from edl_core.formats import table
 from edl_core.formats.source import Source
-from edl_core.text import NIL, Document, Mention, is_nil, segmented
+from edl_core.formats.standoff import Complete, Mark
+from edl_core.text import NIL, Document, Mention, is_nil
 
 _OFFSETS = regex.compile(r"(.+):([0-9]{1,12})-([0-9]{1,12})")
 
 
 def _separator(source: Source) -> str | None:
+    lines = list(enumerate(regex.split(r"\r\n?|\n", source.head, maxsplit=100)[:100]))
     for separator in "\t;,":
-        if any(
-            len(row) >= 6 and _OFFSETS.fullmatch(row[3]) for _, row in islice(table.rows(source.text, separator), 20)
-        ):
+        if any(len(row) >= 6 and _OFFSETS.fullmatch(row[3]) for _, row in islice(table.split(lines, separator), 50)):
             return separator
     return None
 
@@ -27,20 +27,29 @@ def looks_like(source: Source) -> bool:
     return _separator(source) is not None
 
 
-def read(source: Source) -> Iterator[Document]:
-    """Documents with mentions and no text: enough to score."""
-    found: defaultdict[str, list[Mention]] = defaultdict(list)
-    for number, row in table.rows(source.text, _separator(source) or "\t"):
+def marks(source: Source) -> dict[str, list[Mark]]:
+    """By the document's id."""
+    found: defaultdict[str, list[Mark]] = defaultdict(list)
+    for number, row in table.read(source, _separator(source) or "\t"):
         offsets = _OFFSETS.fullmatch(row[3]) if len(row) >= 6 else None
-        if offsets and int(offsets[2]) <= int(offsets[3]):
+        if offsets and int(offsets[2]) <= int(offsets[3]) and regex.fullmatch(r"\S{1,30}", row[5]):
             kind = "NOM" if len(row) > 6 and row[6].upper() == "NOM" else "NAM"
-            found[offsets[1]].append(Mention(int(offsets[2]), int(offsets[3]) + 1, row[5], kind, row[4] or None))
-        elif any(row) and (found or offsets):
+            link, *others = row[4].split("|")
+            if others:
+                source.note(f"of its links {row[4][:100]}, the first was kept.", number)
+            mention = Mention(int(offsets[2]), int(offsets[3]) + 1, row[5], kind, link[:200] or None)
+            found[offsets[1]].append(Mark(mention, row[2], source, number))
+        elif found or offsets:
             source.refuse("needs document:start-end in its fourth column, then a link and a type.", number)
-        elif any(row):
+        else:
             source.note(f"“{row[0][:60]}” was taken for a heading.", number)
-    for name, mentions in found.items():
-        yield Document(name, "", mentions=tuple(mentions), annotated=True)
+    return found
+
+
+def read(*sources: Source) -> Iterator[Document]:
+    """Documents with mentions and no text: enough to score."""
+    for name, own in (pair for source in sources for pair in marks(source).items()):
+        yield Document(name, "", mentions=tuple(mark.mention for mark in own), annotated=True)
 
 
 def document_id(name: str) -> str:
@@ -49,22 +58,17 @@ def document_id(name: str) -> str:
 
 
 def write(documents: Iterable[Document], out: TextIO) -> list[str]:
-    """The table cannot say "nobody looked", so it carries only documents with nothing unreviewed."""
-    clusters: dict[object, str] = {}
-    notes: list[str] = []
-    left_out = undecided = 0
-    for document in documents:
-        if not is_complete(document):
-            left_out += 1
-            continue
+    clusters: dict[str, int] = {}
+    complete, minted, undecided = Complete(), 0, 0
+    for document in complete.only(documents):
         name = document_id(document.id)
-        notes += [f"Skipped, not annotated: {name}:{start}-{end - 1}" for start, end in document.skipped]
         for position, mention in enumerate(document.mentions, start=1):
-            link = mention.kb_id
-            undecided += link is None
-            if link is None or is_nil(link):
-                cluster = (name, position) if link in (None, NIL) else link
-                link = clusters.setdefault(cluster, f"{NIL}{len(clusters) + 1:05}")
+            link = mention.kb_id or NIL
+            undecided += mention.kb_id is None
+            if is_nil(link):
+                if link == NIL or link not in clusters:
+                    clusters[link] = minted = minted + 1
+                link = f"{NIL}{clusters[link]:05}"
             row = [
                 "ChineseRoom",
                 f"{name}-{position}",
@@ -76,18 +80,4 @@ def write(documents: Iterable[Document], out: TextIO) -> list[str]:
                 str(round(mention.confidence or 1.0, 3)),
             ]
             out.write("\t".join(row) + "\n")
-    counts = {
-        "Documents left out because they have unreviewed sentences": left_out,
-        "Undecided links written as NILs of their own": undecided,
-    }
-    return [f"{what}: {count}." for what, count in counts.items() if count] + notes
-
-
-def is_complete(document: Document) -> bool:
-    return document.annotated and (
-        document.reviewed is None
-        or all(
-            document.is_reviewed(s.start, s.end) or any(a <= s.start and s.end <= b for a, b in document.skipped)
-            for s in segmented(document).sentences
-        )
-    )
+    return complete.notes(("Undecided links written as NILs of their own", undecided))

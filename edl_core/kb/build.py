@@ -1,106 +1,121 @@
-"""Writes a KB folder from a stream of entities."""
+"""Writes a KB folder from the facts of its sources."""
 
 import hashlib
 import json
 import math
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
 
 import tantivy
-from pydantic import AfterValidator, Field
 
 from edl_core.errors import EdlError
 from edl_core.files import whole_folder
-from edl_core.formats import Source
-from edl_core.formats.records import Record, Text, read_records
-from edl_core.kb import schema
-from edl_core.kb.entity import Entity
-from edl_core.kb.sound import is_latin, skeleton, sound
+from edl_core.kb import schema, staging, terms
+from edl_core.kb.entity import Fact, alias_language
+from edl_core.kb.sound import is_latin, script_of, skeleton, sound
 from edl_core.progress import Progress, quiet
 from edl_core.romanize import romanizer
-from edl_core.text import NIL, phrase_key
+from edl_core.text import phrase_key
 
-_FINISH = """
-UPDATE entity SET popularity = scaled FROM (
-    SELECT number, rank_share(count(*) OVER (ORDER BY popularity DESC), count(*) OVER ()) AS scaled FROM entity
-) AS ranked WHERE ranked.number = entity.number;
-CREATE INDEX name_key ON name (key);
-CREATE INDEX name_skeleton ON name (skeleton) WHERE skeleton IS NOT NULL;
+MAX_PAIRS = 5000
+"""Of each language and script; the most popular entities' come first."""
+MAX_NAME_CHARACTERS = 150
+WELL_KNOWN = 3000
+"""Aliases in no stated language are matched loosely for this many entities. Every entity's would match anything."""
+_WORDS = """
+INSERT INTO word SELECT value, count(DISTINCT entity)
+FROM name, json_each('["' || replace(name.key, ' ', '","') || '"]')
+WHERE name.key NOT GLOB '*["\\]*' GROUP BY value HAVING count(DISTINCT entity) > 1
 """
 
 
-class _Entity(Record):
-    id: Text = Field(min_length=1, max_length=200, pattern=r"^\S+$")
-    name: Text = Field(min_length=1)
-    type: Annotated[Text, AfterValidator(lambda name: name.strip().upper())] = ""
-    description: Text = ""
-    popularity: float = Field(0.0, allow_inf_nan=False)
-    aliases: dict[str, list[Text]] = {}
-    links: tuple[str, ...] = ()
+@dataclass
+class _Name:
+    text: str
+    langs: set[str] = field(default_factory=set)
+    uses: int = 0
 
 
-def read_entities(source: Source) -> Iterator[Entity]:
-    """Entities from our JSONL form."""
-    for line, record in read_records(source, _Entity):
-        if record.id.startswith(NIL):
-            source.refuse(f"an entity's id cannot start with {NIL}, which means “not in the KB”.", line)
-        else:
-            yield Entity(**dict(record))
-
-
-def build_kb(entities: Iterable[Entity], folder: Path, credit: str = "", progress: Progress = quiet) -> int:
-    """Index entities, and return how many there are. Of two with one id, the second adds only its names."""
-    with (
-        whole_folder(folder, schema.MANIFEST) as scratch,
-        closing(sqlite3.connect(scratch / schema.DATABASE)) as db,
-    ):
-        db.executescript(schema.TABLES)
-        digest = hashlib.sha256()
-        for done, entity in enumerate(entities):
-            if done % 2000 == 0:
-                progress("Indexing entities", done, 0)
-            digest.update(f"{entity.id}\t{entity.name}\n".encode())
-            _add(db, entity)
-        (count,) = db.execute("SELECT count(*) FROM entity").fetchone()
-        if not count:
-            raise EdlError("The sources hold no entities. Each line needs at least an “id” and a “name”.")
-        db.create_function("rank_share", 2, lambda rank, total: 1 - math.log(rank) / math.log(total + 1))
-        db.executescript(_FINISH)
-        _index_sounds(db, scratch / schema.SOUNDS)
-        manifest = {
-            "format": schema.FORMAT,
-            "version": digest.hexdigest()[:12],
-            "entities": count,
-            "credit": credit,
-        }
+def build_kb(sources: Iterable[Iterable[Fact]], folder: Path, credit: str = "", progress: Progress = quiet) -> int:
+    """Index the entities, and return how many there are."""
+    with whole_folder(folder, schema.MANIFEST) as scratch:
+        with (
+            closing(sqlite3.connect(scratch / "staging")) as staged,
+            closing(sqlite3.connect(scratch / schema.DATABASE)) as db,
+        ):
+            count = staging.stage(staged, sources, progress)
+            if not count:
+                raise EdlError("The sources hold no entities with a name.")
+            version = _index(staged, db, count, scratch / schema.FUZZY, progress)
+            types = dict(db.execute("SELECT type, count(*) FROM entity GROUP BY type ORDER BY 2 DESC LIMIT 30"))
+        (scratch / "staging").unlink()
+        manifest = {"format": schema.FORMAT, "version": version, "entities": count, "types": types, "credit": credit}
         (scratch / schema.MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
-    return int(count)
+    return count
 
 
-def _add(db: sqlite3.Connection, entity: Entity) -> None:
-    (number,) = db.execute(
-        "INSERT INTO entity VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET id = id RETURNING number",
-        (entity.id, entity.name, entity.type, entity.description, entity.popularity, " ".join(entity.links)),
-    ).fetchone()
-    # Only the main name and English aliases are matched by sound: every language's would match anything.
-    heard = [entity.name, *entity.aliases.get("en", []), *entity.aliases.get("eng", [])]
-    rows = {}
-    for name in dict.fromkeys([*heard, *(alias for names in entity.aliases.values() for alias in names)]):
-        if (key := phrase_key(name)) and key not in rows:
-            spoken = sound(name if is_latin(name) else romanizer.text(name, "")) if name in heard else ""
-            rows[key] = (number, key, name == entity.name, spoken or None, skeleton(spoken) or None)
-    db.executemany("INSERT INTO name VALUES (?, ?, ?, ?, ?)", rows.values())
-
-
-def _index_sounds(db: sqlite3.Connection, folder: Path) -> None:
-    folder.mkdir()
-    writer = tantivy.Index(schema.sound_schema(), str(folder)).writer(num_threads=1)
-    for row, spoken in db.execute("SELECT rowid, sound FROM name WHERE sound IS NOT NULL"):
-        document = tantivy.Document(grams=" ".join(schema.grams(spoken)))
-        document.add_unsigned("name", row)
-        writer.add_document(document)
+def _index(staged: sqlite3.Connection, db: sqlite3.Connection, count: int, fuzzy: Path, progress: Progress) -> str:
+    db.executescript(schema.TABLES)
+    fuzzy.mkdir()
+    writer = tantivy.Index(schema.fuzzy_schema(), str(fuzzy)).writer(heap_size=500_000_000, num_threads=1)
+    digest, pairs = hashlib.sha256(), Counter[tuple[str, str]]()
+    for merged in staging.merged(staged):
+        number, e = merged.number, merged.entity
+        if number % 2000 == 1:
+            progress("Indexing names", number, count)
+        popularity = 1 - math.log(merged.rank) / math.log(count + 1)
+        row = number, e.id, e.name[:300], e.type[:30], e.description, popularity, e.text, " ".join(e.links)
+        db.execute("INSERT INTO entity VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        names = _names(merged)
+        digest.update("\t".join([e.id, e.type, *names, "\n"]).encode())
+        for position, (key, name) in enumerate(names.items()):
+            is_english = (position == 0 or "eng" in name.langs) and is_latin(key)
+            spoken = sound(key) if is_english else ""
+            told = (
+                position == 0,
+                " ".join(sorted(name.langs - {""})),
+                name.uses,
+                spoken or None,
+                skeleton(spoken) or None,
+            )
+            rowid = db.execute("INSERT INTO name VALUES (?, ?, ?, ?, ?, ?, ?)", (number, key, *told)).lastrowid
+            if position == 0 or name.langs - {""} or number <= WELL_KNOWN:
+                document = tantivy.Document(grams=" ".join(schema.grams(key)))
+                document.add_unsigned("name", rowid or 0)
+                writer.add_document(document)
+            if not is_english and position and is_latin(e.name):
+                for kind in ((script_of(key), lang) for lang in sorted(name.langs - {""} or name.langs)):
+                    if pairs[kind] < MAX_PAIRS:
+                        pairs[kind] += 1
+                        db.execute("INSERT INTO pair VALUES (?, ?, ?, ?)", (*kind, name.text, e.name))
+    progress("Writing the index", 0, 0)
     writer.commit()
     writer.wait_merging_threads()
+    db.executemany("INSERT INTO other_id VALUES (?, ?)", staging.other_ids(staged))
+    db.executescript(schema.INDEXES + _WORDS)
+    sample = db.execute("SELECT name || ' ' || description || ' ' || text FROM entity LIMIT ?", (terms.SAMPLE,))
+    db.executemany("INSERT INTO term VALUES (?, ?, ?)", terms.learn([text for (text,) in sample]))
+    db.commit()
+    return digest.hexdigest()[:12]
+
+
+def _names(merged: staging.Merged) -> dict[str, _Name]:
+    """By key, the main name first. A name in another script gets its romanization, so that it can be typed."""
+    entity = merged.entity
+    given = [("eng" if is_latin(entity.name) else "", entity.name[:MAX_NAME_CHARACTERS], 0)]
+    if not is_latin(entity.name):
+        given.append(("eng", romanizer.text(entity.name[:MAX_NAME_CHARACTERS], ""), 0))
+    given += [(lang, alias, 0) for lang, aliases in entity.aliases.items() for alias in aliases]
+    # One link in a hundred may say anything, such as "here" or "his father".
+    enough = sum(uses for _, _, uses in merged.anchors) / 100
+    names: dict[str, _Name] = {}
+    for lang, text, uses in [*given, *(anchor for anchor in merged.anchors if anchor[2] > min(enough, 10))]:
+        if len(text) <= MAX_NAME_CHARACTERS and (key := phrase_key(text)):
+            name = names.setdefault(key, _Name(text))
+            name.langs.add(alias_language(lang))
+            name.uses += uses
+    return names

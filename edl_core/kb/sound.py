@@ -28,6 +28,7 @@ _SPELLINGS = [
         (r"(.)\1+", r"\1"),
     ]
 ]
+_NOT_LATIN = regex.compile(r"(?V1)[\p{L}--\p{Latin}--\p{Common}]")
 _VOWELS = "aeiou"
 _FAMILIES = ("pbf", "td", "kg", "szSCj", "mn", "l", "r")
 _SKELETON = str.maketrans({c: f[0] for f in _FAMILIES for c in f} | dict.fromkeys(_VOWELS + "hywv"))
@@ -79,4 +80,10 @@ def similarity(a: str, b: str) -> float:
 
 
 def is_latin(text: str) -> bool:
-    return regex.search(r"(?V1)[\p{L}--\p{Latin}--\p{Common}]", text) is None
+    return text.isascii() or _NOT_LATIN.search(text) is None
+
+
+def script_of(text: str) -> str:
+    """Such as LATIN, CYRILLIC or CJK: the first word of a letter's Unicode name."""
+    letter = _NOT_LATIN.search(text)
+    return unicodedata.name(letter[0], "?").split()[0] if letter else "LATIN"

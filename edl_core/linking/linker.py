@@ -1,25 +1,36 @@
-"""Finds a name's candidates in the KB, and ranks them against NIL."""
+"""Ranks a name's candidates against NIL."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from edl_core.kb import Entity, KnowledgeBase, Match
-from edl_core.kb.sound import is_latin, sound
-from edl_core.linking.name import Name
-from edl_core.reading.english import FUNCTION_WORDS
+import numpy as np
+from rapidfuzz import fuzz, process
+from scipy.special import softmax
+
+from edl_core.kb import Entity, KnowledgeBase, Named
+from edl_core.kb.ids import id_in
+from edl_core.kb.sound import is_latin
+from edl_core.linking import features
+from edl_core.linking.candidates import TOP, Finder, Option
+from edl_core.linking.context import Context
+from edl_core.linking.match import Fit
+from edl_core.linking.name import Name, in_english
+from edl_core.linking.ranker import Ranker
 from edl_core.text import NIL, is_nil, phrase_key
 
-TOP = 30
 SURE = 0.7
-PLACES = {"GPE", "LOC", "FAC"}
+ADDED_POPULARITY = 0.8
+"""An entity that the team added is one that it has met."""
 
-# Set by hand, as log odds against NIL.
-_PER_SOUND, _CHANCE_SIMILARITY, _MAX_SOUNDS = 2.0, 0.55, 12
-_EXACT = 6.0
-_OTHER_PLACE, _OTHER_TYPE, _CONFIRMED = -1.0, -8.0, 20.0
-_RARITY = 0.7
+_UNTRAINED = Ranker()
+
+
+@lru_cache(maxsize=4)
+def _finder(kb: KnowledgeBase, ranker: Ranker, translate: bool) -> Finder:
+    """It remembers each name's candidates, so linkers share it."""
+    return Finder(kb, ranker.spelling, translate)
 
 
 class Candidate(NamedTuple):
@@ -40,58 +51,87 @@ class Ranking(NamedTuple):
         return self.cluster
 
     @property
-    def is_sure(self) -> bool:
-        return max(self.nil_probability, *(candidate.probability for candidate in self.candidates[:1]), 0) >= SURE
+    def probability(self) -> float:
+        return max(self.nil_probability, *(candidate.probability for candidate in self.candidates[:1]), 0)
 
 
 class Linker:
-    def __init__(self, kb: KnowledgeBase, confirmed: Mapping[str, Counter[str]] | None = None) -> None:
-        """`confirmed` counts the links that people have made, by the name's key."""
-        self.kb, self.confirmed = kb, confirmed or {}
+    def __init__(
+        self,
+        kb: KnowledgeBase,
+        confirmed: Mapping[str, Counter[str]] | None = None,
+        added: Iterable[Entity] = (),
+        ranker: Ranker | None = None,
+        translate: bool = True,
+    ) -> None:
+        """`confirmed` counts the links that people have made, by the name's key. `added` entities join the KB's."""
+        self.kb, self.ranker = kb, ranker or _UNTRAINED
+        self.confirmed = self.ranker.confirmed if confirmed is None else confirmed
+        self.added = {entity.id: entity for entity in added}
+        self._finder = _finder(kb, self.ranker, translate)
+        self._own_names = [
+            Named(key, text == entity.name, "eng" if is_latin(text) else "", 0, entity.id, "", 0.0)
+            for entity in self.added.values()
+            for text in (entity.name, *(alias for own in entity.aliases.values() for alias in own))
+            if (key := phrase_key(text))
+        ]
+        self._own_names += (
+            Named(key, False, "", 0, link, "", 0.0)
+            for key, votes in self.confirmed.items()
+            if key and not is_nil(link := max(votes, key=votes.__getitem__, default=NIL))
+        )
+        self._own_keys = [named.key for named in self._own_names]
+        self._candidates = lru_cache(maxsize=2000)(self._candidates_for)
 
-    def rank(self, name: Name) -> Ranking:
-        votes = next((self.confirmed[key] for key in name.keys if key in self.confirmed), Counter())
-        evidence = [*self._evidence(name), *((entity, 0.0) for entity in self.kb.get(votes).values())]
-        scores: dict[str, tuple[float, Entity]] = {}
-        for entity, score in evidence:
-            # By Zipf's law, an entity's share of mentions falls with its rank.
-            score -= _RARITY * (1 - entity.popularity) * math.log(self.kb.size + 1)
-            score += _type_score(name.type, entity.type) + _CONFIRMED * votes[entity.id] / max(votes.total(), 1)
-            if entity.id not in scores or score > scores[entity.id][0]:
-                scores[entity.id] = score, entity
-        best = sorted(scores.values(), key=lambda pair: (-pair[0], pair[1].id))[:TOP]
-        clusters = Counter({link: count for link, count in votes.items() if is_nil(link)})
-        nil = math.exp(_CONFIRMED * clusters.total() / max(votes.total(), 1))
-        total = nil + sum(math.exp(score) for score, _ in best)
-        candidates = [Candidate(entity, math.exp(score) / total) for score, entity in best]
-        return Ranking(candidates, nil / total, max(clusters, key=clusters.__getitem__, default=NIL))
+    def get(self, ids: Iterable[str]) -> dict[str, Entity]:
+        wanted = list(ids)
+        return {id: self.added[id] for id in wanted if id in self.added} | self.kb.get(wanted)
 
-    def search(self, typed: Name) -> list[Entity]:
-        """For what a person types: an id, or a name in any script, whole or begun."""
-        found = list(self.kb.get([typed.text, typed.text.upper()]).values())
-        ranked = self.rank(typed).candidates
-        found += [c.entity for c in ranked if c.probability > 0.2]
-        found += self.kb.starting_with(typed.keys[0]) if typed.keys else []
-        return list({entity.id: entity for entity in [*found, *(c.entity for c in ranked)]}.values())
+    def _near_own(self, name: Name, spellings: list[str]) -> list[Named]:
+        """The team's names are aliases too, so that their other forms are found."""
+        queries = dict.fromkeys([name.keys[0], *spellings[:1]])
+        hits = (process.extract(key, self._own_keys, scorer=fuzz.ratio, score_cutoff=65, limit=5) for key in queries)
+        return [self._own_names[position] for own in hits for _, _, position in own]
 
-    def _evidence(self, name: Name) -> Iterator[tuple[Entity, float]]:
-        """How strongly each match speaks for its entity. The longer a name, the less likely a match by chance."""
-        size = min(len(sound(name.romans[0])), _MAX_SOUNDS) if name.romans else 0
+    def _votes(self, name: Name) -> Counter[str]:
+        return next((self.confirmed[key] for key in name.keys if self.confirmed.get(key)), Counter())
 
-        def weigh(matches: list[Match], bonus: float) -> Iterator[tuple[Entity, float]]:
-            return ((entity, bonus + _PER_SOUND * size * (alike - _CHANCE_SIMILARITY)) for entity, alike in matches)
+    def _candidates_for(self, name: Name) -> tuple[list[Option], list[Entity]]:
+        options = {option.named.id: option for option in self._finder.options(name)}
+        for option in self._finder.among(name, self._near_own) if self._own_names else ():
+            if option.named.id not in options or option.fit.total > options[option.named.id].fit.total + 1:
+                options[option.named.id] = option
+        for link in self._votes(name):
+            options.setdefault(link, Option(Named("", False, "", 0, link, "", 0.0), Fit(0, 0, 0, 0), "name", False))
+        entities = self.get(options)
+        kept = {entity.id: id for id, entity in entities.items()}
+        ids = [id for id in options if id in entities and kept[entities[id].id] == id]
+        return [options[id] for id in ids], [entities[id] for id in ids]
 
-        for position, key in enumerate(name.keys[:4]):
-            yield from weigh(self.kb.named(key), _EXACT if position == 0 else _EXACT - 4)
-        for english in name.english:
-            key = phrase_key(english)
-            for form in dict.fromkeys([key, " ".join(word for word in key.split() if word not in FUNCTION_WORDS)]):
-                yield from weigh(self.kb.named(form), _EXACT if english == name.translation else 0.0)
-        for latin in dict.fromkeys([*name.romans[:3], *filter(is_latin, name.english[:1])]):
-            yield from weigh(self.kb.sounding_like(latin, 15), 0.0)
+    def rows(self, name: Name, context: Context | None, type_trust: float = 1.0) -> tuple[list[Entity], np.ndarray]:
+        options, entities = self._candidates(name)
+        votes = self._votes(name)
+        return entities, features.rows(name, options, entities, votes, context or Context(), self.kb, type_trust)
 
+    def rank(self, name: Name, context: Context | None = None, type_trust: float = 1.0) -> Ranking:
+        entities, rows = self.rows(name, context, type_trust)
+        # The network has only seen names in their documents.
+        *chances, nil = softmax((self.ranker if context else _UNTRAINED).scores(rows)).tolist()
+        candidates = sorted(map(Candidate, entities, chances), key=lambda own: (-own.probability, own.entity.id))
+        clusters = {link: count for link, count in self._votes(name).items() if is_nil(link)}
+        return Ranking(candidates[:TOP], nil, max(clusters, key=clusters.__getitem__, default=NIL))
 
-def _type_score(mention: str, entity: str) -> float:
-    if not mention or not entity or mention == entity:
-        return 0.0
-    return _OTHER_PLACE if {mention, entity} <= PLACES else _OTHER_TYPE
+    def search(self, typed: Name, is_whole: bool = False) -> list[Entity]:
+        """For what a person types: an id, an address, or a name in any script, which may be only begun."""
+        given = id_in(typed.text)
+        found = list(self.get(dict.fromkeys([typed.text, given, typed.text.upper()])).values())[:1]
+        if "/" in typed.text and given != typed.text:
+            # A KB that was built without Wikipedia's titles may still have the name.
+            site, _, title = given.partition(":")
+            return found or (self.search(in_english(title.replace("_", " "), typed.type)) if "wiki" in site else [])
+        ranked = self.rank(typed, type_trust=0.4).candidates
+        found += [own.entity for own in ranked if own.probability > 0.3]
+        if typed.keys and not is_whole:
+            found += self.get(own.id for own in self._own_names if own.key.startswith(typed.keys[0])).values()
+            found += self.kb.starting_with(typed.keys[0], 5)
+        return list({entity.id: entity for entity in [*found, *(own.entity for own in ranked)]}.values())

@@ -1,7 +1,7 @@
 """Held-out documents: choosing them, and scoring a tagger on them."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,17 +21,20 @@ ALL = "all"
 TEMPERATURES = (0.8, 1.1, 1.5, 2.0, 2.7)
 
 
-def is_held_out(document: Document) -> bool:
+def is_held_out(document: Document, shares: int = 1) -> bool:
     """By the least hash of its runs of words: stable, and most likely the same for a near-duplicate."""
     keys = [loose_key(word) for sentence in document.sentences for word in document.words(sentence)]
     runs = (" ".join(keys[i : i + RUN]) for i in range(max(1, len(keys) - RUN + 1)))
     least = min(hashlib.blake2b(run.encode(), digest_size=8).digest() for run in runs)
-    return int.from_bytes(least[4:]) % ONE_IN == 0
+    return int.from_bytes(least[4:]) % ONE_IN < shares
 
 
-def split(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
-    """Those to train on and those to score on. With too few names to score, all are for training."""
-    held = [is_held_out(document) for document in documents]
+def split(documents: Sequence[Document], blind: Collection[str] = ()) -> tuple[list[Document], list[Document]]:
+    """Those to train on and those to score on. With too few names to score, all are for training.
+
+    Suggestions make annotators agree with the model, so `blind` documents are held out twice as often.
+    """
+    held = [is_held_out(document, 2 if document.id in blind else 1) for document in documents]
     training, held_out = ([d for d, h in zip(documents, held, strict=True) if h == side] for side in (False, True))
     if min(sum(len(document.mentions) for document in part) for part in (training, held_out)) < MIN_NAMES:
         return list(documents), []

@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from edl_core.kb import KnowledgeBase
+from edl_core.linking import Ranker
 from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.suggest import suggest
 from edl_core.reading import Reader
 from edl_core.tagging.evidence import Passage, with_evidence
-from edl_core.tagging.labels import map_types
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import Settings
 from edl_core.tagging.tagger import Tagger
 from edl_core.tagging.team import TeamNames, names_in
 from edl_core.tagging.train import train
-from edl_core.text import Document, language_code
+from edl_core.text import Document, language_code, map_types
 
 
 def passages(corpus: Corpus, documents: Sequence[Document], names: TeamNames, types: Collection[str]) -> list[Passage]:
@@ -65,8 +65,9 @@ def tagged(corpus: Corpus, tagger: Tagger | None, types: Collection[str]) -> Ite
         yield replace(document, mentions=wanted, annotated=True, reviewed=None, skipped=(), rejected=())
 
 
-def annotate(texts: Sequence[str], lang: str, model: str | Path) -> list[Document]:
-    """Find and link the names in texts, with a model's folder and the starter KB."""
+def annotate(texts: Sequence[str], lang: str, model: str | Path, kb: str | Path | None = None) -> list[Document]:
+    """Find and link the names in texts, with a model's folder and a KB's, or else the starter KB."""
     tagger = Tagger.load(Path(model))
-    corpus = Corpus((Document(str(i), text) for i, text in enumerate(texts, start=1)), language_code(lang))
-    return list(corpus.linked(tagged(corpus, tagger, tagger.types)))
+    documents = (Document(str(i), text) for i, text in enumerate(texts, start=1))
+    corpus = Corpus(documents, language_code(lang), kb=KnowledgeBase(Path(kb)) if kb else None)
+    return list(corpus.linked(tagged(corpus, tagger, tagger.types), Ranker.load(Path(model)), correcting=tagger.types))

@@ -7,11 +7,14 @@ from typing import NamedTuple
 from edl_core.tagging.evidence import with_evidence
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.tagger import Tagged, Tagger
-from edl_core.text import Document, Mention, is_word, phrase_key
+from edl_core.text import Document, Mention, is_word, map_type, phrase_key
+from edl_core.text.markup import AUTHOR, authors
 
 SUGGEST = 0.5
 HINT = 0.25
 """A rule's finding is suggested from the first confidence up, and pointed out from the second."""
+
+_ORIGINS = {AUTHOR: "It is the author of a post", "imported": "It is marked in the uploaded file"}
 
 
 class Suggestions(NamedTuple):
@@ -20,8 +23,11 @@ class Suggestions(NamedTuple):
     """Words outside the names that are probably missed ones. They may have no type."""
 
 
-def suggest(document: Document, rules: Rules, tagger: Tagger | None) -> Suggestions:
-    """Suggestions for a segmented document, not yet linked. With no tagger, the rules work alone."""
+def suggest(document: Document, rules: Rules, tagger: Tagger | None, given: Sequence[Mention] = ()) -> Suggestions:
+    """Suggestions for a segmented document, not yet linked. With no tagger, the rules work alone.
+
+    `given` names, such as another system's, take the place of any that they touch. So do the authors of posts.
+    """
     read = rules.reader.sentences(document)
     findings = rules.find(document, read)
     tagged = Tagged([], [])
@@ -40,6 +46,9 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None) -> Suggesti
         is_weighed = tagger and (finding.origin == "kb" or any(map(tagger.names.tally, keys)))
         if not is_weighed or any(doubt.overlaps(*finding.span) for doubt in tagged.doubts):
             names = _with(finding, names)
+    posters = (Mention(*span, map_type("PER", rules.types) or "", origin=AUTHOR) for span in authors(document.text))
+    for name in [*given, *(p for p in posters if p.type and any(s.start == p.start for s in document.sentences))]:
+        names = [*(other for other in names if other in given or not other.overlaps(*name.span)), name]
     # Beside a network's own doubts, a faint likeness to some place in the KB is only noise.
     pointers = [f for f in findings if not (tagger and f.origin == "kb" and _sure(f) < SUGGEST)]
     doubts = sorted(
@@ -86,8 +95,19 @@ def _explained(mentions: Iterable[Mention], findings: Sequence[Mention]) -> list
             if finding.origin == "kb" or finding.type in ("", mention.type)
             for reason in finding.reasons
         ]
+        if mention.origin in _ORIGINS:
+            reasons.append(_ORIGINS[mention.origin])
         if mention.origin == "model":
             reasons.append(f"The tagger is {min(_sure(mention), 0.99):.0%} sure, from the words around it")
-        english = next((f.translation for f in within if f.span == mention.span and f.translation), "")
+        english = next((f.translation for f in (mention, *within) if f.span == mention.span and f.translation), "")
         explained.append(replace(mention, reasons=tuple(dict.fromkeys(reasons))[-4:], translation=english))
     return explained
+
+
+def uncertainty(found: Suggestions, document: Document) -> float:
+    """From 0 to 1: how much of a document the engine is in two minds about, and so would learn from."""
+    doubt = sum(
+        4 * sure * (1 - sure) for m in (*found.names, *found.hints) if m.origin == "model" for sure in [_sure(m)]
+    )
+    words = sum(len(sentence.tokens) for sentence in document.sentences)
+    return min(1.0, 10 * doubt / (words + 50))

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from edl_core.reading.endings import LONGEST, learn_endings
 from edl_core.reading.english import FUNCTION_WORDS, english_words
 from edl_core.reading.lexicon import Lexicon
 from edl_core.reading.words import Split
@@ -23,6 +24,7 @@ class Affixes:
     """Each with its meaning, or "" where none could be learned."""
     suffixes: dict[str, str] = field(default_factory=dict)
     letter_bits: dict[str, float] = field(default_factory=dict)
+    endings: dict[str, dict[str, float]] = field(default_factory=dict)
 
     def bits(self, key: str) -> float:
         return sum(self.letter_bits.get(character, 8.0) for character in key)
@@ -49,6 +51,13 @@ class Affixes:
             if key[-size:] in self.suffixes:
                 yield from ((rest, (*more, key[-size:])) for rest, more in self._ends(key[:-size], depth - 1))
 
+    def other_forms(self, key: str) -> list[tuple[float, str, str]]:
+        """What a word may be with another ending: the cost, the stem and that ending, likeliest first."""
+        cuts = (cut for cut in range(max(1, len(key) - LONGEST), len(key) + 1) if self.bits(key[:cut]) >= MIN_STEM_BITS)
+        return sorted(
+            (cost, key[:cut], other) for cut in cuts for other, cost in self.endings.get(key[cut:], {}).items()
+        )
+
     def explain(self, split: Split, meaning: str) -> str:
         """A stem's meaning with its affixes': "Kathmandu + in"."""
         parts = [*map(self.prefixes.get, split.prefixes), meaning, *map(self.suffixes.get, split.suffixes)]
@@ -62,7 +71,7 @@ def learn_affixes(corpus_keys: Collection[str], lexicon: Lexicon) -> Affixes:
     total = characters.total()
     measure = Affixes(letter_bits={c: round(math.log2(total / count), 2) for c, count in characters.items()})
     prefixes, suffixes = (_learn(vocabulary, lexicon, measure, at_end) for at_end in (False, True))
-    return Affixes(prefixes, suffixes, measure.letter_bits)
+    return Affixes(prefixes, suffixes, measure.letter_bits, learn_endings(vocabulary, measure.bits))
 
 
 def _learn(vocabulary: set[str], lexicon: Lexicon, measure: Affixes, at_end: bool) -> dict[str, str]:

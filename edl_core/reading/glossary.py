@@ -15,6 +15,7 @@ from edl_core.reading.affixes import Affixes
 from edl_core.reading.words import Gloss, Split, Word
 
 FORMAT = 1
+MAX_COUNT = 10_000
 TABLES = f"""
 PRAGMA user_version = {FORMAT};
 CREATE TABLE language (lang TEXT PRIMARY KEY, affixes TEXT);
@@ -26,6 +27,7 @@ CREATE INDEX word_unknown ON word (count) WHERE is_unknown;
 -- what a search may call a word: its key, its stem, its romanization, or an English word of its glosses
 CREATE TABLE handle (handle TEXT, key TEXT, PRIMARY KEY (handle, key)) WITHOUT ROWID;
 CREATE TABLE phrase (lang TEXT, head TEXT, key TEXT, gloss TEXT, PRIMARY KEY (lang, head, key)) WITHOUT ROWID;
+CREATE TABLE gazetteer (lang TEXT, key TEXT, type TEXT, PRIMARY KEY (lang, key)) WITHOUT ROWID;
 CREATE TABLE sentence (document TEXT, position INTEGER);
 CREATE VIRTUAL TABLE concordance USING fts5 (terms, content = '', tokenize = 'ascii', detail = 'none');
 """
@@ -51,6 +53,7 @@ class Glossary:
     def __init__(self, path: Path) -> None:
         self._db = ReadOnlyDatabase(path)
         self.affixes = {lang: Affixes(**json.loads(data)) for lang, data in self._db.rows("SELECT * FROM language")}
+        self.has_gazetteer = bool(self._db.rows("SELECT 1 FROM gazetteer LIMIT 1"))
 
     def words(self, forms: Iterable[str], lang: str) -> dict[str, Word]:
         rows = self._db.rows(f"SELECT form, count, reading FROM word WHERE lang = ? AND form {_ANY}", lang, list(forms))
@@ -59,6 +62,10 @@ class Glossary:
     def phrases(self, heads: Iterable[str], lang: str) -> dict[str, str]:
         """The lexicon's phrases that start with any of these keys, with their glosses."""
         return dict(self._db.rows(f"SELECT key, gloss FROM phrase WHERE lang = ? AND head {_ANY}", lang, list(heads)))
+
+    def listed(self, keys: Iterable[str], lang: str) -> dict[str, str]:
+        """The types of those keys that are in a gazetteer."""
+        return dict(self._db.rows(f"SELECT key, type FROM gazetteer WHERE lang = ? AND key {_ANY}", lang, list(keys)))
 
     def unknown(self, lang: str, limit: int) -> list[Word]:
         """The most frequent words with no gloss of their own."""
@@ -82,7 +89,7 @@ class Glossary:
         return {key for (key,) in self._db.rows(sql, start, start + "\U0010ffff")}
 
     def sentences_with(self, groups: Sequence[Collection[str]], limit: int, offset: int = 0) -> tuple[list[Place], int]:
-        """A page of the sentences that have a key from every group, and how many there are in all."""
+        """A page of the sentences that have a key from every group, and how many there are, up to `MAX_COUNT`."""
         if not groups or not all(groups):
             return [], 0
         query = " AND ".join(f"({' OR '.join(map(term, group))})" for group in groups)
@@ -93,7 +100,8 @@ class Glossary:
             limit,
             offset,
         )
-        return [Place(*row) for row in rows], self._db.rows(f"SELECT count(*) {matching}", query)[0][0]
+        ((count,),) = self._db.rows(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT {MAX_COUNT})", query)
+        return [Place(*row) for row in rows], count
 
 
 def _word(form: str, count: int, reading: str) -> Word:

@@ -14,9 +14,13 @@ MAX_GLOSSES = 5
 class Lexicon:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        self.names: dict[str, str] = {}
+        """A gazetteer's types, by key."""
         for word, own in groupby(entries, lambda entry: entry.word):
             key = phrase_key(word)
             for entry in own:
+                if entry.type and key:
+                    self.names.setdefault(key, entry.type)
                 could_repeat = abs(len(entry.gloss) - len(word)) < 4
                 if key and any(map(str.isalnum, entry.gloss)) and not (could_repeat and phrase_key(entry.gloss) == key):
                     self._entries[key].append(entry)

@@ -24,6 +24,7 @@ class Reader:
             learned.prefixes | {key: note.value for key, note in self.notes["prefix"].items()},
             learned.suffixes | {key: note.value for key, note in self.notes["suffix"].items()},
             learned.letter_bits,
+            learned.endings,
         )
         self._meanings = self.notes["gloss"] | self.notes["name"]
         self.stems = lru_cache(maxsize=50_000)(self._stems)

@@ -60,6 +60,7 @@ def study(
                 _store(db, word, lang)
             phrases = ((lang, key.partition(" ")[0], key, lexicon.glosses(key)[0]) for key in lexicon.phrases)
             db.executemany("INSERT INTO phrase VALUES (?, ?, ?, ?)", phrases)
+            db.executemany("INSERT INTO gazetteer VALUES (?, ?, ?)", ((lang, *name) for name in lexicon.names.items()))
 
 
 def _read_words(counts: Counter[str], lang: str, guesser: Guesser, progress: Progress) -> Iterator[Word]:

@@ -1,7 +1,7 @@
 """One table of measures: each is a key to compare, a filter, and a way to count."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,16 @@ class Item(NamedTuple):
     """The KB id or the cluster."""
     is_first: bool
     """Whether it is the entity's first mention in the document."""
+    lang: str
+    genre: str
+
+
+class Sides(NamedTuple):
+    gold: list[Item]
+    system: list[Item]
+
+    def only(self, keep: Callable[[Item], bool]) -> "Sides":
+        return Sides(*(list(filter(keep, side)) for side in self))
 
 
 class Counts(NamedTuple):
@@ -51,7 +61,7 @@ Key = Callable[[Item], Hashable]
 class Measure(NamedTuple):
     title: str
     key: Key
-    keep: Callable[[Item], bool] = lambda item: True
+    keep: Callable[[Item], bool] | None = None
     cluster: Key | None = None
     """With it, clusters are aligned one to one (CEAF); without, keys are compared as sets."""
     needs_links: bool = True
@@ -67,6 +77,10 @@ def _typed(item: Item) -> Hashable:
 
 def _linked(item: Item) -> Hashable:
     return item.document, item.span, item.type, item.link
+
+
+def _untyped(item: Item) -> Hashable:
+    return item.document, item.span, item.link
 
 
 def _in_kb(item: Item) -> bool:
@@ -85,6 +99,9 @@ MEASURES = {
     "strong_typed_link_match": Measure("NELC", _linked, _in_kb),
     "strong_typed_nil_match": Measure("NENC", _typed, lambda item: item.link == NIL),
     "entity_match": Measure("KBIDs", lambda item: (item.document, item.link), _in_kb),
+    "strong_all_match": Measure("Links and NILs", _untyped),
+    "strong_link_match": Measure("Links", _untyped, _in_kb),
+    "strong_nil_match": Measure("NILs", _span, lambda item: item.link == NIL),
     "mention_ceaf": Measure("CEAFm", _span, cluster=_entity),
     "typed_mention_ceaf": Measure("CEAFmC", _typed, cluster=_entity),
     "typed_mention_ceaf_plus": Measure("CEAFmC+", _linked, cluster=_entity),
@@ -99,35 +116,47 @@ def score(
     types: Collection[str] | None = None,
     measures: Iterable[str] = MEASURES,
 ) -> dict[str, Counts]:
-    """Compare documents with the same ids. Text that the gold side has not reviewed does not count, and
-    a mention whose gold link is undecided counts for no measure of links or clusters."""
+    return counted(sides_of(gold, system, types), measures)
+
+
+def sides_of(gold: Iterable[Document], system: Iterable[Document], types: Collection[str] | None = None) -> Sides:
+    """Pairs documents by id. Text that the gold side has not reviewed does not count."""
     references = {document.id: document for document in gold}
-    right, given = _items(references.values(), references, types), _items(system, references, types)
-    undecided = {_span(item) for item in right if not isinstance(item.link, str)}
-    result = {}
-    for name in measures:
-        measure = MEASURES[name]
-        ignored = undecided if measure.needs_links else set()
-        sides = (
-            [item for item in side if measure.keep(item) and _span(item) not in ignored] for side in (right, given)
-        )
-        result[name] = _count(measure, *sides)
-    return result
+    return Sides(_items(references.values(), references, types), _items(system, references, types))
 
 
 def _items(documents: Iterable[Document], gold: dict[str, Document], types: Collection[str] | None) -> list[Item]:
     items = []
     for document in documents:
-        reference = gold.get(document.id, document)
-        seen = set()
+        reference, seen = gold.get(document.id, document), set()
+        also_right = {(m.span, other): m.kb_id for m in reference.mentions for other in m.alt_ids}
         for mention in sorted(document.mentions, key=lambda m: m.span):
             if (not types or mention.type in types) and reference.is_reviewed(mention.start, mention.start + 1):
-                entity = object() if mention.kb_id in (None, NIL) else mention.kb_id
-                link = NIL if is_nil(mention.kb_id) else entity
-                kind = mention.type, mention.mention_type
-                items.append(Item(document.id, mention.span, kind, link, entity, entity not in seen))
+                given = also_right.get((mention.span, mention.kb_id or ""), mention.kb_id)
+                entity = object() if given in (None, NIL) else given
+                told = (
+                    (mention.type, mention.mention_type),
+                    NIL if is_nil(given) else entity,
+                    entity,
+                    entity not in seen,
+                )
+                items.append(Item(document.id, mention.span, *told, reference.lang, reference.genre))
                 seen.add(entity)
     return items
+
+
+def by_measure(sides: Sides, names: Iterable[str]) -> Iterator[tuple[str, Measure, Sides]]:
+    """The items that each measure counts. A mention whose gold link is undecided is in none that needs links."""
+    undecided = {_span(item) for item in sides.gold if not isinstance(item.link, str)}
+    decided = sides.only(lambda item: _span(item) not in undecided) if undecided else sides
+    for name in names:
+        measure = MEASURES[name]
+        own = decided if measure.needs_links else sides
+        yield name, measure, own.only(measure.keep) if measure.keep else own
+
+
+def counted(sides: Sides, names: Iterable[str] = MEASURES) -> dict[str, Counts]:
+    return {name: _count(measure, *own) for name, measure, own in by_measure(sides, names)}
 
 
 def _count(measure: Measure, gold: list[Item], system: list[Item]) -> Counts:

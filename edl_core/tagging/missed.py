@@ -51,6 +51,16 @@ def allow_for(
     return rate
 
 
+def fill_in(examples: Sequence[Example], opinions: Sequence[Prediction], labels: Sequence[str]) -> None:
+    """In text that was never meant to be fully labelled, take the outside model's word for the other names."""
+    names = tag_names(labels)
+    for example, opinion in zip(examples, opinions, strict=True):
+        assert example.tags is not None
+        for first, last, _ in tag_runs([names[tag] for tag in opinion.tags[0]]):
+            if (example.tags[first:last, 0] == UNLABELLED).all():
+                example.tags[first:last, 0] = opinion.tags[0][first:last]
+
+
 class Allowance:
     """Steers training so that it assumes about as many overlooked names as the miss rate implies.
 

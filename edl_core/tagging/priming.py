@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import shutil
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
@@ -15,20 +16,20 @@ from edl_core.files import home
 from edl_core.kb import starter_kb
 from edl_core.kb.sound import is_latin
 from edl_core.pretrained.encoder import encoder_key
+from edl_core.pretrained.hub import Unavailable
 from edl_core.progress import Progress
 from edl_core.reading import Glossary, Reader, study
 from edl_core.tagging.evidence import Passage, with_evidence
 from edl_core.tagging.examples import Example, labelled_examples
 from edl_core.tagging.fit import fit
-from edl_core.tagging.labels import map_type, map_types
 from edl_core.tagging.missed import trust
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.tagger import FORMAT, Tagger
 from edl_core.tagging.team import names_in
-from edl_core.text import DEFAULT_TYPES, Document, Mention, segmented
+from edl_core.text import DEFAULT_TYPES, Document, Mention, map_type, map_types, segmented
 
-RECIPE = 2
+RECIPE = 4
 """Part of the cache key: raise it when priming would come out differently."""
 FOLDER = Path(__file__).with_name("primer")
 EPOCHS = 8
@@ -125,7 +126,12 @@ def primed(encoder: str, types: Collection[str], progress: Progress) -> Tagger:
         raise EdlError(f"The day-zero tagger knows only {', '.join(DEFAULT_TYPES)}. Train a model for other types.")
     folder = folder_for(encoder, types)
     with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
+        try:
+            return Tagger.load(folder)
+        except Unavailable:
+            raise
+        except EdlError:  # not made yet, or damaged
+            shutil.rmtree(folder, ignore_errors=True)
             tagger = Tagger(_settings(encoder), labels_for(types))
             fit(tagger.network, primer_examples(tagger, preparing), tagger.settings, preparing)
             tagger.save(folder)

@@ -1,4 +1,4 @@
-"""Suggestions that need no training: the team's names, the KB's names, designators and the translation."""
+"""Suggestions that need no training: the team's, gazetteers' and KB's names, designators, the translation."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,9 +9,8 @@ from edl_core.kb import Entity, KnowledgeBase
 from edl_core.kb.sound import similarity, skeleton, sound
 from edl_core.reading import Reader, Word
 from edl_core.reading.english import FUNCTION_WORDS, commonness
-from edl_core.tagging.labels import map_type
 from edl_core.tagging.team import TeamNames
-from edl_core.text import Document, Mention, Sentence, is_word, phrase_key
+from edl_core.text import Document, Mention, Sentence, is_word, map_type, phrase_key
 from edl_core.text.bio import labelled
 
 MAX_KB_WORDS = 4
@@ -35,6 +34,7 @@ class Rules:
         for sentence, words, english in zip(document.sentences, read, document.translated_sentences(), strict=True):
             by_token = [
                 *self._team_names(words, without),
+                *self._listed(words, common),
                 *self._kb_names(words, common),
                 *self._designated(words),
                 *_in_translation(words, english),
@@ -43,20 +43,9 @@ class Rules:
             found += (_in_text(mention, sentence) for mention in by_token)
         return found
 
-    def _phrases(self, words: Sequence[Word], longest: int) -> Iterator[tuple[int, int, list[str]]]:
-        """Each run of up to `longest` words, with its keys: as written, then without affixes."""
-        real = [i for i, word in enumerate(words) if any(map(str.isalnum, word.text))]
-        for at, first in enumerate(real):
-            keys: list[str] = []
-            for last in real[at : at + longest]:
-                if keys and any(word.text in ",;،" for word in words[first:last]):
-                    break
-                keys.append(words[last].key)
-                yield first, last + 1, self.reader.name_keys(keys)
-
     def _team_names(self, words: Sequence[Word], without: str | None) -> Iterator[Mention]:
         english, has_capitals = self.reader.notes["name"], any(word.text[0].isupper() for word in words)
-        for first, last, keys in self._phrases(words, max(self.team.longest, 3 if english else 0)):
+        for first, last, keys in phrases_in(words, self.reader, max(self.team.longest, 3 if english else 0)):
             for position, key in enumerate(keys):
                 word = words[first]
                 # A short stem is weak evidence, unless the reader takes the word apart in just that way.
@@ -91,11 +80,26 @@ class Rules:
                     )
                     break
 
+    def _listed(self, words: Sequence[Word], common: set[str]) -> Iterator[Mention]:
+        glossary, has_capitals = self.reader.glossary, any(word.text[0].isupper() for word in words)
+        if glossary is None or not glossary.has_gazetteer:
+            return
+        phrases = list(phrases_in(words, self.reader, MAX_KB_WORDS + 2))
+        listed = glossary.listed({key for _, _, keys in phrases for key in keys}, self.reader.lang)
+        for first, last, keys in phrases:
+            word, key = words[first], next((key for key in keys if key in listed), None)
+            if key is None or (last - first == 1 and key != keys[0] and not self._may_be_inflected(word, key)):
+                continue
+            is_ordinary = (has_capitals and word.text.islower()) or (last - first == 1 and word.key in common)
+            if kind := map_type(listed[key], self.types):
+                sure, reasons = 0.3 if is_ordinary else 0.7, (f"A gazetteer has this as {listed[key]}",)
+                yield Mention(first, last, kind, origin="gazetteer", confidence=sure, reasons=reasons)
+
     def _may_be_inflected(self, word: Word, stem: str) -> bool:
         return word.stem == stem or self.reader.affixes.bits(stem) >= 18
 
     def _kb_names(self, words: Sequence[Word], common: set[str]) -> Iterator[Mention]:
-        for first, last, keys in self._phrases(words, MAX_KB_WORDS):
+        for first, last, keys in phrases_in(words, self.reader, MAX_KB_WORDS):
             word = words[first]
             if word.text.islower() or words[last - 1].text.islower() or not is_word(word.text):
                 continue
@@ -159,6 +163,18 @@ class Rules:
                     confidence=0.55,
                     reasons=(reason,),
                 )
+
+
+def phrases_in(words: Sequence[Word], reader: Reader, longest: int) -> Iterator[tuple[int, int, list[str]]]:
+    """Each run of up to `longest` words, with its keys: as written, then without affixes."""
+    real = [i for i, word in enumerate(words) if any(map(str.isalnum, word.text))]
+    for at, first in enumerate(real):
+        keys: list[str] = []
+        for last in real[at : at + longest]:
+            if keys and any(word.text in ",;،" for word in words[first:last]):
+                break
+            keys.append(words[last].key)
+            yield first, last + 1, reader.name_keys(keys)
 
 
 def _is_name_like(word: Word) -> bool:

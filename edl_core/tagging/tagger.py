@@ -1,7 +1,8 @@
 """A trained network with all that it needs to tag, and its folder on disk."""
 
+import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -153,8 +154,10 @@ class Tagger:
         outer, inner = ([torch.cat([part[level] for part in own]) for own in joined] for level in (0, 1))
         return outer, inner
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, add: Callable[[Path], None] = lambda folder: None) -> None:
+        """`add` puts more files in the folder before it appears."""
         with whole_folder(folder, MANIFEST) as scratch:
+            add(scratch)
             weights = {name: weight.cpu().contiguous() for name, weight in self.network.state_dict().items()}
             tuned = self.network.inputs["encoder"] if self.settings.encoder_use == "tuned" else None
             if isinstance(tuned, TunedEncoder):
@@ -167,6 +170,7 @@ class Tagger:
                 "settings": asdict(self.settings),
                 **{name: getattr(self, name) for name in ("record", "labels", "nested", "temperature", "vocabulary")},
                 "names": list(self.names),
+                "checksum": _checksum(scratch / WEIGHTS),
             }
             (scratch / MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False), encoding="utf-8")
 
@@ -176,6 +180,8 @@ class Tagger:
         try:
             settings = Settings(**manifest["settings"])
             is_tuned = settings.encoder_use == "tuned"
+            if manifest["checksum"] != _checksum(folder / WEIGHTS):
+                raise OSError("its weights have changed")
             weights = load_file(folder / WEIGHTS)
             tagger = cls(
                 replace(settings, encoder=str(folder / "encoder")) if is_tuned else settings,
@@ -190,6 +196,11 @@ class Tagger:
         except (OSError, SafetensorError, RuntimeError, KeyError, TypeError) as error:
             raise EdlError(f"The model in {folder} is damaged, or its encoder has changed. Train it again.") from error
         return tagger
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _moments(vectors: Sequence[Tensor], prior: Tensor | None) -> Tensor:

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from edl_core.text import Document, phrase_key
 from edl_core.text.bio import label
 
+MAX_WORDS = 10
+"""A longer name is not looked for again."""
+
 
 class Verdict(NamedTuple):
     key: str
@@ -28,7 +31,7 @@ class TeamNames:
         for verdict in verdicts:
             self._by_key[verdict.key].append(verdict)
         self._documents = {verdict.document for verdict in self}
-        self.longest = min(10, max((key.count(" ") + 1 for key in self._by_key), default=0))
+        self.longest = min(MAX_WORDS, max((key.count(" ") + 1 for key in self._by_key), default=0))
 
     def __iter__(self) -> Iterator[Verdict]:
         return (verdict for verdicts in self._by_key.values() for verdict in verdicts)

@@ -13,12 +13,12 @@ from edl_core.tagging import missed
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import Example, labelled_examples, levels
 from edl_core.tagging.fit import fit
-from edl_core.tagging.labels import map_types, tag_names
+from edl_core.tagging.labels import tag_names
 from edl_core.tagging.priming import labels_for, primed, primer_examples
 from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.tagger import Tagger
 from edl_core.tagging.team import names_in
-from edl_core.text import exact_key
+from edl_core.text import exact_key, map_types
 from edl_core.text.bio import label, tag_runs
 
 MIN_NESTED = 3
@@ -71,9 +71,13 @@ def train(
 
     by_document = [labelled_examples(passage, tagger.labels) for passage in passages]
     examples = [example for document in by_document for example in document]
-    lent = [example for passage in borrowed for example in labelled_examples(passage, tagger.labels)]
+    by_lender = [labelled_examples(passage, tagger.labels) for passage in borrowed]
+    lent = [example for document in by_lender for example in document]
     tagger.add_vectors([*examples, *lent], progress, learn=True)
     missed.trust([*examples, *lent])
+    for passage, partial in zip(borrowed, by_lender, strict=True):
+        if is_primed and passage.document.partial:
+            missed.fill_in(partial, tagger.predict([partial])[0], tagger.labels)
     rehearse = primer_examples(tagger, progress) if is_primed else []
     if lent:
         fit(tagger.network, lent, replace(settings, epochs=3, patience=0, max_steps=600), progress, rehearse)

@@ -1,13 +1,15 @@
 """The central types, segmentation and lookup keys."""
 
-from edl_core.text.keys import exact_key, is_word, letters, loose_key, phrase_key
+from edl_core.text.keys import exact_key, is_word, letters, loose_key, phrase_key, words_in
 from edl_core.text.languages import language_code, language_name
 from edl_core.text.segment import segment, segmented
-from edl_core.text.types import DEFAULT_TYPES, NIL, Document, Mention, Sentence, Span, Token, is_nil
+from edl_core.text.typemap import map_type, map_types
+from edl_core.text.types import DEFAULT_TYPES, NIL, PLACES, Document, Mention, Sentence, Span, Token, is_nil
 
 __all__ = [
     "DEFAULT_TYPES",
     "NIL",
+    "PLACES",
     "Document",
     "Mention",
     "Sentence",
@@ -20,7 +22,10 @@ __all__ = [
     "language_name",
     "letters",
     "loose_key",
+    "map_type",
+    "map_types",
     "phrase_key",
     "segment",
     "segmented",
+    "words_in",
 ]

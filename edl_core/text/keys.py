@@ -32,7 +32,12 @@ def phrase_key(text: str) -> str:
     """The loose keys of a phrase's words and numbers, joined by single spaces."""
     if text.isascii() and text.replace(" ", "").isalpha():  # most glosses and KB names
         return " ".join(text.lower().split())
-    return " ".join(loose_key(part) for part in WordBreaker(text, "und") if any(map(str.isalnum, part)))
+    return " ".join(map(loose_key, words_in(text)))
+
+
+def words_in(phrase: str) -> list[str]:
+    """Its words and numbers as they are written."""
+    return [part for part in WordBreaker(phrase, "und") if any(map(str.isalnum, part))]
 
 
 def is_word(token: str) -> bool:

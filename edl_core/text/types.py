@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 DEFAULT_TYPES = ("PER", "ORG", "GPE", "LOC", "FAC")
+PLACES = frozenset({"GPE", "LOC", "FAC"})
 NIL = "NIL"
 """The prefix of a NIL cluster's id. Alone, it means "not in the KB, and in no cluster yet"."""
 
@@ -45,6 +46,8 @@ class Mention:
     confidence: float | None = None
     reasons: tuple[str, ...] = ()
     """Why the engine suggests it, in words that a non-speaker can check."""
+    alt_ids: tuple[str, ...] = ()
+    """In gold data, other links that are right too."""
 
     @property
     def span(self) -> Span:
@@ -72,6 +75,10 @@ class Document:
     skipped: tuple[Span, ...] = ()
     rejected: tuple[Span, ...] = ()
     """Spans that somebody looked at and said are not names."""
+    annotator: str = ""
+    """Whose mentions these are, in a file with several people's work."""
+    partial: bool = False
+    """Its mentions were never meant to be all of its names, as with Wikipedia's links."""
 
     def is_reviewed(self, start: int, end: int) -> bool:
         return self.reviewed is None or any(a <= start and end <= b for a, b in self.reviewed)

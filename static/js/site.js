@@ -4,9 +4,27 @@ import { $, count, el, fill } from "./dom.js";
 import * as outbox from "./outbox.js";
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches(".drop input[type=file]") && target.files.length) {
+  if (target.matches("[data-sends]") && target.files.length) {
+    for (const file of target.webkitdirectory ? target.files : [])
+      target.form.append(el("input", { type: "hidden", name: "path", value: file.webkitRelativePath }));
     target.form.classList.add("sending");
     target.form.submit();
+  } else if (target.matches("[data-submits]"))
+    target.form.requestSubmit($(target.dataset.submits || "button", target.form));
+  else if (target.matches("[data-ticks]"))
+    for (const box of document.getElementsByName(target.dataset.ticks)) box.checked = target.checked;
+  else if (target.matches("[data-fills]") && target.value) {
+    target.form.elements[target.dataset.fills].value = target.value;
+    if (target.form.method === "get") target.form.requestSubmit();
+  }
+});
+
+// Coming back must not find the last upload's files still chosen.
+addEventListener("pageshow", () => {
+  for (const form of document.querySelectorAll("form.sending")) {
+    form.reset();
+    form.classList.remove("sending");
+    for (const path of form.querySelectorAll("[name=path]")) path.remove();
   }
 });
 

@@ -1,13 +1,18 @@
-import pytest
-from django.contrib.auth.models import User
+import shutil
 
-from annotator.models import Membership, Role
-from annotator.services import projects
+import pytest
+from django.conf import settings
+from django.contrib.auth.models import User
+from rest_framework.test import APIClient
+
+from annotator.services import accounts, projects
+from tests.app.steps import join
 
 
 @pytest.fixture(autouse=True)
 def _database_and_kb(db, kb):
-    pass
+    """Ids start again with each test, so no project may find an earlier one's files."""
+    shutil.rmtree(settings.DATA_FOLDER / "projects", ignore_errors=True)
 
 
 @pytest.fixture
@@ -22,6 +27,14 @@ def project(lead):
 
 @pytest.fixture
 def asha(project):
-    user = User.objects.create_user("asha")
-    Membership.objects.create(project=project, user=user, role=Role.ANNOTATOR)
-    return user
+    return join(project, "asha")
+
+
+@pytest.fixture
+def juma(project):
+    return join(project, "juma")
+
+
+@pytest.fixture
+def api(lead):
+    return APIClient(enforce_csrf_checks=True, HTTP_AUTHORIZATION=f"Token {accounts.new_api_token(lead)}")

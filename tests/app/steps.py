@@ -2,11 +2,13 @@
 
 import json
 import uuid
+import zipfile
 
+from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 
 from annotator import tasks
-from annotator.models import Job, Role
+from annotator.models import Job, Membership, Role
 from annotator.services import edits, exports, layers, uploads
 from edl_core.formats.jsonl import as_record
 
@@ -27,15 +29,17 @@ def lead_of(project):
     return project.memberships.filter(role=Role.LEAD).first().user
 
 
-def upload(project, name, content, kind="documents"):
+def upload(project, name, content, /, kind="documents", **options):
     data = content.encode() if isinstance(content, str) else content
-    job = finished(uploads.receive(project, lead_of(project), kind, ContentFile(data, name)))
+    job = finished(uploads.receive(project, lead_of(project), kind, [ContentFile(data, name)], **options))
     project.refresh_from_db()
     return job
 
 
-def upload_documents(project, documents):
-    return upload(project, "corpus.jsonl", "\n".join(json.dumps(as_record(document)) for document in documents))
+def upload_documents(project, documents, **options):
+    return upload(
+        project, "corpus.jsonl", "\n".join(json.dumps(as_record(document)) for document in documents), **options
+    )
 
 
 def add_text(project, text):
@@ -52,11 +56,34 @@ def edit(user, document, *changes, **fields):
 
 
 def slots(user, document):
-    return layers.snapshot(document.layers.filter(user=user).first())["slots"]
+    return layers.snapshot(document.layers.filter(name=user.username).first())["slots"]
 
 
-def exported(project, format="jsonl"):
-    job = finished(exports.request_export(project, lead_of(project), format))
+def exported(project, format="jsonl", **options):
+    job = finished(exports.request_export(project, lead_of(project), format, **options))
     assert job.state == Job.State.DONE, job.message
+    if project.exports.first().path.suffix == ".zip":
+        return zipfile.ZipFile(project.exports.first().path)
     text = project.exports.first().path.read_text(encoding="utf-8")
     return [json.loads(line) for line in text.split("\n") if line] if format == "jsonl" else text
+
+
+def join(project, name, role=Role.ANNOTATOR):
+    user = User.objects.get_or_create(username=name)[0]
+    Membership.objects.create(project=project, user=user, role=role)
+    return user
+
+
+def mark(user, document, *names, done=None, **fields):
+    """Tag each (text, type) or (text, type, link) where it first occurs, and mark sentences done: by default all."""
+    changes = []
+    for text, type, *link in names:
+        start, value = document.text.index(text), {"type": type, "link": link[0] if link else None}
+        changes.append((f"span:{start}-{start + len(text)}", value if type != "rejected" else type))
+    sentences = range(document.sentence_count) if done is None else done
+    result = edit(user, document, *changes, *((f"sentence:{i}", "done") for i in sentences), **fields)
+    assert result.status == "saved", result.message
+
+
+def names_in(records):
+    return [(m["text"], m["type"]) for record in records for m in record["mentions"]]

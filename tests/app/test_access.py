@@ -1,18 +1,39 @@
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import transaction
+from django.test import Client
 from django.urls import get_resolver, reverse
 
-from annotator.models import Job, ModelVersion
-from annotator.services import accounts, projects
-from tests.app.steps import add_text, edit, exported
+from annotator.models import Finding, Job, ModelVersion, Role, Score
+from annotator.services import accounts, entities, projects
+from edl_core.errors import EdlError
+from edl_core.scoring import BREAKDOWNS, report, sides_of
+from tests.app.steps import add_text, edit, exported, join, mark, upload
 
-OPEN = {"healthz", "login/", "join/<slug:token>/"}
-FOR_ANYONE_SIGNED_IN = {"", "logout/", "account/", "projects/new/", "projects/sample/", "api/projects/", "api/edits/"}
-FOR_ANNOTATORS = re.compile(
-    r"(api/)?(documents/.*|projects/<int:pk>/(|next/|documents/|lexicon/.*|concordance/|entities/|notes/))"
-)
+OPEN = {"healthz", "healthz/all", "login/", "join/<slug:token>/", "reset/<slug:token>/"}
+FOR_ANYONE_SIGNED_IN = {"", "logout/", "account/", "projects/new/", "projects/sample/"} | {
+    f"api/{name}/" for name in ("projects", "archives", "edits", "knowledge-bases", "schema", "docs")
+}
+# Whatever is not named here must be closed to the role. A route that takes any method is named by those that work.
+FOR_ANNOTATORS = [
+    r"\w+ (api/)?documents/<int:pk>/(|finish/|candidates/|occurrences/)",
+    r"\w+ (api/)?projects/<int:pk>/(next|lexicon|concordance|entities|entities/mentions|notes|links|mentions|relinks)/",
+    r"\w+ projects/<int:pk>/(|lexicon/notes.tsv)",
+    r"get api/projects/<int:pk>/(|documents/)",
+    r"(get|put|patch|delete) projects/<int:pk>/documents/",
+    r"post api/relinks/<int:pk>/undo/",
+]
+FOR_ADJUDICATORS = [
+    *FOR_ANNOTATORS,
+    r"\w+ (api/)?projects/<int:pk>/(disputes|consistency|findings|questions)/",
+    r"\w+ api/(findings|questions)/<int:pk>/.*",
+    r"get api/documents/<int:pk>/layers/",
+]
 
 
 def routes(patterns=None, prefix=""):
@@ -26,16 +47,23 @@ def routes(patterns=None, prefix=""):
 def urls(project, lead):
     """Every route, with the id of a real row of the project."""
     document = add_text(project, "Ali yuko.")
-    edit(lead, document, ("sentence:0", "done"))
+    mark(lead, document, ("Ali", "PER", "NIL"))
+    edit(lead, document, ("question:0", "Who?"))
     exported(project)
     counts = {"number": 1, "sentences": 1, "names": 1, "held_out_names": 0}
-    model = ModelVersion.objects.create(project=project, settings={}, revisions={}, **counts)
+    results = report(sides_of([], []), BREAKDOWNS)
+    scored = {"documents": 1, "names": 1, "has_links": True, "results": results, "errors": [], "notes": []}
     rows = {
         "projects": project,
         "documents": document,
+        "uploads": document.upload,
         "jobs": project.jobs.first(),
         "exports": project.exports.get(),
-        "models": model,
+        "models": ModelVersion.objects.create(project=project, settings={"preset": "quick"}, revisions={}, **counts),
+        "findings": Finding.objects.create(project=project, document=document, start=0, end=3),
+        "questions": project.questions.get(),
+        "relinks": entities.move(project, lead, "NIL1", "G160196"),
+        "scores": Score.objects.create(project=project, **scored),
     }
     return {
         route: "/" + re.sub(r"(\w+)/<int:pk>", lambda found: f"{found[1]}/{rows[found[1]].pk}", route)
@@ -44,8 +72,17 @@ def urls(project, lead):
     }
 
 
-def statuses(client, url):
-    return {getattr(client, method)(url).status_code for method in ("get", "post", "patch", "delete")} - {405}
+def answers(client, urls):
+    """The status of each method that each route takes. Whatever a call changes is undone."""
+    found = {}
+    for route in sorted(urls.keys() - FOR_ANYONE_SIGNED_IN):
+        for method in ("get", "post", "put", "patch", "delete"):
+            with transaction.atomic():
+                found[f"{method} {route}"] = getattr(client, method)(
+                    urls[route], content_type="application/json"
+                ).status_code
+                transaction.set_rollback(True)
+    return {call: status for call, status in found.items() if status != 405}
 
 
 def test_every_url_needs_a_login(client, urls):
@@ -57,33 +94,89 @@ def test_every_url_needs_a_login(client, urls):
 def test_an_outsider_cannot_tell_a_project_from_none_even_as_a_superuser(client, urls, project):
     outsider = User.objects.create_superuser("other")
     client.force_login(outsider)
-    for route in urls.keys() - FOR_ANYONE_SIGNED_IN:
-        assert statuses(client, urls[route]) == {404}, route
-    for url in (
-        "/",
-        "/api/projects/",
-        "/admin/annotator/project/",
-        "/admin/annotator/job/",
-        "/admin/annotator/modelversion/",
-    ):
+    assert set(answers(client, urls).values()) == {404}
+    lists = [f"/admin/annotator/{name}/" for name in ("project", "job", "modelversion", "document")]
+    for url in ("/", "/api/projects/", *lists):
         assert project.name not in client.get(url).text
     assert edit(outsider, project.documents.get(), ("sentence:0", "done")).status == "refused"
 
 
-def test_an_annotator_cannot_do_a_leads_work_or_see_anothers_layer(client, urls, asha, project):
+@pytest.mark.parametrize(
+    ("role", "allowed"), [(Role.ANNOTATOR, FOR_ANNOTATORS), (Role.ADJUDICATOR, FOR_ADJUDICATORS), (Role.LEAD, [".*"])]
+)
+def test_each_role_can_do_its_own_work_and_no_more(client, urls, project, role, allowed):
+    client.force_login(join(project, "asha", role))
+    found = answers(client, urls)
+    assert {call for call, status in found.items() if status != 403} == {
+        call for call in found if re.fullmatch("|".join(allowed), call)
+    }
+    assert max(found.values()) < 500
+
+
+def test_an_annotator_sees_nothing_of_another_layer(client, urls, asha, project):
     client.force_login(asha)
-    for route in urls.keys() - FOR_ANYONE_SIGNED_IN:
-        if not FOR_ANNOTATORS.fullmatch(route):
-            assert statuses(client, urls[route]) == {403}, route
-    room = project.documents.get().get_absolute_url()
-    refused = [
-        client.get(f"{room}?of=lead"),
-        client.get(f"/api{room}?of=lead"),
-        client.patch(f"/api/projects/{project.pk}/"),
-    ]
+    document = project.documents.get()
+    room = document.get_absolute_url()
+    refused = [client.get(f"{at}{room}?of={name}") for at in ("", "/api") for name in ("lead", "(adjudicated)")]
     refused += [client.get("/projects/new/"), client.post("/projects/sample/")]
     assert {response.status_code for response in refused} == {403}
+    assert edit(asha, document, ("sentence:0", "done"), layer="adjudicated").status == "refused"
+    for name in ("links", "relinks", "mentions"):
+        assert client.get(f"/api/projects/{project.pk}/{name}/?link=G160196").data["results"] == []
+    assert client.post(urls["api/relinks/<int:pk>/undo/"]).status_code == 404
+    assert "lead:" not in client.get(reverse("documents", args=[project.pk])).text
     assert client.get("/admin/").status_code == 302
+
+
+def test_a_form_needs_its_token_and_every_page_has_a_strict_policy(lead, project):
+    (client := Client(enforce_csrf_checks=True)).force_login(lead)
+    for url in (reverse("team", args=[project.pk]), f"/api/projects/{project.pk}/invitations/"):
+        assert client.post(url).status_code == 403
+    policy = client.get("/").headers["Content-Security-Policy"]
+    assert ("default-src 'self'" in policy, "unsafe" in policy) == (True, False)
+
+
+def test_markup_stays_text_on_every_page(client, urls, lead, project):
+    markup = "<img src=x>"
+    upload(project, "kb.csv", f"id,name,type,description\nK1,{markup},PER,{markup}", "kb", name=markup)
+    upload(project, f"{markup}.tsv", f"yuko\t{markup}", "lexicon")
+    upload(project, f"{markup}.txt", f"Juma yuko {markup}")
+    mark(lead, document := project.documents.last(), ("Juma", "PER", "K1"))
+    projects.update_project(project, name=markup, guidelines=markup)
+    client.force_login(lead)
+    more = [document.get_absolute_url(), document.upload.get_absolute_url()]
+    for url in [*(url for route, url in urls.items() if not route.startswith("api/") and "tsv" not in route), *more]:
+        assert markup not in client.get(url, {"q": "yuko", "link": "K1"}).text + client.get(url).text, url
+    exported(project)
+    assert markup not in project.exports.first().card
+
+
+def test_the_team_settings_pass_djangos_own_check():
+    env = os.environ | {"CHINESE_ROOM_URL": "https://names.example", "DJANGO_SETTINGS_MODULE": "annotator.settings"}
+    subprocess.run(
+        [sys.executable, "-m", "annotator", "check", "--deploy", "--fail-level", "WARNING"], env=env, check=True
+    )
+
+
+def test_guessing_a_password_is_throttled_and_a_reset_link_ends_that(client, lead, asha, project):
+    asha.set_password("correct-horse")
+    asha.save()
+    tries = [
+        client.post("/login/", {"username": "asha", "password": word}) for word in [*"0123456789", "correct-horse"]
+    ]
+    assert (tries[0].status_code, tries[-1].status_code) == (200, 429)
+    link = accounts.offer_reset(lead, asha).get_absolute_url()
+    client.post(link, {"new_password1": "battery-staple", "new_password2": "battery-staple"})
+    assert client.get(link).status_code == 404
+    assert Client().post("/login/", {"username": "asha", "password": "battery-staple"}).status_code == 302
+
+
+def test_a_reset_link_never_opens_another_leads_project(client, lead, asha, project):
+    link = accounts.offer_reset(lead, asha).get_absolute_url()
+    join(projects.create_project(User.objects.create_user("other", is_staff=True), "yor", name="Foreign"), "asha")
+    assert client.get(link).status_code == 404
+    with pytest.raises(EdlError, match="do not lead"):
+        accounts.offer_reset(lead, asha)
 
 
 def test_a_lead_retrains_from_the_admin_but_only_their_own_projects(client, lead, project):
@@ -108,6 +201,6 @@ def test_a_removed_member_loses_access_but_the_work_and_the_last_lead_stay(clien
     edit(asha, add_text(project, "Ali."), ("sentence:0", "done"))
     client.force_login(lead)
     for user in (asha, lead):
-        client.post(reverse("team", args=[project.pk]), {"remove": user.pk})
+        client.post(reverse("team", args=[project.pk]), {"action": "remove", "username": user.username})
     assert [member.user for member in project.memberships.all()] == [lead]
     assert len(exported(project)) == 1

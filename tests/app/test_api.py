@@ -1,19 +1,13 @@
 import json
+import re
 import subprocess
 import sys
 import uuid
 
-import pytest
 from django.core.files.base import ContentFile
-from rest_framework.test import APIClient
+from django.core.management import call_command
 
-from annotator.services import accounts
 from tests.app.steps import add_text, edit, upload, work
-
-
-@pytest.fixture
-def api(lead):
-    return APIClient(enforce_csrf_checks=True, HTTP_AUTHORIZATION=f"Token {accounts.new_api_token(lead)}")
 
 
 def test_the_whole_loop_by_token(api):
@@ -46,13 +40,32 @@ def test_the_whole_loop_by_token(api):
     assert json.loads(api.get(f"/api/exports/{export['id']}/file/").getvalue())["mentions"][0]["kb_id"] == "G160196"
     assert api.get(f"{project}/").data["live_model"] == api.get(f"{project}/models/").data["results"][0]["id"]
 
+    tagging = api.post(f"{project}/tag/", {"text": "Tulifika Dodoma."})
+    assert tagging.status_code == 202  # no worker is running
+    work()
+    tagged = api.get(f"/api/jobs/{tagging.data['id']}/").data["result"]
+    assert (tagged["model"], tagged["mentions"][-1]["kb_id"]) == ("Model 1", "G160196")
+
+
+def test_the_schema_is_valid_and_its_docs_load_from_nowhere_else(api, tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", file=tmp_path / "schema.yaml")
+    assert "/api/projects/{id}/tag/" in api.get("/api/schema/", {"format": "json"}).json()["paths"]
+    assert not re.search(r'(src|href)="(https?:)?//', api.get("/api/docs/").text)
+
+
+def test_a_revoked_token_stops_working(api, lead, client):
+    client.force_login(lead)
+    assert api.get("/api/projects/").status_code == 200
+    client.post("/account/", {"token": "revoke"})
+    assert api.get("/api/projects/").status_code == 401
+
 
 def test_mistakes_get_400_with_the_reason(api, project, lead):
     edit(lead, add_text(project, "Ali."), ("span:0-3", {"type": "PER"}))
     url = f"/api/projects/{project.pk}/"
     for response, reason in [
         (api.post("/api/projects/", {"name": "x", "lang": "Elvish"}), "not a known language"),
-        (api.post(f"{url}models/", {"preset": "huge"}), "no preset"),
+        (api.post(f"{url}scores/", {"system": "nobody"}), "Choose what to score"),
         (api.patch(url, {"types": ["ORG"]}, format="json"), "already tagged PER"),
         (api.patch(url, {"translation_model": "../../etc"}), "as Hugging Face does"),
         (api.post(f"{url}notes/", {"kind": "before", "word": "rais", "value": "CAT"}), "points to a type"),

@@ -77,7 +77,7 @@ def test_people_have_layers_of_their_own(asha, lead, document):
 def test_the_queue_gives_each_person_their_own_document_until_they_finish(asha, lead, project, document):
     second = add_text(project, "Pili.")
     assert [layers.next_document(user, project) for user in (asha, lead, asha)] == [document, second, document]
-    layers.finish(asha, document)
+    layers.finish(asha.username, document)
     assert layers.next_document(asha, project) is None
     assert slots(asha, document) == {}
 

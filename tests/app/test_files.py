@@ -1,9 +1,10 @@
 import json
 
 import pytest
+from django.core.files.base import ContentFile
 
 from annotator.models import Job, LexiconEntry
-from annotator.services import exports, layers, projects
+from annotator.services import exports, importing, jobs, projects, uploads
 from tests.app.steps import add_text, edit, exported, finished, slots, upload
 
 
@@ -15,7 +16,7 @@ def test_the_good_documents_arrive_and_the_bad_one_is_named(project):
     job = upload(
         project, "news.jsonl", '{"text": "Moja"}\n{"text": 1, "mentions": [{}]}\n{"text": "Tatu", "lang": "yo"}'
     )
-    assert (job.state, job.message) == ("done", "Added 2 documents. 1 line could not be read.")
+    assert (job.state, job.message) == ("done", "Added 2 documents. 1 record could not be read.")
     assert job.problems[0].startswith("news.jsonl, line 2: ")
     assert list(project.documents.values_list("lang", flat=True)) == ["swa", "yor"]
 
@@ -27,7 +28,7 @@ def test_the_good_documents_arrive_and_the_bad_one_is_named(project):
         ("a.txt", "", "documents", "a.txt: is empty"),
         ("a.pdf", b"%PDF-1.7\n" + bytes(range(256)), "documents", "not a text file"),
         ("a.txt", "Habari za leo hii\nna a\0b za jana", "documents", "a.txt, line 2"),
-        ("a.tsv", "maji\twater", "documents", "as a lexicon"),
+        ("a.tab", "run\tm1\tAli\td:0-2\tNIL1\tPER\tNAM\t1.0", "documents", "the text of “d” is missing"),
         ("a.tsv", "Just a sentence.\nAnd another.", "lexicon", "a.tsv, line 1"),
         ("a.jsonl", '{"id": "a", "text": "Moja"}', "lexicon", "a.jsonl"),
     ],
@@ -71,23 +72,7 @@ def test_only_done_sentences_are_exported(project, asha):
     assert finished(exports.request_export(project, asha, "tac")).state == Job.State.FAILED
     edit(asha, document, ("sentence:1", "done"))
     assert len(exported(project, "tac").splitlines()) == 2
-    assert f"Skipped, not annotated: {document.name}:21-30" in project.exports.first().notes
-
-
-def test_where_two_people_did_a_sentence_the_later_finisher_counts(project, asha, lead):
-    document = add_text(project, "Ali yuko.\nJuma yuko.")
-    edit(
-        asha,
-        document,
-        ("span:0-3", {"type": "PER"}),
-        ("span:10-14", {"type": "PER"}),
-        ("sentence:0", "done"),
-        ("sentence:1", "done"),
-    )
-    edit(lead, document, ("span:0-3", {"type": "ORG"}), ("sentence:0", "done"))
-    layers.finish(asha, document)
-    layers.finish(lead, document)
-    assert [(m["text"], m["type"]) for m in exported(project)[0]["mentions"]] == [("Ali", "ORG"), ("Juma", "PER")]
+    assert f"Skipped, not annotated: {document.name} [21, 31]" in project.exports.first().notes
 
 
 def test_an_export_imported_again_loses_nothing(project, asha, lead):
@@ -99,7 +84,6 @@ def test_an_export_imported_again_loses_nothing(project, asha, lead):
     other = projects.create_project(lead, "eng", name="Copy")
     upload(other, "a.jsonl", json.dumps(first))
     (second,) = exported(other)
-    assert second["mentions"][0].pop("kb_id") != first["mentions"][0].pop("kb_id")  # each project numbers its own NILs
     assert second == first
 
 
@@ -111,13 +95,18 @@ def test_half_of_a_name_that_crosses_a_sentence_break_never_passes_for_no_name(p
     assert exported(project, "conll").startswith("Alikuja O\nAbu B-PER\nAli I-PER\njana O\n")
 
 
-def test_an_import_that_is_run_again_goes_on_with_its_nil_clusters(project, lead):
+def test_an_import_that_is_run_again_goes_on_with_its_nil_clusters(project, lead, monkeypatch):
     lines = [
         json.dumps({"id": name, "text": name, "mentions": [{"start": 0, "end": 3, "type": "PER", "kb_id": "NIL1"}]})
         for name in ("Ali", "Abu")
     ]
-    upload(project, "a.jsonl", lines[0])
-    upload(project, "a.jsonl", "\n".join([*lines, '{"text": "\\u200b"}']))
+    monkeypatch.setattr(importing, "BATCH", 1)
+    job = uploads.receive(project, lead, "documents", [ContentFile("\n".join(lines).encode(), "a.jsonl")])
+    run = jobs.Run.claim(job.pk)
+    run.progress = lambda stage, done, total: project.documents.exists() and run.release()
+    with pytest.raises(jobs.Lost):
+        importing.run_import(run)
+    assert (project.documents.count(), finished(job).message[:18]) == (1, "Added 2 documents.")
     assert len({slots(lead, document)["span:0-3"]["link"] for document in project.documents.all()}) == 1
 
 

@@ -12,7 +12,7 @@ from tests.app.steps import finished
 
 @pytest.fixture
 def job(project, lead):
-    return uploads.receive(project, lead, "documents", ContentFile(b"Habari", "a.txt"))
+    return uploads.receive(project, lead, "documents", [ContentFile(b"Habari", "a.txt")])
 
 
 def go_quiet(job):
@@ -27,7 +27,7 @@ def test_a_doubled_message_runs_the_job_once(job):
 
 
 def test_jobs_of_one_kind_take_turns_and_identical_waiting_ones_merge(project, lead, job):
-    second = uploads.receive(project, lead, "documents", ContentFile(b"Pili", "b.txt"))
+    second = uploads.receive(project, lead, "documents", [ContentFile(b"Pili", "b.txt")])
     first = jobs.Run.claim(job.pk)
     assert jobs.Run.claim(second.pk) is None
     first.finish()
@@ -61,7 +61,7 @@ def test_a_cancelled_job_publishes_nothing(job):
 
 
 def test_a_lost_file_fails_its_job_and_no_other(project, job):
-    uploads.path_of(project.uploads.get()).unlink()
+    (project.uploads.get().folder / "0").unlink()
     tasks.work_on(job.pk)
     job.refresh_from_db()
-    assert (job.state, job.message.startswith("a.txt: cannot be read")) == (Job.State.FAILED, True)
+    assert (job.state, job.message.startswith("a.txt: is no longer")) == (Job.State.FAILED, True)

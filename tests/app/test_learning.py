@@ -6,8 +6,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotator.models import Job, Suggestions
-from annotator.services import borrowing, layers, notes, projects, room, training
-from annotator.services.suggesting import open_model
+from annotator.services import borrowing, engine, layers, notes, projects, room, training
 from edl_core.pipeline.heldout import is_held_out
 from edl_core.tagging.tagger import WEIGHTS, Tagger
 from tests import made_up
@@ -41,7 +40,7 @@ def test_a_confirmed_name_and_its_link_are_suggested_in_the_next_document(projec
     first, second = add_text(project, "Mzizima ni mji."), add_text(project, "Tulifika Mzizima na Nairobi.")
     assert suggested(second) == [("Nairobi", "GPE", "G184745")]
     edit(asha, first, ("span:0-7", {"type": "GPE", "link": "G160263"}))
-    layers.finish(asha, first)
+    layers.finish(asha.username, first)
     assert suggested(second) == [("Mzizima", "GPE", "G160263"), ("Nairobi", "GPE", "G184745")]
 
 
@@ -85,7 +84,7 @@ def test_scores_a_clearly_worse_model_and_going_back(project, lead, client, tmp_
     upload_documents(
         project, [replace(d, mentions=tuple(replace(m, type=swap[m.type]) for m in d.mentions)) for d in wrong]
     )
-    assert "clearly worse than Model 1" in retrain(project, lead).message
+    assert "clearly worse than Model 1" in project.jobs.filter(kind=Job.Kind.TRAIN).first().message
     assert project.live_model == first
 
     client.force_login(lead)
@@ -96,7 +95,7 @@ def test_scores_a_clearly_worse_model_and_going_back(project, lead, client, tmp_
         client.post(reverse("models", args=[project.pk]), {"unpin": ""}, follow=True).context["project"].live_model
         == first
     )
-    zipfile.ZipFile(io.BytesIO(client.get(reverse("api:model-file", args=[first.pk])).getvalue())).extractall(tmp_path)
+    zipfile.ZipFile(io.BytesIO(client.get(reverse("api:model_file", args=[first.pk])).getvalue())).extractall(tmp_path)
     assert Tagger.load(tmp_path).types == sorted(project.types)
 
 
@@ -104,7 +103,7 @@ def test_finishing_retrains_in_the_background_and_a_pinned_model_stays(project, 
     monkeypatch.setenv("CHINESE_ROOM_ENCODER", encoder)
     upload_documents(project, made_up.documents(1))
     for _ in range(3):
-        layers.finish(lead, project.documents.get())
+        layers.finish(lead.username, project.documents.get())
     work()
     version = project.models.get()
     assert version.settings["preset"] == "quick"
@@ -122,11 +121,11 @@ def test_without_its_encoder_or_its_model_the_app_suggests_from_names_and_says_s
 
     retrain(project, lead)
     (project.live_model.folder / WEIGHTS).write_bytes(b"junk")
-    open_model.cache_clear()
-    layers.finish(lead, project.documents.last())
+    engine._open.cache_clear()
+    layers.finish(lead.username, project.documents.last())
     Job.objects.filter(kind=Job.Kind.TRAIN).delete()
     assert suggested(document) == [("Nairobi", "GPE", "G184745")]
-    assert "Model 1 cannot be used" in state(document)["engine"]["detail"]
+    assert "Model 1 cannot be used" in state(document)["engine"]["label"]
 
 
 def test_a_named_model_translates_documents_that_came_without_a_translation(project):
@@ -145,10 +144,10 @@ def test_a_project_borrows_from_an_uploaded_corpus_and_from_projects_that_its_le
     upload_documents(other, made_up.documents(60, seed=6))
     foreign = projects.create_project(User.objects.create_user("stranger", is_staff=True), "yor", name="Foreign")
     upload_documents(foreign, made_up.documents(1))
-    job = upload(project, "people.conll", "Amina B-PERSON\nyuko O\nleo B-DATE\n", "borrowed")
+    job = upload(project, "people.conll", "Amina B-PERSON\nyuko O\nleo B-DATE\n", use="borrow")
     assert job.message == "Borrowing 1 sentence, with DATE as no name, PERSON as PER."
-    assert "no names" in upload(project, "dates.conll", "leo B-DATE\nsawa O\n", "borrowed").message
-    borrowing.set_sources(project, lead, [other.pk, foreign.pk], [borrowing.corpora_of(project).get().pk])
+    assert "no names" in upload(project, "dates.conll", "leo B-DATE\nsawa O\n", use="borrow").message
+    borrowing.set_lenders(project, lead, [other.pk, foreign.pk])
     assert retrain(project, lead).message == "Model 1 learned from 0 sentences, and 601 borrowed. It is live."
     assert suggested(add_text(project, "bwana Gamesu Pirota alisema hivyo leo .")) == [("Gamesu Pirota", "PER", "NIL")]
     assert project.documents.count() == 1

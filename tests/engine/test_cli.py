@@ -82,7 +82,27 @@ def test_mistakes_get_a_message_and_write_nothing(tmp_path):
     (tmp_path / "plain.txt").write_text("a O\nb O\n")
     (tmp_path / "bad.jsonl").write_text('{"text": "a"}\n{')
     assert "no names" in edl("train plain.txt --lang swa --out model", fails=True)
-    assert "bad.jsonl, line 2" in edl("convert bad.jsonl --out out.conll", fails=True)
+    assert "bad.jsonl, line 2" in edl("link bad.jsonl --out out.conll", fails=True)
     assert "not a known language" in edl("read plain.txt --lang Elvish --out out.jsonl", fails=True)
     assert "not a model" in edl("tag plain.txt --lang swa --model . --out out.jsonl", fails=True)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.jsonl", "plain.txt"]
+
+
+def test_convert_writes_the_good_documents_and_names_the_bad_one(tmp_path):
+    (tmp_path / "in.jsonl").write_text(
+        '{"text": "a"}\n{"text": "abc", "mentions": [{"start": 0, "end": 99, "type": "P"}]}'
+    )
+    assert "in.jsonl, line 2" in edl("convert in.jsonl --out out.jsonl", fails=True)
+    assert [record["text"] for record in records(tmp_path / "out.jsonl")] == ["a"]
+
+
+def test_convert_finds_a_texts_annotations_beside_it_and_takes_folders_and_lexicons(tmp_path):
+    (tmp_path / "a.txt").write_text("Amina yuko.")
+    (tmp_path / "a.ann").write_text("T1\tPER 0 5\tAmina\n")
+    edl("convert a.txt --to ltf --out lorelei")
+    edl("convert lorelei --out out.conll")
+    assert (tmp_path / "out.conll").read_text() == "Amina B-PER\nyuko O\n. O\n\n"
+    (tmp_path / "names.csv").write_text("Name;Type;English\nPemba;place;Pemba Island\n")
+    edl("convert names.csv --from lexicon --out one.tsv")
+    edl("convert one.tsv --from lexicon --out two.tsv")
+    assert (tmp_path / "two.tsv").read_text() == "word\tgloss\tentity type\nPemba\tPemba Island\tLOC\n"

@@ -8,20 +8,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edl_core.errors import InputError
-from edl_core.formats import WRITERS, Source, detect, read_documents, read_lexicon, source
-from edl_core.formats.lexicon import write_table
+from edl_core.formats import WRITERS, Source, detect, read_documents, read_lexicon, table
 from edl_core.formats.vectors import read_vectors
 from edl_core.text import Document, Mention, segmented
 from tests.engine.test_text import awkward_text
 
 
 def written(format, *documents):
-    notes = WRITERS[format](documents, out := io.StringIO())
+    notes = WRITERS[format].write(documents, out := io.StringIO())
     return out.getvalue(), notes
 
 
 def annotated(text, *mentions, **fields):
     return Document("d", text, mentions=tuple(Mention(*m) for m in mentions), annotated=True, **fields)
+
+
+def pairs(source):
+    return [entry[:2] for entry in read_lexicon(source)]
 
 
 def names(documents):
@@ -41,12 +44,12 @@ def documents(draw):
 @given(documents())
 def test_jsonl_loses_nothing(document):
     document = replace(document, reviewed=((0, 1),), translation="x", genre="news")
-    assert list(read_documents(Source("d.jsonl", written("jsonl", document)[0]))) == [document]
+    assert list(read_documents(Source.of("d.jsonl", written("jsonl", document)[0]))) == [document]
 
 
 @given(documents())
 def test_tac_keeps_spans_and_types(document):
-    read = read_documents(Source("d.tab", written("tac", document)[0]))
+    read = read_documents(Source.of("d.tab", written("tac", document)[0]))
     assert [(m.span, m.type, m.mention_type) for d in read for m in d.mentions] == [
         (m.span, m.type, m.mention_type) for m in document.mentions
     ]
@@ -57,7 +60,7 @@ def test_conll_keeps_every_token_and_writes_what_it_reads(document):
     first, _ = written("conll", document)
     tokens = "".join(document.text[a:b] for sentence in segmented(document).sentences for a, b in sentence.tokens)
     assert "".join(line.split(" ")[0] for line in first.split("\n")) == tokens
-    assert written("conll", *read_documents(Source("d.conll", first)))[0] == first
+    assert written("conll", *read_documents(Source.of("d.conll", first)))[0] == first
 
 
 def test_conll_tags_exactly_the_named_words_and_splits_a_token_if_need_be():
@@ -84,7 +87,7 @@ def test_tac_has_inclusive_ends_and_only_documents_with_nothing_unreviewed():
     assert notes == [
         "Documents left out because they have unreviewed sentences: 1.",
         "Undecided links written as NILs of their own: 2.",
-        "Skipped, not annotated: d:11-14",
+        "Skipped, not annotated: d [11, 15]",
     ]
 
 
@@ -101,7 +104,7 @@ def test_tac_has_inclusive_ends_and_only_documents_with_nothing_unreviewed():
     ],
 )
 def test_conll_dialects_give_the_same_names(text):
-    assert names(read_documents(Source("d.txt", text))) == [("Abu Ali", "PER", "NAM")]
+    assert names(read_documents(Source.of("d.txt", text))) == [("Abu Ali", "PER", "NAM")]
 
 
 @pytest.mark.parametrize(
@@ -113,27 +116,29 @@ def test_conll_dialects_give_the_same_names(text):
     ],
 )
 def test_prose_is_never_taken_for_conll(text):
-    assert list(read_documents(Source("d.txt", text))) == [Document("d", text)]
+    assert list(read_documents(Source.of("d.txt", text))) == [Document("d", text)]
 
 
 def test_cc_cedict_gives_both_scripts():
-    entries = read_lexicon(Source("cedict.txt", "# comment\n銀行 银行 [yin2 hang2] /bank/CL:家[jia1]/\n"))
+    entries = pairs(Source.of("cedict.txt", "# comment\n銀行 银行 [yin2 hang2] /bank/CL:家[jia1]/\n"))
     assert list(entries) == [("銀行", "bank"), ("银行", "bank")]
 
 
 def test_conll_repairs_are_reported_and_no_word_is_dropped():
-    given = Source("d.conll", "a O\nb O\nAli I-PER\nlost\nc O\nd O\n")
+    given = Source.of("d.conll", "a O\nb O\nAli I-PER\nlost\nc O\nd O\n")
     (document,) = read_documents(given)
     assert document.text == "a b Ali lost c d"
-    assert [note.split(":")[0] for note in given.notes] == ["d.conll, line 4", "d.conll, line 3"]
+    assert [note.split(":")[0] for note in given.report.notes] == ["d.conll, line 4", "d.conll, line 3"]
 
 
 def test_a_bad_line_is_named_and_the_good_ones_arrive():
     bad_span = json.dumps({"text": "abc", "mentions": [{"start": 0, "end": 99, "type": "PER"}]})
-    given = Source("d.jsonl", "\n".join(['{"TEXT": "one"}', bad_span, "", "{oops", '{"id": 7, "text": "two"}', "{}"]))
+    given = Source.of(
+        "d.jsonl", "\n".join(['{"TEXT": "one"}', bad_span, "", "{oops", '{"id": 7, "text": "two"}', "{}"])
+    )
     assert [(d.id, d.text) for d in read_documents(given)] == [("d-1", "one"), ("7", "two")]
-    assert [str(error).split(":")[0] for error in given.errors] == [f"d.jsonl, line {n}" for n in (2, 4, 6)]
-    assert "[0, 99]" in str(given.errors[0])
+    assert [str(error).split(":")[0] for error in given.report.errors] == [f"d.jsonl, line {n}" for n in (2, 4, 6)]
+    assert "[0, 99]" in str(given.report.errors[0])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1250"])
@@ -143,15 +148,10 @@ def test_encodings_and_compression_make_no_difference(tmp_path, encoding):
     assert list(read_documents(Source.open(tmp_path / "d.txt.gz"))) == [Document("d", text)]
 
 
-def test_files_that_are_not_text_or_too_large_are_refused(tmp_path, monkeypatch):
+def test_a_file_that_is_not_text_is_refused(tmp_path):
     (path := tmp_path / "d.txt").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
     with pytest.raises(InputError, match="not a text file"):
-        Source.open(path)
-    monkeypatch.setattr(source, "MAX_FILE_BYTES", 100)
-    with pytest.raises(InputError, match="over the limit"):
-        Source.open(path)
-    with pytest.raises(InputError, match="as a lexicon"):
-        detect(Source("words.tsv", "maji\twater\n"))
+        detect(Source.open(path))
 
 
 @pytest.mark.parametrize(
@@ -165,25 +165,25 @@ def test_files_that_are_not_text_or_too_large_are_refused(tmp_path, monkeypatch)
     ],
 )
 def test_lexicons_as_people_save_them(text):
-    assert list(read_lexicon(Source("l.tsv", text))) == [("maji", "water"), ("mto", "river"), ("mto", "stream")]
+    assert (pairs(Source.of("l.tsv", text))) == [("maji", "water"), ("mto", "river"), ("mto", "stream")]
 
 
 def test_a_lexicon_may_have_bare_quotation_marks_or_a_quoted_line_break():
-    given = Source("l.tsv", 'a\t"bare\nb\tend"\nc\t"two\nlines"\nd\n')
-    assert list(read_lexicon(given)) == [("a", '"bare'), ("b", 'end"'), ("c", "two lines")]
-    assert "line 5" in str(given.errors[0])
+    given = Source.of("l.tsv", 'a\t"bare\nb\tend"\nc\t"two\nlines"\nd\n')
+    assert (pairs(given)) == [("a", '"bare'), ("b", 'end"'), ("c", "two lines")]
+    assert "line 5" in str(given.report.errors[0])
 
 
 def test_a_lexicon_with_english_first_is_not_read_backward():
     pairs = "water maji,river mto,school shule,road barabara,bridge daraja,rain mvua,village kijiji"
     with pytest.raises(InputError, match="English first"):
-        list(read_lexicon(Source("l.tsv", pairs.replace(" ", "\t").replace(",", "\n"))))
+        list(read_lexicon(Source.of("l.tsv", pairs.replace(" ", "\t").replace(",", "\n"))))
 
 
 def test_a_written_table_holds_no_formula_and_reads_back():
-    write_table([("-ni", '=HYPERLINK("x")')], out := io.StringIO())
+    table.write([("-ni", '=HYPERLINK("x")')], out := io.StringIO(), "\t")
     assert out.getvalue() == '\'-ni\t"\'=HYPERLINK(""x"")"\n'
-    assert list(read_lexicon(Source("l.tsv", out.getvalue()))) == [("-ni", '=HYPERLINK("x")')]
+    assert (pairs(Source.of("l.tsv", out.getvalue()))) == [("-ni", '=HYPERLINK("x")')]
 
 
 def test_word_vectors_in_both_forms(tmp_path):
@@ -193,11 +193,3 @@ def test_word_vectors_in_both_forms(tmp_path):
     path.write_text("maji 1 2\nmto 3\n")
     with pytest.raises(InputError, match="line 2"):
         read_vectors(path)
-
-
-def test_every_real_conll_file_reads_with_all_of_its_words(shared_data):
-    for path in [*shared_data.glob("ner/*/*dev*"), *shared_data.glob("ner/*/*pud*"), *shared_data.glob("ner/*/heb-a*")]:
-        given = Source.open(path)
-        lines = [line for line in given.text.split("\n") if line.strip() and not line.startswith(("# n", "# s", "# t"))]
-        tokens = sum(len(sentence.tokens) for document in read_documents(given) for sentence in document.sentences)
-        assert (tokens, given.errors) == (len(lines), []), path.name

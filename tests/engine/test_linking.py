@@ -1,20 +1,26 @@
+import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from edl_core.errors import EdlError
+from edl_core.formats import Entry
 from edl_core.kb import Entity, KnowledgeBase, build_kb
-from edl_core.linking import Linker, name_of
+from edl_core.linking import Linker, Ranker, name_of
 from edl_core.pipeline.corpus import Corpus
+from edl_core.pipeline.learn_links import train_ranker
 from edl_core.reading import Reader
 from edl_core.tagging.priming import parse
+from edl_core.text import Document, Mention
+from tests import made_up
 
 
 @pytest.fixture(scope="module")
 def english_only(tmp_path_factory):
     places = ["Kathmandu", "Pokhara", "Melamchi", "Canberra", "Madrid", "Kampala"]
     entities = [Entity(name, name, "GPE", popularity=100) for name in places] + [Entity("person", "Madrid", "PER")]
-    build_kb(entities, folder := tmp_path_factory.mktemp("kb"))
+    build_kb([entities], folder := tmp_path_factory.mktemp("kb"))
     return KnowledgeBase(folder)
 
 
@@ -58,5 +64,85 @@ def test_nils_cluster_across_documents_scripts_and_partial_names(english_only):
 def test_a_kb_never_replaces_a_folder_of_other_files(tmp_path):
     (tmp_path / "thesis.txt").write_text("precious")
     with pytest.raises(EdlError, match="other files"):
-        build_kb([Entity("1", "Paris")], tmp_path)
+        build_kb([[Entity("1", "Paris")]], tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    """Model-written, with a hundred places called Paris."""
+    towns = [Entity(f"T{i}", "Paris", "GPE", f"town {i}", 1 + i % 7) for i in range(99)]
+    entities = [
+        Entity("Q90", "Paris", "GPE", "capital of France", 300, same_as=("enwiki:Paris",)),
+        Entity("Q142", "France", "GPE", "country", 400),
+        Entity("WHO", "World Health Organization", "ORG", popularity=50),
+        Entity("singer", "Juma Bakari", "PER", "singer of songs, with a band and an album", 5),
+        Entity("player", "Juma Bakari", "PER", "footballer, a striker in the league", 5),
+        Entity("bank", "Bank of Nepal", "ORG", popularity=5),
+        Entity("nepal", "Nepal", "GPE", popularity=90),
+        Entity("taiwan", "Formosa", "GPE", popularity=80, aliases={"zh": ["臺灣"]}),
+    ]
+    build_kb([[*towns, *entities]], folder := tmp_path_factory.mktemp("kb"))
+    return KnowledgeBase(folder)
+
+
+def links(kb, *documents, lexicon=(), **options):
+    corpus = Corpus(documents, lexicon=[Entry(*pair) for pair in lexicon], kb=kb)
+    return [mention.kb_id for document in corpus.linked(corpus.documents, **options) for mention in document.mentions]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["Paris", "Q90", "q90", "https://www.wikidata.org/wiki/Q90", "https://en.wikipedia.org/wiki/Paris", "Парис"],
+)
+def test_the_capital_is_first_among_a_hundred_of_its_name(world, typed):
+    assert Linker(world).search(name_of(typed, "GPE", Reader("")))[0].id == "Q90"
+
+
+def test_a_mention_is_extended_before_it_is_linked(world):
+    document = parse(
+        "d", "[World Health Organization|ORG] ([WHO|ORG]) and the [French|GPE]. The [body|ORG] said so.", "eng"
+    )
+    document = replace(document, mentions=(*document.mentions[:3], replace(document.mentions[3], mention_type="NOM")))
+    assert links(world, document) == ["WHO", "WHO", "Q142", "WHO"]
+    assert links(world, parse("d", "[台湾|GPE]", "zho")) == ["taiwan"]
+
+
+def test_generic_words_are_translated_through_the_lexicon_and_a_persons_english_comes_first(world):
+    document = parse("d", "[Benki ya Nepal|ORG]", "swa")
+    assert links(world, document, lexicon=[("benki", "bank"), ("ya", "of")]) == ["bank"]
+    assert links(world, document, translate=False) == ["NIL1"]
+    named = parse("d", "[Ufaransa|GPE]", "swa")
+    assert links(world, replace(named, mentions=(replace(named.mentions[0], translation="France"),))) == ["Q142"]
+
+
+def test_the_glosses_around_a_name_tell_namesakes_apart(world):
+    texts = ["[Juma Bakari|PER] ni mwimbaji wa nyimbo.", "[Juma Bakari|PER] ni mshambuliaji wa ligi."]
+    lexicon = [("mwimbaji", "singer"), ("nyimbo", "songs"), ("mshambuliaji", "striker"), ("ligi", "league")]
+    assert links(world, *(parse(str(i), text, "swa") for i, text in enumerate(texts)), lexicon=lexicon) == [
+        "singer",
+        "player",
+    ]
+
+
+def test_a_sure_link_corrects_a_doubtful_edge_or_type(world):
+    document = parse("d", "The [World Health|ORG] Organization met in [France|PER].", "eng")
+    doubtful = tuple(replace(mention, origin="model", confidence=0.5) for mention in document.mentions)
+    corpus = Corpus([replace(document, mentions=doubtful)], kb=world)
+    (linked,) = corpus.linked(corpus.documents, correcting=["PER", "ORG", "GPE"])
+    assert [(linked.surface(m), m.type) for m in linked.mentions] == [
+        ("World Health Organization", "ORG"),
+        ("France", "GPE"),
+    ]
+
+
+def test_the_ranker_learns_what_the_hand_gets_wrong_and_survives_its_folder(tmp_path):
+    rng = random.Random(0)
+    names = sorted({made_up.name(rng) for _ in range(320)})
+    build_kb([[Entity(f"{name}-{kind}", name, kind) for name in names for kind in ("GPE", "ORG")]], tmp_path / "kb")
+    # This team links every place to the football club of that name.
+    documents = [Document(n, n, "swa", mentions=(Mention(0, len(n), "GPE", kb_id=f"{n}-ORG"),)) for n in names]
+    corpus = Corpus(documents, kb=KnowledgeBase(tmp_path / "kb"))
+    train_ranker(corpus.documents[10:], corpus.readers, corpus.kb).save(tmp_path)
+    found = [links(corpus.kb, *documents[:10], ranker=ranker) for ranker in (None, Ranker.load(tmp_path))]
+    assert found == [[f"{name}-{kind}" for name in names[:10]] for kind in ("GPE", "ORG")]

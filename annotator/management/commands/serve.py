@@ -10,13 +10,20 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
 
-from annotator.models import Job
 from annotator.services import accounts, jobs
+from edl_core.formats.source import MAX_FILE_BYTES
 from edl_core.romanize import romanizer
+
+NICENESS = {"quick": 3, "files": 6, "training": 12, "corpus": 15}
+"""Saving an edit comes before any job, and the next document before training."""
 
 
 class Command(BaseCommand):
+    requires_system_checks = []
     help = "Migrate the database, then run the web server and its workers until Ctrl-C."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -31,12 +38,17 @@ class Command(BaseCommand):
                 host=host,
                 port=port,
                 threads=8,
+                connection_limit=1000,
+                asyncore_use_poll=True,
+                max_request_body_size=MAX_FILE_BYTES + 10**8,
                 clear_untrusted_proxy_headers=not settings.PUBLIC_URL,
             )
         except (OSError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another port with --port.") from error
-        call_command("migrate", verbosity=0)
-        jobs.enqueue(Job.Kind.WARM_UP, None)
+        with FileLock(settings.DATA_FOLDER / "migrate.lock"):  # several web processes may start at once
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0)
 
         address = settings.PUBLIC_URL or f"http://{host}:{port}"
         self.stdout.write(f"Chinese Room is at {address}/ and keeps its data in {settings.DATA_FOLDER}")
@@ -46,8 +58,7 @@ class Command(BaseCommand):
         self.stdout.write("\nPress Ctrl-C to stop.")
         self.stdout.flush()
 
-        # Saving an edit comes before any job, and the next document before training.
-        workers = [] if no_worker else [_Worker(jobs.QUICK, niceness=3), _Worker(jobs.SLOW, niceness=12)]
+        workers = [] if no_worker else [_Worker(queue, NICENESS[queue]) for queue in jobs.QUEUES]
         # The first name that is called NIL, or search in another script, would otherwise wait for uroman.
         romanizer.start()
         for number in (signal.SIGINT, signal.SIGTERM):

@@ -8,21 +8,28 @@ from typing import Any
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from annotator.celery import app
 from annotator.services import jobs
 
 
 class Command(BaseCommand):
-    help = "Run a Celery worker for imports, suggestions, training and exports."
+    requires_system_checks = []
+    help = "Run a Celery worker for some queues, or for all."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--queues", default=f"{jobs.QUICK},{jobs.SLOW}", help="quick, slow (training), or both")
-        parser.add_argument("--threads", type=int, default=6, help="How many jobs run at once.")
+        parser.add_argument("--queues", default=",".join(jobs.QUEUES), help="Any of %(default)s.")
+        parser.add_argument(
+            "--threads", type=int, help="How many jobs run at once: 6, or 1 for the corpus queue alone."
+        )
         parser.add_argument("--stop-with-input", action="store_true", help=SUPPRESS)
 
-    def handle(self, *args: Any, queues: str, threads: int, stop_with_input: bool, **options: Any) -> None:
+    def handle(self, *args: Any, queues: str, threads: int | None, stop_with_input: bool, **options: Any) -> None:
+        names, threads = queues.split(","), threads or (1 if queues == "corpus" else 6)
+        if not set(names) <= jobs.QUEUES.keys():
+            raise CommandError(f"The queues are {', '.join(jobs.QUEUES)}.")
+
         def stop(*args: object) -> None:
             """Jobs are handed back, not waited for: one may take an hour, and all can be run again."""
             try:
@@ -49,7 +56,8 @@ class Command(BaseCommand):
         def ready(**signal_arguments: object) -> None:
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: threading.Thread(target=stop).start())
-            threading.Thread(target=tasks.keep_watch, daemon=True).start()
+            for target in (tasks.keep_watch, tasks.warm_up):
+                threading.Thread(target=target, args=[names], daemon=True).start()
 
         pool = ["--pool", "threads", "--concurrency", str(threads), "--queues", queues]
         app.worker_main(["--quiet", "worker", *pool, "--without-gossip", "--without-mingle", "--without-heartbeat"])

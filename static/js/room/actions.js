@@ -2,9 +2,10 @@
 
 import * as outbox from "../outbox.js";
 import * as cursor from "./cursor.js";
+import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
 import * as names from "./names.js";
-import { changed, isReadOnly, page, toast } from "./page.js";
+import { changed, isAdjudicating, isReadOnly, layerKind, page, toast } from "./page.js";
 import { sync } from "./sync.js";
 import * as text from "./text.js";
 
@@ -16,9 +17,15 @@ export const change = (slot, after) => ({ slot, before: layer.slots.get(slot) ??
 export function commit(label, changes, action = "do") {
   if (isReadOnly) return toast(`This is ${page.of}'s work. You can only look.`);
   if (changes.length)
-    outbox.add({ document: page.document, action, label: [...label].slice(0, 100).join(""), changes });
+    outbox.add({
+      document: page.document,
+      layer: layerKind,
+      action,
+      label: [...label].slice(0, 100).join(""),
+      changes,
+    });
   changed();
-  sync();
+  sync(isAdjudicating);
 }
 
 const said = (span) => `“${text.spell(span, "sounds")}”`;
@@ -75,8 +82,11 @@ export const toggleNominal = () =>
 
 export function reject() {
   const { name, hint } = cursor.target();
+  const dispute = !name && disputes.at(cursor.sentence(), cursor.cell());
+  const refusal = (slot) => change(slot, "rejected");
+  if (dispute) return commit(`Not a name: ${said(dispute)}`, disputes.slotsOf(dispute).map(refusal));
   if (!name && !hint) return toast("There is no name here to remove.");
-  commit(`Not a name: ${said(name ?? hint)}`, [change(layer.slotOf(name ?? hint), "rejected")]);
+  commit(`Not a name: ${said(name ?? hint)}`, [refusal(layer.slotOf(name ?? hint))]);
 }
 
 /** `edge` is "left" or "right", as on the screen. */
@@ -98,7 +108,8 @@ export const moveEdge = (edge, outward, byLetter) =>
   });
 
 function review(index, status, accepted = []) {
-  const changes = layer.status(index) === status ? [] : [...accepted, change(`sentence:${index}`, status)];
+  const isSame = layer.status(index) === status && !disputes.inSentence(index).changed;
+  const changes = isSame ? [] : [...accepted, change(`sentence:${index}`, status)];
   const next = cursor.firstUnreviewed(index);
   if (next !== undefined && next !== index) cursor.enter(next);
   else toast("Every sentence is reviewed. Shift+Enter finishes the document.");
@@ -106,13 +117,14 @@ function review(index, status, accepted = []) {
 }
 
 /** Accepts exactly the suggestions that are on the screen. */
+export const acceptance = (index) =>
+  names.shown[index].names.filter((name) => name.suggestion).map((name) => change(name.slot, name.value));
+
 export function markDone(index = cursor.sentence()) {
-  const suggested = names.shown[index].names.filter((name) => name.suggestion);
-  review(
-    index,
-    "done",
-    suggested.map((name) => change(name.slot, name.value)),
-  );
+  const tied = disputes.open(index).find((dispute) => dispute.waits);
+  if (!tied) return review(index, "done", acceptance(index));
+  cursor.moveTo(tied.start, disputes.slotsOf(tied)[0]);
+  toast("Settle this first: Shift and a row’s number takes that answer, and X says that it is no name.");
 }
 
 export const reopen = (index) => commit(`Reopen sentence ${index + 1}`, [change(`sentence:${index}`, null)]);

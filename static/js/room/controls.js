@@ -2,6 +2,7 @@
 
 import { $ } from "../dom.js";
 import * as actions from "./actions.js";
+import { acceptVote, nextDispute, take } from "./adjudicate.js";
 import * as cursor from "./cursor.js";
 import { finish, openQuestion, openTour } from "./dialogs.js";
 import { openFind } from "./elsewhere.js";
@@ -9,7 +10,7 @@ import { openEverywhere } from "./everywhere.js";
 import { keyOf } from "./keycodes.js";
 import * as layer from "./layer.js";
 import { focusSearch } from "./links.js";
-import { page } from "./page.js";
+import { isAdjudicating, page } from "./page.js";
 import { openTeach } from "./teach.js";
 
 const list = $("#sentences");
@@ -25,7 +26,8 @@ const COMMANDS = {
   down: [["ArrowDown"], () => cursor.stepSentence(1)],
   nextName: [["J"], () => cursor.stepName(1)],
   previousName: [["K"], () => cursor.stepName(-1)],
-  hint: [["H"], cursor.nextHint],
+  hint: [["H"], isAdjudicating ? nextDispute : cursor.nextHint],
+  vote: [isAdjudicating ? ["V"] : [], acceptVote],
   word: [["W"], cursor.selectWord],
   clear: [["Escape"], cursor.clear],
   accept: [["Space"], actions.accept],
@@ -55,7 +57,8 @@ function commandFor(event, key) {
   const isAltGr = event.getModifierState("AltGraph") || "[]".includes(event.key);
   if ((event.ctrlKey || event.metaKey || event.altKey) && !isAltGr)
     return !event.altKey && { Z: COMMANDS.undo, Y: COMMANDS.redo }[key]?.[1];
-  const type = /^[1-9]$/.test(key) && page.types[key - 1];
+  if (isAdjudicating && event.shiftKey && /^[1-9]$/.test(key)) return () => take(key - 1);
+  const type = page.types.find((one) => page.keys[one] === key);
   return type ? () => actions.setType(type) : Object.values(COMMANDS).find(([keys]) => keys.includes(key))?.[1];
 }
 

@@ -1,5 +1,6 @@
 // Where the person is: on a word, on a name, or on a selection of words.
 
+import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
 import * as names from "./names.js";
 import { changed, toast } from "./page.js";
@@ -63,7 +64,8 @@ export function step(toRight, extend) {
 /** Put the cursor on the first thing to check in a sentence. */
 export function enter(index) {
   const { names: own, hints } = names.shown[index];
-  const first = [...own, ...hints]
+  const open = disputes.open(index).map((dispute) => ({ ...dispute, slot: disputes.slotsOf(dispute)[0] }));
+  const first = (open.length ? open : [...own, ...hints])
     .filter((item) => item.start >= text.sentences[index].start)
     .sort((a, b) => a.start - b.start)[0];
   put(first?.start ?? text.sentences[index].start, first?.slot);
@@ -76,7 +78,7 @@ export function stepSentence(by) {
 }
 
 export function firstUnreviewed(after = -1) {
-  const open = text.sentences.filter(({ index }) => !layer.status(index));
+  const open = disputes.left();
   return (open.find(({ index }) => index > after) ?? open[0])?.index;
 }
 

@@ -5,10 +5,10 @@ import { $, count } from "../dom.js";
 import * as outbox from "../outbox.js";
 import { change, commit } from "./actions.js";
 import * as cursor from "./cursor.js";
+import { left as unreviewed } from "./disputes.js";
 import * as layer from "./layer.js";
-import { changed, isReadOnly, toast, page } from "./page.js";
+import { changed, isReadOnly, ofLayer, page, toast } from "./page.js";
 import { sync } from "./sync.js";
-import * as text from "./text.js";
 
 let askedAbout;
 
@@ -24,15 +24,13 @@ $("#ask form").addEventListener("submit", () => {
   if (asked.before !== asked.after) commit(`Note on sentence ${askedAbout + 1}`, [asked]);
 });
 
-const unreviewed = () => text.sentences.filter(({ index }) => !layer.status(index));
-
 async function leave() {
   await sync();
   const isHere = (entry) => entry.edit.document === page.document;
   if (outbox.waiting().length || outbox.refused().some(isHere))
     return toast("Some edits are not saved yet, so the document stays open.");
   try {
-    await post(`documents/${page.document}/finish/`);
+    await post(`documents/${page.document}/finish/`, ofLayer);
     $("#next [name=csrfmiddlewaretoken]").value = csrfToken();
     $("#next").submit();
   } catch (error) {
@@ -57,7 +55,9 @@ $("#finish form").addEventListener("submit", ({ submitter }) => {
   if (submitter.value === "skip")
     commit(
       "Skip the rest",
-      unreviewed().map(({ index }) => change(`sentence:${index}`, "skipped")),
+      unreviewed()
+        .filter(({ index }) => !layer.status(index))
+        .map(({ index }) => change(`sentence:${index}`, "skipped")),
     );
   leave();
 });
@@ -82,7 +82,7 @@ $("#tour-next").addEventListener("click", () => (step + 1 < steps.length ? showS
 
 export function tourIfFirstVisit() {
   const key = `toured:${document.body.dataset.user}`;
-  if (!outbox.isDurable || localStorage.getItem(key)) return;
+  if (page.of !== null || !outbox.isDurable || localStorage.getItem(key)) return;
   localStorage.setItem(key, "yes");
   openTour();
 }

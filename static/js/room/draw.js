@@ -2,9 +2,11 @@
 
 import { $, classes, el, fill } from "../dom.js";
 import * as cursor from "./cursor.js";
+import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
 import * as names from "./names.js";
 import { isReadOnly, linkLabel, page, typeClass } from "./page.js";
+import { legendNode, rowsNode } from "./rows.js";
 import * as text from "./text.js";
 
 const SIGNS = { sound: "≈ ", related: "~ " };
@@ -42,6 +44,7 @@ function cellNode(cell, hints) {
       sounds(stemEnd, last),
     ),
     gloss,
+    rowsNode(cell),
     pointer &&
       el("span", { class: `designator ${typeClass(pointer.type)}`, dir: "ltr" }, `${pointer.kind} ${pointer.type}`),
     phrase &&
@@ -56,7 +59,7 @@ function tagNode({ value, suggestion }) {
   return el(
     "span",
     { class: "tag", dir: "ltr" },
-    suggestion && el("span", { class: "visually-hidden" }, "Suggested "),
+    suggestion && !suggestion.agreed && el("span", { class: "visually-hidden" }, "Suggested "),
     el("b", {}, type),
     " ",
     words.join(" · "),
@@ -74,7 +77,11 @@ function boxes(cells, own, hints) {
       continue;
     }
     const inside = cells.slice(i).filter((cell) => names.overlap(name, cell));
-    const kind = classes("name", typeClass(name.value.type), name.suggestion ? "suggested" : "confirmed");
+    const kind = classes(
+      "name",
+      typeClass(name.value.type),
+      name.suggestion && !name.suggestion.agreed ? "suggested" : "confirmed",
+    );
     const words = el(
       "span",
       { class: "words" },
@@ -111,16 +118,28 @@ function gutter(index, status, question) {
 }
 
 function drawSentence(node, sentence, status, question) {
-  const { names: own, hints } = names.shown[sentence.index];
+  const own = names.shown[sentence.index].names;
+  const hints = [...names.shown[sentence.index].hints, ...disputes.open(sentence.index)];
   const answer = layer.answers[sentence.index];
-  node.dataset.status = status ?? "unreviewed";
+  node.dataset.status = status ?? (disputes.needsReview(sentence.index) ? "unreviewed" : "agreed");
   fill(
     node,
     gutter(sentence.index, status, question),
     el(
       "div",
       { class: "body" },
-      el("div", { class: "words", dir: sentence.rtl ? "rtl" : "ltr" }, boxes(names.cells(sentence.index), own, hints)),
+      el(
+        "div",
+        { class: "words", dir: sentence.rtl ? "rtl" : "ltr" },
+        legendNode(),
+        boxes(names.cells(sentence.index), own, hints),
+      ),
+      disputes.inSentence(sentence.index).changed &&
+        el(
+          "p",
+          { class: "aside changed" },
+          "An annotator has changed this sentence since it was adjudicated. Look again, and press Enter.",
+        ),
       sentence.translation &&
         el(
           "p",
@@ -148,6 +167,7 @@ function update(list, sentence) {
   const { names: own, hints } = names.shown[index];
   const content = own.map((name) => [name.slot, name.value, !name.suggestion, linkLabel(name.value.link)]);
   const facts = [text.version, status, question, layer.answers[index], content, hints.map(layer.slotOf)];
+  if (disputes.people.length) facts.push(disputes.people, disputes.inSentence(index), disputes.open(index).length);
   const signature = JSON.stringify(facts);
   if (drawn[index] === signature) return false;
   drawn[index] = signature;

@@ -10,7 +10,10 @@ import * as text from "./text.js";
 const PANEL_LINES = 3;
 let panelTimer, searchTimer, panelQuery;
 
-const search = (q, limit) => get(`projects/${page.project}/concordance/`, { q: q.slice(0, 300), limit });
+const search = (q, limit) =>
+  get(`projects/${page.project}/concordance/`, { q: q.slice(0, 300), limit, blind: page.is_blind });
+
+const sentences = (found) => `${found.has_more ? "over " : ""}${count(found.total, "sentence")}`;
 
 /** A word is looked up by its stem, so that its other forms are found too. */
 function queryFor(span) {
@@ -51,7 +54,7 @@ export function showElsewhere(target) {
     const found = await search(query, PANEL_LINES + 1).catch(() => null);
     if (!found || asked !== panelQuery) return;
     const others = found.lines.filter((line) => line.document !== page.document || line.sentence !== cursor.sentence());
-    $("#uses").textContent = others.length ? count(found.total, "sentence") : "nowhere else";
+    $("#uses").textContent = others.length ? sentences(found) : "nowhere else";
     fill($("#elsewhere"), others.slice(0, PANEL_LINES).map(briefNode));
   }, 200);
 }
@@ -61,7 +64,7 @@ async function runSearch() {
   const found = query ? await search(query, 50).catch((error) => error) : { total: 0, lines: [] };
   if (query !== $("#find-query").value.trim()) return;
   const shown = found.total > found.lines?.length ? `, of which the first ${found.lines.length} are shown` : "";
-  $("#find-count").textContent = found.message ?? `${count(found.total, "sentence")}${shown}`;
+  $("#find-count").textContent = found.message ?? sentences(found) + shown;
   const source = (line) =>
     el(
       "a",

@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { $, count, el, fill } from "../dom.js";
 import { change, commit, withName } from "./actions.js";
 import { lineNode } from "./elsewhere.js";
-import { linkLabel, page, toast } from "./page.js";
+import { linkLabel, ofLayer, page, toast } from "./page.js";
 import { sync } from "./sync.js";
 import * as text from "./text.js";
 
@@ -48,6 +48,7 @@ async function load() {
       start: name.start,
       end: name.end,
       everywhere,
+      ...ofLayer,
     });
     if (request !== asked) return;
     places = found.filter((place) => !isSame(place.value));

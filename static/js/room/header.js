@@ -2,8 +2,9 @@
 
 import { $, count, el, fill } from "../dom.js";
 import * as outbox from "../outbox.js";
+import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
-import { changed, page } from "./page.js";
+import { changed, isAdjudicating, page } from "./page.js";
 import { failure, sync } from "./sync.js";
 import * as text from "./text.js";
 
@@ -27,7 +28,7 @@ function failureNode() {
   return el(
     "p",
     { class: "message error" },
-    `The server is not answering. ${kept}, and are sent as soon as it is back.`,
+    `${failure.status === 503 ? failure.message : "The server is not answering."} ${kept}, and are sent as soon as it is back.`,
   );
 }
 
@@ -56,10 +57,11 @@ function refusalNode(entry) {
 }
 
 export function drawHeader() {
-  const reviewed = text.sentences.filter(({ index }) => layer.status(index)).length;
-  Object.assign($("#progress"), { max: text.sentences.length, value: reviewed });
+  const total = text.sentences.filter(({ index }) => disputes.needsReview(index)).length;
+  const reviewed = total - disputes.left().length;
+  Object.assign($("#progress"), { max: total || 1, value: reviewed });
   $("#reviewed").textContent =
-    `${reviewed} of ${count(text.sentences.length, "sentence")}${layer.isFinished ? ", finished" : ""}`;
+    `${reviewed} of ${count(total, isAdjudicating ? "disputed sentence" : "sentence")}${layer.isFinished ? ", finished" : ""}`;
   Object.assign($("#engine"), {
     textContent: page.engine.label,
     title: page.engine.detail,

@@ -1,6 +1,15 @@
 // Names a key press in a way that does not depend on the keyboard's layout.
 
-const PUNCTUATION = { BracketLeft: "[", BracketRight: "]", Comma: ",", Period: ".", Slash: "/", Space: "Space" };
+const PUNCTUATION = {
+  BracketLeft: "[",
+  BracketRight: "]",
+  Comma: ",",
+  Period: ".",
+  Slash: "/",
+  Digit0: "0",
+  Numpad0: "0",
+  Space: "Space",
+};
 
 export const digitOf = (event) => Number(event.code.match(/^(?:Digit|Numpad)([1-9])$/)?.[1] ?? 0);
 

@@ -2,7 +2,7 @@
 // Slots and edits are described in annotator/services/slots.py.
 
 import * as outbox from "../outbox.js";
-import { entities, isNil, isReadOnly, page } from "./page.js";
+import { entities, isNil, isReadOnly, layerKind, page } from "./page.js";
 
 let saved = new Map();
 let history = [];
@@ -20,7 +20,8 @@ const sameId = (a, b) => a.id.replaceAll("-", "") === b.id.replaceAll("-", "");
 const isInHistory = (edit) => history.some((entry) => sameId(entry, edit));
 const changesHere = (edit) =>
   edit.changes.filter((change) => (change.document ?? edit.document ?? page.document) === page.document);
-const unsaved = () => (isReadOnly ? [] : [...early, ...outbox.waiting()].filter((edit) => !isInHistory(edit)));
+const isNew = (edit) => !isReadOnly && (edit.layer ?? "own") === layerKind && !isInHistory(edit);
+const unsaved = () => [...early, ...outbox.waiting()].filter(isNew);
 
 function apply(edit, target) {
   for (const { slot, after } of changesHere(edit)) {
@@ -44,7 +45,7 @@ export function load(snapshot) {
 
 /** The server has saved an edit. */
 export function confirm(edit, result) {
-  if (isReadOnly || isInHistory(edit) || !(edit.document === page.document || changesHere(edit).length)) return;
+  if (!isNew(edit) || !(edit.document === page.document || changesHere(edit).length)) return;
   const stored = { ...edit, changes: result.changes };
   if (edit.document === page.document && result.revision === revision + 1 && !early.length) {
     apply(stored, saved);

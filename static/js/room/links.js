@@ -1,10 +1,10 @@
 // Linking the name under the cursor: its candidates, and search in the knowledge base.
 
-import { get } from "../api.js";
+import { get, post } from "../api.js";
 import { $, classes, el, fill } from "../dom.js";
 import { setLink, withName } from "./actions.js";
 import { digitOf } from "./keycodes.js";
-import { entities, isNil, linkLabel, page } from "./page.js";
+import { entities, isNil, linkLabel, ofLayer, page } from "./page.js";
 
 const field = $("#link-search");
 let name, options, chosen, asked;
@@ -27,6 +27,8 @@ function drawOptions(note = "") {
     description: hasCluster ? "And none of these: start a new NIL cluster" : "NIL",
     key: hasCluster ? "" : "N",
   });
+  if (field.value.trim())
+    options.push({ add: field.value.trim(), name: "Add it to the knowledge base…", description: "For the whole team" });
   if (link) options.push({ id: null, name: "No link for now", description: "Leave it undecided" });
   const isTyping = document.activeElement === field;
   fill(
@@ -67,12 +69,13 @@ function load() {
     let [found, note] = [[], ""];
     try {
       found = await (query
-        ? get(`projects/${page.project}/entities/`, { q: query, type: value.type })
+        ? get(`projects/${page.project}/entities/`, { q: query.slice(0, 300), type: value.type, blind: page.is_blind })
         : get(`documents/${page.document}/candidates/`, {
             start,
             end,
             type: value.type,
             translation: value.translation,
+            ...ofLayer,
           }));
       note = query && !found.length ? "Nothing found." : "";
     } catch (error) {
@@ -97,8 +100,33 @@ export function showLinks(shown) {
 function choose(index) {
   const option = options[index];
   field.blur();
-  if (option) setLink(option.id);
+  if (option?.add) openAdding(option.add);
+  else if (option) setLink(option.id);
 }
+
+const adding = $("#add-entity form");
+
+/** What was typed is its name, or else its id or address. */
+function openAdding(typed) {
+  const isId = /^Q\d+$|\//.test(typed);
+  adding.reset();
+  adding.elements[isId ? "id" : "name"].value = typed;
+  $(".error-text", adding).textContent = "";
+  $("#add-entity").showModal();
+}
+
+adding.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  try {
+    const told = { ...Object.fromEntries(new FormData(adding)), type: name.value.type };
+    const added = await post(`projects/${page.project}/entities/`, told);
+    entities[added.id] = added;
+    $("#add-entity").close();
+    setLink(added.id);
+  } catch (error) {
+    $(".error-text", adding).textContent = `Not added. ${error.message}`;
+  }
+});
 
 export const focusSearch = () => withName(() => field.focus());
 

@@ -1,6 +1,7 @@
 import "./controls.js";
 import "./pointer.js";
 import { $ } from "../dom.js";
+import { drawAnswers } from "./adjudicate.js";
 import * as cursor from "./cursor.js";
 import { tourIfFirstVisit } from "./dialogs.js";
 import { draw } from "./draw.js";
@@ -21,7 +22,9 @@ take(page);
 refresh();
 const asked = Number(location.hash.slice(1)) - 1;
 cursor.enter(text.sentences[asked] ? asked : (cursor.firstUnreviewed() ?? 0));
-[refresh, draw, drawHeader, drawPanel].forEach(onChange);
+if (location.hash.startsWith("#at"))
+  cursor.put(Math.min(Number(location.hash.slice(3)) || 0, text.tokens.at(-1).start));
+[refresh, draw, drawHeader, drawPanel, drawAnswers].forEach(onChange);
 changed();
 $("#sentences").focus({ preventScroll: true });
 start();

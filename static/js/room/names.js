@@ -1,7 +1,7 @@
 // What is on show in each sentence: the person's mentions, and the suggestions and hints that they leave open.
 
 import * as layer from "./layer.js";
-import { entities } from "./page.js";
+import { entities, isAdjudicating } from "./page.js";
 import * as text from "./text.js";
 
 /** For each sentence, the engine's {names, hints}; null until there are any. */
@@ -23,8 +23,8 @@ export function loadSuggestions(suggestions, current) {
   for (const kind of ["names", "hints"]) {
     for (const found of suggestions[kind]) fresh[text.tokenAt(found.start).sentence][kind].push(found);
   }
-  heldBack = proposed && { sentence: current, found: fresh[current] };
-  if (proposed) fresh[current] = proposed[current];
+  heldBack = proposed && !isAdjudicating && { sentence: current, found: fresh[current] };
+  if (heldBack) fresh[current] = proposed[current];
   proposed = fresh;
 }
 
@@ -59,13 +59,14 @@ export function refresh(current) {
 /** A mention settles the suggestions that it touches, except one around it or one nested in it by the engine. */
 function isOpen(found, mentions, others) {
   if (layer.slots.has(layer.slotOf(found))) return false;
+  if (found.agreed) return true;
   const isNested = others.some((other) => other !== found && contains(other, found));
   return mentions.every((m) => !overlap(m, found) || contains(found, m) || (isNested && contains(m, found)));
 }
 
-function asName(found) {
-  const { start, end, type, mention_type, translation, link, model } = found;
-  const value = { type, mention_type, translation, link, model, origin: "suggested" };
+export function asName(found) {
+  const { start, end, type, mention_type, translation, link, model, origin = "suggested" } = found;
+  const value = { type, mention_type, translation, link, model, origin };
   return { start, end, slot: layer.slotOf(found), value, suggestion: found };
 }
 

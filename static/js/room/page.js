@@ -3,7 +3,11 @@
 import { $ } from "../dom.js";
 
 export const page = JSON.parse($("#room-data").textContent);
-export const isReadOnly = page.of !== null;
+export const isAdjudicating = page.is_adjudicating;
+export const isReadOnly = page.of !== null && !isAdjudicating;
+/** As an edit names the layer, and as a request does. */
+export const layerKind = isAdjudicating ? "adjudicated" : "own";
+export const ofLayer = page.of === null ? {} : { of: page.of };
 
 /** A name and a description for each link that has been met. */
 export const entities = {};

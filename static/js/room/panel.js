@@ -20,11 +20,12 @@ let last = "";
 
 function standing({ name, hint, isSelection }) {
   if (!name) return hint ? "probably a missed name" : isSelection ? "selected" : "";
-  return `${name.suggestion ? "suggested" : "confirmed"} ${name.value.type}${name.value.mention_type === "NOM" ? " nominal" : ""}`;
+  const state = name.suggestion?.agreed ? "agreed" : name.suggestion ? "suggested" : "confirmed";
+  return `${state} ${name.value.type}${name.value.mention_type === "NOM" ? " nominal" : ""}`;
 }
 
 function typeButtons(name) {
-  return page.types.map((type, i) => {
+  return page.types.map((type) => {
     const isOn = name?.value.type === type;
     const attributes = {
       class: classes("type", typeClass(type), isOn && name.suggestion && "suggested"),
@@ -33,7 +34,7 @@ function typeButtons(name) {
     return el(
       "button",
       { ...attributes, "aria-pressed": String(isOn && !name.suggestion) },
-      i < 9 && el("kbd", {}, String(i + 1)),
+      page.keys[type] && el("kbd", {}, page.keys[type]),
       type,
     );
   });
@@ -64,7 +65,7 @@ function meanings(target) {
 export function drawPanel() {
   const target = cursor.target();
   const { name, hint } = target;
-  const signature = JSON.stringify([target, text.version, page.types]);
+  const signature = JSON.stringify([target, text.version, page.types, page.keys]);
   if (signature === last) return;
   last = signature;
 
@@ -73,7 +74,7 @@ export function drawPanel() {
   fill($("#panel-sound"), el("b", {}, text.spell(target, "sounds")), state && ` · ${state}`);
   fill($("#types"), typeButtons(name));
   for (const node of document.querySelectorAll("[data-needs=name]")) node.hidden = !name;
-  $("[data-do=accept]").hidden = !name?.suggestion;
+  $("[data-do=accept]").hidden = !name?.suggestion || name.suggestion.agreed === true;
   $("[data-do=reject]").hidden = !name && !hint;
   $("[data-do=nominal]").ariaPressed = name?.value.mention_type === "NOM";
 

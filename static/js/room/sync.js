@@ -3,9 +3,10 @@
 import { get } from "../api.js";
 import * as outbox from "../outbox.js";
 import * as cursor from "./cursor.js";
+import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
 import * as names from "./names.js";
-import { changed, page } from "./page.js";
+import { changed, ofLayer, page } from "./page.js";
 import * as text from "./text.js";
 
 const user = Number(document.body.dataset.user);
@@ -20,7 +21,8 @@ export function take(state) {
   if (state.reading) text.load(state.reading);
   if (state.layer) layer.load(state.layer);
   if (state.suggestions) names.loadSuggestions(state.suggestions, cursor.sentence());
-  Object.assign(page, { versions: state.versions, types: state.types, engine: state.engine });
+  if (state.suggestions?.people) disputes.load(state.suggestions);
+  Object.assign(page, { versions: state.versions, types: state.types, keys: state.keys, engine: state.engine });
 }
 
 async function poll() {
@@ -28,7 +30,7 @@ async function poll() {
   const state = await get(`documents/${page.document}/`, {
     ...page.versions,
     layer: layer.version(),
-    ...(page.of && { of: page.of }),
+    ...ofLayer,
   });
   if (state.user !== user) throw Object.assign(new Error("Somebody else is signed in."), { status: 401 });
   take(state);

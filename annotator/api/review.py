@@ -1,0 +1,58 @@
+"""Adjudication, consistency and questions."""
+
+from typing import Any
+
+from rest_framework.request import Request
+
+from annotator.api import shapes
+from annotator.api.base import operation, user_of
+from annotator.models import Finding, Job, Project, Question, Role
+from annotator.services import adjudication, consistency, inputs, questions, tallies
+
+JUDGE = Role.ADJUDICATOR
+
+
+@operation("GET projects/<int:pk>/disputes/", JUDGE, inputs.DisputeFilter, shapes.DisputedData, is_list=True)
+def list_disputes(request: Request, project: Project, **wanted: Any) -> Any:
+    """The documents to adjudicate, as last counted
+
+    Read one with `of=(adjudicated)`, and send edits with `"layer": "adjudicated"`.
+    """
+    tallies.summary_of(project)
+    return adjudication.to_adjudicate(project, **wanted)
+
+
+@operation("GET projects/<int:pk>/findings/", JUDGE, inputs.FindingFilter, shapes.FindingData, is_list=True)
+def list_findings(request: Request, project: Project, **wanted: str) -> Any:
+    """What the last consistency check found"""
+    return consistency.findings(project, **wanted)
+
+
+@operation("POST projects/<int:pk>/findings/", JUDGE, gives=shapes.JobData, status=202)
+def check_consistency(request: Request, project: Project) -> Job:
+    """Check again"""
+    return consistency.request_check(project, user_of(request))
+
+
+@operation("POST findings/<int:pk>/", JUDGE)
+def fix_finding(request: Request, finding: Finding) -> None:
+    """Take what a finding proposes"""
+    consistency.fix(finding, user_of(request))
+
+
+@operation("DELETE findings/<int:pk>/", JUDGE)
+def dismiss_finding(request: Request, finding: Finding) -> None:
+    """Say that the place is right as it is"""
+    consistency.dismiss(finding)
+
+
+@operation("GET projects/<int:pk>/questions/", JUDGE, inputs.Query, shapes.QuestionData, is_list=True)
+def list_questions(request: Request, project: Project, q: str) -> Any:
+    """Annotators' questions, those with no answer first"""
+    return questions.listing(project, q)
+
+
+@operation("PUT questions/<int:pk>/answer/", JUDGE, inputs.Answer)
+def answer_question(request: Request, question: Question, text: str) -> None:
+    """Answer one"""
+    questions.answer(question, text)

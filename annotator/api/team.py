@@ -1,0 +1,48 @@
+"""Members, invitations and password resets."""
+
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
+from rest_framework.request import Request
+
+from annotator.api import shapes
+from annotator.api.base import operation, user_of
+from annotator.models import Membership, Project
+from annotator.services import accounts, inputs, team
+
+
+@operation("GET projects/<int:pk>/members/", takes=inputs.Query, gives=shapes.MemberData, is_list=True)
+def list_members(request: Request, project: Project, q: str) -> Any:
+    """Who is in it"""
+    return team.listing(project, q)
+
+
+@operation("PUT projects/<int:pk>/members/", takes=inputs.MemberRole, gives=shapes.MemberData)
+def set_role(request: Request, project: Project, username: str, role: str) -> Membership:
+    """Change a member's role"""
+    return team.set_role(project, username, role)
+
+
+@operation("DELETE projects/<int:pk>/members/", takes=inputs.Member)
+def remove_member(request: Request, project: Project, username: str) -> None:
+    """Remove a member, and keep their work"""
+    team.remove(project, username)
+
+
+@operation("POST projects/<int:pk>/invitations/", takes=inputs.NewInvitation, gives=OpenApiTypes.OBJECT, status=201)
+def invite(request: Request, project: Project, role: str) -> dict[str, str]:
+    """Make a `link` with which one person joins"""
+    return {"link": request.build_absolute_uri(accounts.invite(project, role).get_absolute_url())}
+
+
+@operation("POST projects/<int:pk>/resets/", takes=inputs.Member, gives=OpenApiTypes.OBJECT, status=201)
+def offer_reset(request: Request, project: Project, username: str) -> dict[str, str]:
+    """Make a `link` with which a member chooses a new password"""
+    reset = accounts.offer_reset(user_of(request), team.member(project, username).user)
+    return {"link": request.build_absolute_uri(reset.get_absolute_url())}
+
+
+@operation("POST projects/<int:pk>/hand-over/", takes=inputs.HandOver, gives=OpenApiTypes.OBJECT)
+def hand_over(request: Request, project: Project, name: str, username: str) -> dict[str, int]:
+    """Make imported work a member's own"""
+    return {"documents": team.hand_over(project, name, username)}

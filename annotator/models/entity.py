@@ -1,0 +1,87 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import models
+
+from annotator.models.project import Project
+
+
+class KnowledgeBase(models.Model):
+    """Never changed once it is built. Its maker can use it, and so can the leads of any project that does."""
+
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    name = models.CharField(max_length=100)
+    folder_name = models.CharField(max_length=50)
+    size = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def folder(self) -> Path:
+        return settings.DATA_FOLDER / "knowledge-bases" / self.folder_name
+
+
+class AddedEntity(models.Model):
+    """One that the KB lacks: a person added it, or it is in use and was in an earlier KB."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="added", db_index=False)
+    link = models.CharField(max_length=200)
+    name = models.CharField(max_length=300)
+    type = models.CharField(max_length=30, blank=True)
+    description = models.CharField(max_length=300, blank=True)
+    author = models.CharField(max_length=170, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "link"], name="added_ids_differ")]
+
+
+class NilCluster(models.Model):
+    """The mentions of something that the KB lacks."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="clusters", db_index=False)
+    link = models.CharField(max_length=20, help_text="Such as NIL12.")
+    name = models.CharField(max_length=300)
+    type = models.CharField(max_length=30)
+    kb_version = models.CharField(max_length=50, help_text="The KB that it is not in.")
+    offer = models.CharField(max_length=200, blank=True, help_text="What a later KB has that it may be.")
+    moved_to = models.CharField(
+        max_length=200, blank=True, help_text="Where its mentions went, for edits still to come."
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "link"], name="cluster_ids_differ")]
+
+
+class ClusterName(models.Model):
+    """How a cluster's name sounds, filed under each of its blocks. Only names in one block are compared."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="cluster_names", db_index=False)
+    block = models.CharField(max_length=50)
+    words = models.CharField(max_length=300)
+    link = models.CharField(max_length=20)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "block", "words", "link"], name="a_name_is_filed_once")
+        ]
+
+
+class Relink(models.Model):
+    """The history of the entities page: one row for each merge, split or relinking. An undo is a new row."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="relinks")
+    author = models.CharField(max_length=170)
+    label = models.CharField(max_length=300)
+    source = models.CharField(max_length=200)
+    target = models.CharField(max_length=200, blank=True)
+    places = models.JSONField(help_text="The layer, start and end of each mention that moved.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]

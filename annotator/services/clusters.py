@@ -1,0 +1,77 @@
+"""A project's NIL clusters."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Exists, F, OuterRef
+
+from annotator.models import ClusterName, NilCluster, Project
+from annotator.services import knowledge, labels
+from edl_core.errors import EdlError
+from edl_core.kb.sound import is_latin
+from edl_core.linking import Clusters, Name
+from edl_core.linking.kinship import words_of
+from edl_core.linking.nil import blocks_of
+from edl_core.text import NIL, is_nil
+
+NEW = f"{NIL}+"
+"""A link that asks for a cluster of its own, whatever others have the name."""
+_MAX_COMPARED = 2000
+
+
+def clusters_of(project: Project) -> Clusters:
+    """Those that have mentions. Each block is fetched when a name first needs it."""
+    names = project.cluster_names.filter(Exists(project.mentions.filter(link=OuterRef("link"))))
+
+    def stored(blocks: list[str]) -> list[tuple[str, str, tuple[str, ...]]]:
+        rows = names.filter(block__in=blocks).order_by("-pk").values_list("link", "block", "words")[:_MAX_COMPARED]
+        return [(link, block, tuple(words.split("\t"))) for link, block, words in reversed(rows)]
+
+    return Clusters(stored)
+
+
+def start(project: Project, names: Sequence[Name]) -> list[str]:
+    """A new cluster for each name. Call it in a transaction."""
+    row = Project.objects.filter(pk=project.pk)
+    row.update(last_cluster=F("last_cluster") + len(names))
+    now = row.get()
+    links = [f"{NIL}{number + 1}" for number in range(now.last_cluster - len(names), now.last_cluster)]
+    version = kb.version if (kb := knowledge.kb_if_built(now)) else ""
+    NilCluster.objects.bulk_create(
+        NilCluster(project=project, link=link, name=_shown(name), type=name.type, kb_version=version)
+        for link, name in zip(links, names, strict=True)
+    )
+    file_names(project, zip(links, names, strict=True))
+    return links
+
+
+def _shown(name: Name) -> str:
+    return " ".join((name.translation or (name.text if is_latin(name.text) else name.roman.title())).split())[:300]
+
+
+def file_names(project: Project, named: Iterable[tuple[str, Name]]) -> None:
+    rows = (
+        ClusterName(project=project, link=link, block=block, words="\t".join(words_of(name))[:300])
+        for link, name in named
+        for block in blocks_of(name)
+    )
+    ClusterName.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def settle(project: Project, link: str, name: Name) -> str:
+    """Where a name with a NIL link goes. Bare NIL joins a cluster of the same name, if there is one."""
+    if link == NIL:
+        votes = sum(labels.confirmed_links(project, name.keys).values(), Counter[str]())
+        same = next((other for other, _ in votes.most_common() if is_nil(other)), None)
+        link = same or clusters_of(project).find(name) or NEW
+    if link == NEW:
+        return start(project, [name])[0]
+    seen = set()
+    while is_nil(link) and link not in seen:
+        seen.add(link)
+        moved_to = project.clusters.filter(link=link).values_list("moved_to", flat=True).first()
+        if moved_to is None:
+            raise EdlError(f"{link} is not one of this project's NIL clusters.")
+        link = moved_to or link
+    file_names(project, [(link, name)] if is_nil(link) else [])
+    return link

@@ -1,0 +1,67 @@
+"""The jobs that read a whole corpus: for its glossary, and then for its topics and near-duplicates."""
+
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache, partial
+
+from annotator.models import Document, Job, LexiconEntry, Project
+from annotator.services import jobs, knowledge, labels, upkeep
+from annotator.services.reading import glossary_of, index_path, reader_for
+from annotator.services.work import in_batches
+from edl_core import reading
+from edl_core.formats import Entry
+from edl_core.pipeline.survey import survey
+
+FIRST_DOCUMENTS = 8
+
+
+def run_study(run: jobs.Run) -> None:
+    project = run.project
+    ids = project.documents.values_list("pk", flat=True)
+    # An import that is under way asks again when it ends.
+    if (last := ids.last()) is None or project.jobs.filter(kind=Job.Kind.IMPORT, state__in=Job.ACTIVE).exists():
+        return
+    # A new project's first documents get a glossary of their own, so that work can start at once.
+    first = [] if glossary_of(project) else ids[FIRST_DOCUMENTS - 1 : FIRST_DOCUMENTS]
+    for through in dict.fromkeys([*first, last]):
+        _study(run, through)
+    with run.publishing():
+        jobs.enqueue(Job.Kind.SURVEY, project)
+        run.finish()
+
+
+def _study(run: jobs.Run, last: int) -> None:
+    project, name = run.project, f"{uuid.uuid4().hex}.sqlite3"
+
+    def entries(lang: str) -> Iterable[Entry]:
+        rows = LexiconEntry.objects.filter(upload__project=project).order_by("pk").values_list("word", "gloss", "type")
+        return (Entry(*row) for row in rows) if lang == project.lang else ()
+
+    documents = (document.as_text() for document in in_batches(project.documents.filter(pk__lte=last)))
+    reading.study(documents, entries, knowledge.kb_for(project, run.progress), index_path(project, name), run.progress)
+    with run.publishing():
+        Project.objects.filter(pk=project.pk).update(glossary=name, glossed_through=last)
+        upkeep.learned_something(project)
+
+
+def run_survey(run: jobs.Run) -> None:
+    project, name = run.project, f"{uuid.uuid4().hex}.sqlite3"
+    documents = ((row.pk, row.as_text()) for row in in_batches(project.documents.all()))
+    found = survey(documents, cache(partial(reader_for, project)), index_path(project, name), run.progress)
+    changed: defaultdict[tuple[int | None, int | None], list[int]] = defaultdict(list)
+    for pk, *held in project.documents.values_list("pk", "topic", "duplicate_of"):
+        if held != [*(now := (found.topics.get(pk), found.originals.get(pk)))]:
+            changed[now].append(pk)
+    for batch in labels.chunks(((*now, ids) for now, own in changed.items() for ids in labels.chunks(own)), 10):
+        with run.publishing():
+            for topic, original, ids in batch:
+                first = project.documents.filter(pk=original).first() if original else None  # it may have been deleted
+                Document.objects.filter(pk__in=ids).update(topic=topic, duplicate_of=first)
+    sizes = Counter(found.topics.values())
+    with run.publishing():
+        Project.objects.filter(pk=project.pk).update(
+            survey=name, topics=[[own, sizes[i]] for i, own in enumerate(found.labels)]
+        )
+        jobs.enqueue(Job.Kind.RANK, project)
+        run.finish()

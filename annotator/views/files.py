@@ -1,0 +1,81 @@
+"""Uploads with their previews, and exports."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from annotator.models import Job, Role, Upload
+from annotator.services import access, corpus, deleting, exports, inputs, previews, status, team, uploads
+from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
+from edl_core.formats import READERS, WRITERS
+from edl_core.formats.corpus import TITLES
+
+
+def upload_list(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
+    if request.method == "POST":
+        given = posted(inputs.NewUpload, request)
+        given["preview"] = True
+        # A browser sends only each file's own name, so for a folder the page adds their paths.
+        for file, path in zip(given["file"], request.POST.getlist("path"), strict=False):
+            file.path_given = path
+        job = uploads.receive(project, user_of(request), **given)
+        return redirect("preview", job.params["upload"])
+    wanted, shown = asked(inputs.Query, request), status.jobs_to_show(project, Job.Kind.DELETE)
+    return live_page(
+        request, "files", project, shown, page=page_of(request, uploads.listing(project, **wanted)), **wanted
+    )
+
+
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = access.get_row(Upload, request.user, pk, Role.LEAD)
+    project, mapping = upload.project, previews.type_map(upload)
+    if request.method == "POST":
+        chosen = posted(inputs.ImportOptions, request)
+        becomes = dict(zip(request.POST.getlist("type"), request.POST.getlist("becomes"), strict=False))
+        chosen["types"] = {
+            type: own for type, own in becomes.items() if type in mapping and own in ("", type, *project.types)
+        }
+        uploads.submit(upload, user_of(request), **chosen)
+        return redirect(upload if chosen["preview"] else project)
+    shown = [job for job in uploads.jobs_of(upload)[:1] if job.kind != Job.Kind.PREVIEW or job.state != Job.State.DONE]
+    upload.refresh_from_db()  # the job may have ended since
+    found = upload.preview or {}
+    return live_page(
+        request,
+        "preview",
+        project,
+        shown,
+        bool(found),
+        tab_name="files",
+        upload=upload,
+        found=found,
+        is_open=not upload.is_imported and not any(job.is_active for job in shown),
+        types=[(type, count, previews.type_map(upload)[type]) for type, count in found.get("types", {}).items()],
+        uses=Upload.Use.choices,
+        person=previews.person_for(upload),
+        members=team.usernames(project),
+        formats={name: TITLES[name] for name in READERS if name != "tac"},
+    )
+
+
+def delete_upload(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = access.get_row(Upload, request.user, pk, Role.LEAD)
+    at_stake = deleting.at_stake(upload)
+    # Work that has come in since the warning was shown needs a warning of its own.
+    if request.method == "POST" and request.POST.get("sentences", "0") == str(at_stake["sentences"]):
+        deleting.delete_upload(upload, user_of(request))
+        messages.success(request, f"{upload} is {'being deleted' if upload.pk else 'discarded'}.")
+        return redirect("files", upload.project_id)
+    return project_page(request, "delete", upload.project, doomed=upload, at_stake=at_stake, tab_name="files")
+
+
+def export(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
+    if request.method == "POST":
+        exports.request_export(project, user_of(request), **posted(inputs.NewExport, request))
+        return redirect("export", pk)
+    wanted, shown = asked(inputs.Query, request), status.jobs_to_show(project, Job.Kind.EXPORT)
+    page = page_of(request, project.exports.filter(title__icontains=wanted["q"]).defer("card"), 10)
+    told = {"sources": lambda: exports.sources(project), "writers": WRITERS, "rule": corpus.RULE}
+    return live_page(request, "export", project, shown, page=page, **told, **wanted)

@@ -1,0 +1,83 @@
+"""How the work is going, and how good it is: the dashboard and the scores."""
+
+from datetime import UTC, datetime
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from annotator.models import Job, Role, Score
+from annotator.services import access, dashboard, inputs, scores, status, tallies
+from annotator.services.reading import reader_for
+from annotator.views import plots
+from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
+from edl_core.scoring import MEASURES, NERC
+
+BREAKDOWNS = {"type": "Type", "mention_type": "NAM or NOM", "lang": "Language", "genre": "Genre"}
+
+
+def dashboard_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
+    figures = dashboard.figures(tallies.summary_of(project))
+    finished = figures["finished"]
+    form = "%d %b" if finished and finished[-1][0] - finished[0][0] > 3 * 86400 else "%a %H:%M"
+    pairs = {"With suggestions": figures["agreement"], "Blind": figures["blind_agreement"]}
+    types = [type for type in project.types if any(type in pair["types"] for own in pairs.values() for pair in own)]
+    return live_page(
+        request,
+        "dashboard",
+        project,
+        list(status.active_jobs(project).filter(kind=Job.Kind.TALLY)),
+        figures["made_at"],
+        project.live_model_id,
+        **figures,
+        documents=project.documents.count,
+        fastest=max([1, *(person["pace"] or 0 for person in figures["people"])]),
+        types=types,
+        pairs={
+            title: [(pair, [pair["all"], *map(pair["types"].get, types), pair["links"]]) for pair in own]
+            for title, own in pairs.items()
+        },
+        progress=plots.line(
+            finished, "UTC", "Documents finished", 0, lambda at: datetime.fromtimestamp(at, UTC).strftime(form)
+        ),
+        corrected=plots.line(figures["corrections"], "Documents annotated, in order", "Corrections per 100 names"),
+        curve=lambda: plots.learning_curve(project),
+    )
+
+
+def score_list(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
+    if request.method == "POST":
+        scores.request_score(project, user_of(request), **posted(inputs.Scoring, request))
+        return redirect("scores", pk)
+    wanted = asked(inputs.Query, request)
+    page = page_of(request, project.scores.filter(system__icontains=wanted["q"]).defer("errors"), 20)
+    told = {"gold": project.documents.filter(is_gold=True).count, "systems": lambda: scores.systems(project)}
+    return live_page(
+        request, "scores", project, status.jobs_to_show(project, Job.Kind.SCORE), page=page, **told, **wanted
+    )
+
+
+def score(request: HttpRequest, pk: int) -> HttpResponse:
+    own, wanted = access.get_row(Score, request.user, pk, Role.LEAD), asked(inputs.Query, request)
+    names = [name for name, measure in MEASURES.items() if own.has_links or not measure.needs_links]
+    columns = [name for name in names if MEASURES[name].title in ("NER", "NERC", "NERLC", "NELC", "NENC", "CEAFm")]
+    parts = [
+        (title, value, counts["gold"], [own.results[name][by][value]["fscore"] for name in columns])
+        for by, title in BREAKDOWNS.items()
+        for value, counts in own.results[NERC][by].items()
+    ]
+    reader, page = reader_for(own.project, own.project.lang), page_of(request, scores.errors_of(own, **wanted))
+    return project_page(
+        request,
+        "score",
+        own.project,
+        tab_name="scores",
+        score=own,
+        measures=[(MEASURES[name].title, name, own.results[name]) for name in names],
+        columns=[MEASURES[name].title for name in columns],
+        parts=parts,
+        page=page,
+        errors=[error | {"roman": reader.roman(error["text"])} for error in page],
+        **wanted,
+    )

@@ -1,0 +1,1 @@
+"""Choosing documents, comparing annotators, and merging their work."""

@@ -1,0 +1,50 @@
+"""Where a format with several files writes them: a folder, or a zip file."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import regex
+
+from edl_core.files import whole_file, whole_folder
+
+AddFile = Callable[[str, str], object]
+"""Takes a path within the folder, and the file's text."""
+
+
+@contextmanager
+def output_zip(path: Path) -> Iterator[zipfile.ZipFile]:
+    with whole_file(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        yield archive
+
+
+def text_member(archive: zipfile.ZipFile, name: str) -> TextIO:
+    return io.TextIOWrapper(archive.open(name, "w", force_zip64=True), "utf-8", newline="")
+
+
+@contextmanager
+def output_folder(path: Path) -> Iterator[AddFile]:
+    if path.suffix.lower() == ".zip":
+        with output_zip(path) as archive:
+            yield archive.writestr
+        return
+    with whole_folder(path, None) as folder:
+
+        def add(name: str, text: str) -> None:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(text.encode())
+
+        yield add
+
+
+def file_stem(document_id: str, taken: set[str]) -> str:
+    """A name that is safe on any system, and differs from those `taken` even where letter case does not count."""
+    stem = regex.sub(r"^[.~]|[^\w.~ -]", "_", document_id).encode()[:150].decode(errors="ignore")
+    if not stem or stem.casefold() in taken:
+        stem += f"~{hashlib.sha256(f'{document_id}{len(taken)}'.encode()).hexdigest()[:8]}"
+    taken.add(stem.casefold())
+    return stem

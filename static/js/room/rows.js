@@ -1,0 +1,32 @@
+// The annotators' rows, stacked under each word for an adjudicator.
+
+import { classes, el } from "../dom.js";
+import { inSentence, people } from "./disputes.js";
+import * as names from "./names.js";
+import { typeClass } from "./page.js";
+
+function bar(row, cell) {
+  if (!row) return el("span", { class: "vote abstains" });
+  const here = row.filter((name) => names.overlap(name, cell));
+  const starting = here.filter((name) => name.start >= cell.start);
+  const label = starting.map((name) => name.type + (name.mention_type === "NOM" ? " nom" : "")).join("·");
+  const goesOn = here.some((name) => name.end > cell.end);
+  return el("span", { class: classes("vote", here.length && typeClass(here.at(-1).type), goesOn && "on") }, label);
+}
+
+export const rowsNode = (cell) =>
+  people.length &&
+  el(
+    "span",
+    { class: "votes" },
+    inSentence(cell.token.sentence).rows.map((row) => bar(row, cell)),
+  );
+
+/** Whose row is whose, at the start of a sentence. */
+export const legendNode = () =>
+  people.length &&
+  el(
+    "span",
+    { class: "legend", dir: "ltr" },
+    people.map((name, i) => el("span", { title: name }, `${i + 1} ${name.replace(/ \(imported\)$/, "")}`)),
+  );
