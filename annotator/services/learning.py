@@ -21,7 +21,7 @@ from edl_core.tagging.settings import PRESETS
 from edl_core.tagging.team import names_in
 from edl_core.tagging.train import train
 
-MAX_SENTENCES = {"quick": 8_000, "light": 50_000, "zhi": 50_000, "full": 50_000}
+MAX_SENTENCES = {"quick": 4_000, "light": 50_000, "zhi": 50_000, "full": 50_000}
 """The newest are learned from. `quick` holds its sentences' vectors in memory."""
 RANKER_DOCUMENTS = 200
 

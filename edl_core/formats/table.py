@@ -87,7 +87,7 @@ def _workbook(source: Source) -> Iterator[Row]:
     try:
         check_zip(zipfile.ZipFile(data), source, MAX_WORKBOOK_BYTES)
         data.seek(0)
-        book = CalamineWorkbook.from_filelike(data)
+        book = CalamineWorkbook.from_filelike(data, load_merged_cells=False)
         sheets = [name for name in book.sheet_names if next(_cells(book, name, source), None)]
         if sheets[1:]:
             source.note(f"only its sheet “{sheets[0]}” was read, not {', '.join(sheets[1:])}.")

@@ -153,6 +153,7 @@ def test_markup_stays_text_on_every_page(client, urls, lead, project):
 
 def test_the_team_settings_pass_djangos_own_check():
     env = os.environ | {"CHINESE_ROOM_URL": "https://names.example", "DJANGO_SETTINGS_MODULE": "annotator.settings"}
+    del env["DJANGO_ALLOW_ASYNC_UNSAFE"]
     subprocess.run(
         [sys.executable, "-m", "annotator", "check", "--deploy", "--fail-level", "WARNING"], env=env, check=True
     )

@@ -3,7 +3,7 @@ import uuid
 import pytest
 
 from annotator.models import Edit
-from annotator.services import accounts, edits, layers, questions
+from annotator.services import edits, layers, questions, queue, team
 from tests.app.steps import add_text, edit, slots
 
 PER = {"type": "PER"}
@@ -76,9 +76,9 @@ def test_people_have_layers_of_their_own(asha, lead, document):
 
 def test_the_queue_gives_each_person_their_own_document_until_they_finish(asha, lead, project, document):
     second = add_text(project, "Pili.")
-    assert [layers.next_document(user, project) for user in (asha, lead, asha)] == [document, second, document]
+    assert [queue.next_document(user, project) for user in (asha, lead, asha)] == [document, second, document]
     layers.finish(asha.username, document)
-    assert layers.next_document(asha, project) is None
+    assert queue.next_document(asha, project) is None
     assert slots(asha, document) == {}
 
 
@@ -92,6 +92,6 @@ def test_changing_a_note_or_undoing_it_keeps_the_leads_answer(asha, project, doc
 
 
 def test_a_removed_members_unfinished_document_returns_to_the_queue(asha, lead, project, document):
-    layers.next_document(asha, project)
-    accounts.remove_member(project, asha.pk)
-    assert layers.next_document(lead, project) == document
+    queue.next_document(asha, project)
+    team.remove(project, "asha")
+    assert queue.next_document(lead, project) == document

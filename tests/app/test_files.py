@@ -45,7 +45,7 @@ def test_uploading_twice_makes_no_duplicates_and_a_reused_id_loses_no_text(proje
         upload(project, "a.txt", "Moja")
         upload(project, "a.txt", "Mbili")
         job = upload(project, "l.tsv", "moja\tone", "lexicon")
-    assert list(project.documents.values_list("text", flat=True)) == ["Moja", "Mbili"]
+    assert list(project.documents.values_list("content__text", flat=True)) == ["Moja", "Mbili"]
     assert job.message == "Added 0 glosses. 1 was already in the project."
 
 

@@ -100,8 +100,8 @@ def test_scores_a_clearly_worse_model_and_going_back(project, lead, client, tmp_
 
 
 def test_finishing_retrains_in_the_background_and_a_pinned_model_stays(project, lead, encoder, monkeypatch):
-    monkeypatch.setenv("CHINESE_ROOM_ENCODER", encoder)
     upload_documents(project, made_up.documents(1))
+    monkeypatch.setenv("CHINESE_ROOM_ENCODER", encoder)
     for _ in range(3):
         layers.finish(lead.username, project.documents.get())
     work()

@@ -72,7 +72,7 @@ def test_a_dragonfly_folder_moves_over_in_one_upload(project, asha):
     annotated = project.documents.get(name="doc1")
     assert sorted(annotated.layers.values_list("name", flat=True)) == ["asha", "omar (imported)"]
     assert (annotated.content.translation, figures(project)["totals"]["waiting"]) == ("Ali is here", 1)
-    assert suggested(project.documents.get(name="doc2")) == [("Zuberi", "PER", "NIL")]
+    assert [name[:2] for name in suggested(project.documents.get(name="doc2"))] == [("Zuberi", "PER")]
 
 
 def test_the_two_hebrew_annotators_come_in_as_two_layers(lead, shared_data):

@@ -30,19 +30,19 @@ class Person:
         assert response.ok, response.text()
         return response.json() if "json" in response.headers.get("content-type", "") else response.text()
 
-    def upload(self, name, content, kind="documents"):
+    def upload(self, name, content, kind="documents", **options):
         file = {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
-        self.api("POST", f"projects/{self.project}/uploads/", multipart={"file": file, "kind": kind})
+        return self.api("POST", f"projects/{self.project}/uploads/", multipart={"file": file, "kind": kind, **options})
 
     def wait_for_jobs(self):
         def jobs():
             return self.api("GET", f"projects/{self.project}/jobs/")["results"]
 
-        wait_for(lambda: all(job["state"] not in ("queued", "running") for job in jobs()))
+        wait_for(lambda: all(job["state"] not in ("waiting", "queued", "running") for job in jobs()))
 
     def open(self, *texts, lang="swa", lexicon="", **fields):
         """Start a project with these documents, and open the first."""
-        self.project = self.api("POST", "projects/", data={"name": "Test", "lang": lang})["id"]
+        self.project = self.api("POST", "projects/", data={"name": "Test", "lang": lang, "order": "uploaded"})["id"]
         if lexicon:
             self.upload("words.tsv", lexicon, "lexicon")
         self.upload("news.jsonl", "\n".join(json.dumps({"text": text, **fields}) for text in texts))

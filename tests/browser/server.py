@@ -18,7 +18,7 @@ import redis
 
 from edl_core.files import home
 
-_redis_numbers = itertools.count(1)
+_redis_numbers = itertools.cycle(range(1, 16))
 
 
 def wait_for(condition, seconds=90):
@@ -49,7 +49,7 @@ class Server:
             self.database = f"test_{uuid.uuid4().hex}"
             self._sql(f"CREATE DATABASE {self.database}")
             broker = urlsplit(os.environ["TEST_REDIS_URL"])._replace(path=f"/{next(_redis_numbers)}").geturl()
-            redis.from_url(broker).delete("quick", "slow")
+            redis.from_url(broker).flushdb()
             database = urlsplit(os.environ["TEST_POSTGRES_URL"])._replace(path=f"/{self.database}").geturl()
             self.env |= {"DATABASE_URL": database, "CELERY_BROKER_URL": broker}
 

@@ -2,17 +2,25 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-PAGES = (
-    "",
-    "documents/",
-    "lexicon/?q=flood",
-    "concordance/?q=flood",
-    "questions/",
-    "team/",
-    "models/",
-    "export/",
-    "settings/",
-)
+PAGES = ["", "lexicon/?q=flood", "concordance/?q=flood", "entities/mentions/?link=G1282898", "delete/"] + [
+    f"{name}/"
+    for name in (
+        "documents",
+        "entities",
+        "disputes",
+        "consistency",
+        "questions",
+        "dashboard",
+        "scores",
+        "models",
+        "export",
+        "team",
+        "queue",
+        "uploads",
+        "kb",
+        "settings",
+    )
+]
 
 
 def serious_faults(page):

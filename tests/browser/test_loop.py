@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 from playwright.sync_api import expect
@@ -14,10 +15,13 @@ NEWS = [
 def choose_file(page, label, name, content):
     with page.expect_navigation():
         page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": content.encode()})
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import").click(timeout=90_000)
 
 
 def download(page, label, count):
-    page.get_by_role("button", name=f"Export {label}").click()
+    page.get_by_role("radio", name=re.compile(f"^{label}")).check()
+    page.get_by_role("button", name="Export").click()
     expect(page.get_by_role("link", name="Download")).to_have_count(count)
     with page.expect_download() as started:
         page.get_by_role("link", name="Download").first.click()
@@ -33,6 +37,10 @@ def test_import_read_correct_export_and_retrain(new_server, new_page, encoder, t
     page.get_by_label("Name:", exact=True).fill("Floods")
     page.get_by_label("Language").fill("Nepali")
     page.get_by_role("button", name="Create project").click()
+    page.get_by_role("link", name="Queue").click()
+    page.get_by_label("Then").select_option("uploaded")
+    page.get_by_role("button", name="Save").first.click()
+    page.get_by_role("link", name="Overview").click()
     choose_file(page, "Add a lexicon", "words.tsv", "पुगे\tarrived\nबाढी\tflood")
     choose_file(page, "Add documents", "news.jsonl", "\n".join([*map(json.dumps, NEWS), "{oops"]))
     expect(page.get_by_text("news.jsonl, line 3: is not a JSON object")).to_be_visible(timeout=90_000)

@@ -23,8 +23,8 @@ def descendants(pid):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "killed"])
 def test_no_child_outlives_the_server(new_server, how):
     (process,) = new_server().start().processes
-    # Two workers, the server's uroman and the quick worker's.
-    children = wait_for(lambda: len(found := descendants(process.pid)) >= 4 and found)
+    # Four workers, and the uroman of the server and of two of them.
+    children = wait_for(lambda: len(found := descendants(process.pid)) >= 7 and found)
     process.send_signal(how)
     assert process.wait(30) == (0 if how == signal.SIGINT else -how)
     wait_for(lambda: not children & living().keys(), 30)

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from openpyxl import Workbook
 
 from edl_core.errors import InputError
@@ -52,6 +52,7 @@ def spans(document, *fields):
 def test_brat_keeps_the_text_the_spans_and_their_links(document):
     (found,) = round_trip("brat", document)
     assert found.text == document.text
+    assume(all(document.surface(m) == document.surface(m).strip("\r\n") for m in document.mentions))  # brat cannot
     assert spans(found, "type", "mention_type", "kb_id") == spans(document, "type", "mention_type", "kb_id")
 
 

@@ -109,8 +109,8 @@ def test_a_mention_is_extended_before_it_is_linked(world):
 
 
 def test_generic_words_are_translated_through_the_lexicon_and_a_persons_english_comes_first(world):
-    document = parse("d", "[Benki ya Nepal|ORG]", "swa")
-    assert links(world, document, lexicon=[("benki", "bank"), ("ya", "of")]) == ["bank"]
+    document = parse("d", "[बैंक नेपाल|ORG]", "nep")
+    assert links(world, document, lexicon=[("बैंक", "bank")]) == ["bank"]
     assert links(world, document, translate=False) == ["NIL1"]
     named = parse("d", "[Ufaransa|GPE]", "swa")
     assert links(world, replace(named, mentions=(replace(named.mentions[0], translation="France"),))) == ["Q142"]

@@ -23,7 +23,7 @@ def test_annotated_corpora(shared_data):
         documents, report = read(path)
         wordless = sum("no word" in note for note in report.notes)
         assert sum(len(s.tokens) for d in documents for s in d.sentences) + wordless == len(words), path
-        starts = sum(bool(re.search(r"\s[BS]-[\w.]+(\s|$)", line)) for line in words)
+        starts = sum(bool(re.search(r"\s[BS]-[A-Za-z][\w.]*(\s|$)", line)) for line in words)
         repaired = sum("starts one" in note for note in report.notes)
         assert starts - wordless <= sum(len(d.mentions) for d in documents) - repaired <= starts, path
 
