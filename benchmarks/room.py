@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 from edl_core.kb import starter_kb
 from edl_core.text import is_word, segment
 from tests.browser.people import Person, sign_up
-from tests.browser.server import Server
+from tests.server import Server
 
 # A task queued from an animation frame runs once that frame is painted.
 WATCH = """

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from edl_core.kb import starter_kb
+from tests.server import Server
 from tests.tiny_models import save_encoder
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -15,7 +16,7 @@ settings.load_profile("quick")
 def pytest_runtest_makereport():
     """CI has everything, so a skip there is a test that was silently lost."""
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
     return report
 
@@ -36,3 +37,16 @@ def kb():
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
     return str(save_encoder(tmp_path_factory.mktemp("encoder")))
+
+
+@pytest.fixture
+def new_server(tmp_path_factory, kb):
+    servers = []
+
+    def make(**options):
+        servers.append(Server(tmp_path_factory.mktemp("server"), **options))
+        return servers[-1]
+
+    yield make
+    for server in servers:
+        server.close()

@@ -12,9 +12,8 @@ from django.db.models.functions import Right
 from annotator.models import ADJUDICATED, Document, Edit, Job, Layer, Project, Review, Suggestions
 from annotator.services import access, jobs, labels, layers, queue, team, training, upkeep
 from annotator.services.reading import index_path
-from edl_core.curation import keywords as english
+from edl_core.curation.keywords import Index
 from edl_core.errors import EdlError
-from edl_core.files import ReadOnlyDatabase
 
 MAX_RANKED = 2000
 MAX_PRESETS = 50
@@ -42,12 +41,12 @@ ACTIONS = {
     "silver": "Take out of the gold set",
 }
 
-_open = lru_cache(maxsize=16)(ReadOnlyDatabase)
+_open = lru_cache(maxsize=16)(Index)
 
 
 def ranked(project: Project, keywords: str, limit: int = MAX_RANKED) -> list[tuple[int, float]]:
     path = index_path(project, project.survey)
-    return english.ranked(_open(path), keywords, limit) if path.is_file() else []
+    return _open(path).ranked(keywords, limit) if path.is_file() else []
 
 
 def filtered(

@@ -59,7 +59,6 @@ def run_import(run: jobs.Run) -> None:
         uploads.mark_imported(upload, use=upload.use, size=upload.entries.count())
         if upload.use == Upload.Use.BORROW:
             borrowing.corpora_of(upload.project).filter(digest=upload.digest, size=0).exclude(pk=upload.pk).delete()
-        if upload.use in (Upload.Use.BORROW, Upload.Use.LAYER) and preview["documents"]:
             training.retrain_if_due(run.project)
         run.finish(" ".join(said), jobs.listed(contents.report))
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache, partial
 
-from annotator.models import Document, Job, LexiconEntry, Project
-from annotator.services import jobs, knowledge, labels, upkeep
+from annotator.models import Document, Job, LexiconEntry, Project, Upload
+from annotator.services import jobs, knowledge, labels, training, upkeep
 from annotator.services.reading import glossary_of, index_path, reader_for
 from annotator.services.work import in_batches
 from edl_core import reading
@@ -28,6 +28,10 @@ def run_study(run: jobs.Run) -> None:
         _study(run, through)
     with run.publishing():
         jobs.enqueue(Job.Kind.SURVEY, project)
+        # Imported work is learned from only now, since its glosses are part of the evidence.
+        trained_at = project.models.values_list("created_at", flat=True).first() or project.created_at
+        if project.uploads.filter(use=Upload.Use.LAYER, kind=Upload.Kind.DOCUMENTS, created_at__gt=trained_at).exists():
+            training.retrain_if_due(run.project)
         run.finish()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from annotator.models import Project
 
-LEFT, RIGHT, TOP, BOTTOM = 56, 610, 10, 180
+LEFT, RIGHT, TOP, BOTTOM = 56, 600, 10, 180
 
 
 def _round_up(value: float) -> float:

@@ -10,7 +10,7 @@ from edl_core.text import PLACES, Document, Mention, Span, Token, is_word, map_t
 from edl_core.text.bio import token_range
 
 SURE_LINK = 0.9
-SURE_TAG = 0.9
+SURE_TAG = 0.75
 
 
 def corrected(document: Document, reader: Reader, linker: Linker, types: Collection[str]) -> Document:
@@ -28,7 +28,7 @@ def corrected(document: Document, reader: Reader, linker: Linker, types: Collect
             continue
         tokens = [t for at in token_range(bounds, *mention.span) for t in document.sentences[at].tokens]
         others, own = [*mentions[:i], *mentions[i + 1 :]], entity_at(mention.span, mention.type)
-        for span in filter(is_alias, _other_edges(document, mention, tokens, others, may_trim=own is None)):
+        for span in filter(is_alias, _wider(document, mention, tokens, others)):
             if (entity := entity_at(span, mention.type)) and map_type(entity.type, types) == mention.type:
                 reason = f"The knowledge base has exactly these words for {entity.name}"
                 mentions[i] = replace(mention, start=span[0], end=span[1], reasons=(*mention.reasons, reason))
@@ -42,13 +42,9 @@ def corrected(document: Document, reader: Reader, linker: Linker, types: Collect
     return replace(document, mentions=tuple(mentions))
 
 
-def _other_edges(
-    document: Document, mention: Mention, tokens: Sequence[Token], others: Sequence[Mention], may_trim: bool
-) -> Iterator[Span]:
-    """With a free word more at one end; then with a word less, if several are left."""
-    own, taken = token_range(tokens, *mention.span), {other.span for other in others}
+def _wider(document: Document, mention: Mention, tokens: Sequence[Token], others: Sequence[Mention]) -> Iterator[Span]:
+    """With a free word more at one end. Never a word less: most unknown names have a known one inside them."""
+    own = token_range(tokens, *mention.span)
     for beside in (tokens[i] for i in (own.start - 1, own.stop) if own and 0 <= i < len(tokens)):
         if is_word(document.text[slice(*beside)]) and not any(other.overlaps(*beside) for other in others):
             yield min(beside.start, mention.start), max(beside.end, mention.end)
-    if may_trim and len(own) > 2:
-        yield from sorted({(tokens[own[1]].start, mention.end), (mention.start, tokens[own[-2]].end)} - taken)

@@ -13,14 +13,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from edl_core.curation import duplicates, keywords
-from edl_core.curation.topics import topics_of
+from edl_core.curation.topics import FOREIGN, topics_of
 from edl_core.files import whole_file
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader, Word
 from edl_core.reading.english import FUNCTION_WORDS, commonness, english_words
 from edl_core.text import Document
 
-_TOPIC_WORDS = 150
+_TOPIC_WORDS = 300
 """Of each document, the commonest; this bounds the memory."""
 
 
@@ -54,29 +54,30 @@ def survey(
     path: Path,
     progress: Progress = quiet,
 ) -> Survey:
-    """Documents come segmented and numbered. The index is written to `path`, with those numbers for rows."""
+    """Documents come segmented, with rising numbers. The index is written to `path`, with those numbers for rows."""
     known: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
+    stems: dict[str, str] = {}
     column: defaultdict[str, int] = defaultdict(lambda: len(column))
     numbers, signatures, counts, columns, starts = [], [], array("f"), array("i"), array("i", [0])
     with whole_file(path) as scratch, closing(sqlite3.connect(scratch)) as db, db:
-        db.execute(keywords.TABLE)
+        db.executescript(keywords.TABLES)
         for done, (number, document) in enumerate(documents):
             progress("Reading documents in English", done, 0)
             forms, meanings = [w for s in document.sentences for w in document.words(s)], known[document.lang]
             if new := {form for form in forms if form not in meanings}:
-                meanings |= {
-                    form: _english(word, document.lang) for form, word in reader_for(document.lang).words(new).items()
-                }
+                for form, word in reader_for(document.lang).words(new).items():
+                    meanings[form], stems[form] = _english(word, document.lang), FOREIGN + word.stem[:5]
             english = _content(document.translation) or list(chain.from_iterable(map(meanings.__getitem__, forms)))
             db.execute("INSERT INTO english (rowid, words) VALUES (?, ?)", (number, " ".join(english)))
-            commonest = Counter(english).most_common(_TOPIC_WORDS)
+            commonest = Counter(chain(english, map(stems.__getitem__, forms))).most_common(_TOPIC_WORDS)
             columns.extend(column[word] for word, _ in commonest)
             counts.extend(count for _, count in commonest)
             starts.append(len(counts))
             numbers.append(number)
             signatures.append(duplicates.signature(forms))
-    progress("Finding topics", 0, 0)
-    matrix = csr_array(tuple(map(np.asarray, (counts, columns, starts))), shape=(len(numbers), len(column)))
-    labels, topics = topics_of(matrix, list(column))
+        progress("Finding topics", 0, 0)
+        matrix = csr_array(tuple(map(np.asarray, (counts, columns, starts))), shape=(len(numbers), len(column)))
+        labels, topics, vectors = topics_of(matrix, list(column))
+        keywords.store_vectors(db, numbers, vectors)
     originals = {numbers[copy]: numbers[first] for copy, first in duplicates.originals(signatures).items()}
     return Survey(labels, dict(zip(numbers, topics, strict=False)), originals)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.people import Person, sign_up
-from tests.browser.server import Server
+from tests.server import Server
 
 expect.set_options(timeout=30_000)
 
@@ -33,19 +33,6 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert not errors
-
-
-@pytest.fixture
-def new_server(tmp_path_factory, kb):
-    servers = []
-
-    def make(**options):
-        servers.append(Server(tmp_path_factory.mktemp("server"), **options))
-        return servers[-1]
-
-    yield make
-    for server in servers:
-        server.close()
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.server import wait_for
+from tests.server import wait_for
 
 PASSWORD = "correct-horse"
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.server import wait_for
+from tests.server import wait_for
 
 TEXT = "Alifika Paris mjini jana.\nzuberi mwakalinga yuko Nairobi."
 PARIS = "span:8-13"

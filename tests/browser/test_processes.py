@@ -1,23 +1,11 @@
 import os
 import signal
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.people import Person, sign_up
-from tests.browser.server import wait_for
-
-
-def living():
-    """Each process's parent."""
-    rows = subprocess.run(["ps", "-eo", "pid=,ppid=,stat="], capture_output=True, text=True, check=True).stdout
-    return {int(pid): int(parent) for pid, parent, state in map(str.split, rows.splitlines()) if state[0] != "Z"}
-
-
-def descendants(pid):
-    children = [child for child, parent in living().items() if parent == pid]
-    return {*children, *(deeper for child in children for deeper in descendants(child))}
+from tests.server import descendants, living, wait_for
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "killed"])
@@ -30,7 +18,7 @@ def test_no_child_outlives_the_server(new_server, how):
     wait_for(lambda: not children & living().keys(), 30)
 
 
-@pytest.mark.parametrize("team", [False, True], ids=["as set up", "PostgreSQL and Redis"])
+@pytest.mark.parametrize("team", [None, True], ids=["as set up", "PostgreSQL and Redis"])
 def test_an_import_with_no_worker_says_so_and_runs_when_one_starts(new_server, new_page, team):
     if team and not (os.environ.get("TEST_POSTGRES_URL") and os.environ.get("TEST_REDIS_URL")):
         pytest.skip("TEST_POSTGRES_URL and TEST_REDIS_URL do not name servers")

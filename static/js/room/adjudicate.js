@@ -47,7 +47,7 @@ export function acceptVote() {
 function said(answer) {
   if (!answer) return "skipped or not done";
   const told = (name) =>
-    `${text.spell(name, "sounds")}: ${name.type}${name.mention_type === "NOM" ? " nominal" : ""} ${linkLabel(name.link)}`;
+    `${text.spell(name, "sounds")}: ${name.type}${name.mention_type === "NOM" ? " nominal" : ""} ${linkLabel(name.link)}`.trim();
   return answer.map(told).join("; ") || "no name";
 }
 

@@ -29,23 +29,39 @@ def wait_for(condition, seconds=90):
     return result
 
 
+def living():
+    """Each process's parent and command."""
+    rows = subprocess.run(["ps", "-ewwo", "pid=,ppid=,stat=,args="], capture_output=True, text=True, check=True).stdout
+    fields = (row.split(maxsplit=3) for row in rows.splitlines())
+    return {int(pid): (int(parent), command) for pid, parent, state, command in fields if state[0] != "Z"}
+
+
+def descendants(pid, running=""):
+    processes, found = living(), {pid}
+    while more := {child for child, (parent, _) in processes.items() if parent in found} - found:
+        found |= more
+    return {child for child in found - {pid} if running in processes[child][1]}
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
 
 
 class Server:
-    def __init__(self, folder, encoder="", team=None):
+    def __init__(self, folder, encoder="", team=None, data=None, **env):
         """With `team`, it gets a new PostgreSQL database and a Redis database of its own."""
         self.folder, self.port, self.processes = folder, free_port(), []
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / "log.txt"
-        (folder / "home").mkdir()
-        (folder / "home" / "kb").symlink_to(home() / "kb")  # building it takes ten seconds
-        self.env = os.environ | {"CHINESE_ROOM_HOME": str(folder / "home"), "CHINESE_ROOM_ENCODER": encoder}
+        self.home = data or folder / "home"
+        self.home.mkdir(exist_ok=True)
+        (self.home / "kb").symlink_to(home() / "kb")  # building it takes ten seconds
+        self.env = os.environ | {"CHINESE_ROOM_HOME": str(self.home), "CHINESE_ROOM_ENCODER": encoder} | env
+        self.may_log_tracebacks = False
         self.env["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
         self.database = None
-        if team or os.environ.get("TEST_SETUP") == "team":
+        if team or (team is None and os.environ.get("TEST_SETUP") == "team"):
             self.database = f"test_{uuid.uuid4().hex}"
             self._sql(f"CREATE DATABASE {self.database}")
             broker = urlsplit(os.environ["TEST_REDIS_URL"])._replace(path=f"/{next(_redis_numbers)}").geturl()
@@ -62,6 +78,16 @@ class Server:
             command = [sys.executable, "-m", "annotator", *arguments]
             self.processes.append(subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log))
         return self.processes[-1]
+
+    def command(self, *arguments):
+        """Run one to its end, and return what it printed."""
+        command = [sys.executable, "-m", "annotator", *map(str, arguments)]
+        return subprocess.run(command, env=self.env, cwd=self.folder, capture_output=True, text=True, check=False)
+
+    def kill(self, process):
+        process.kill()
+        process.wait()
+        self.processes.remove(process)
 
     def start(self, *options):
         process = self.run("serve", "--port", str(self.port), *options)
@@ -89,4 +115,4 @@ class Server:
         self.stop()
         if self.database:
             self._sql(f"DROP DATABASE {self.database} WITH (FORCE)")
-        assert "Traceback" not in self.log.read_text(), self.log.read_text()
+        assert self.may_log_tracebacks or "Traceback" not in self.log.read_text(), self.log.read_text()
