@@ -16,6 +16,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     worker_prefetch_multiplier=1,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # none is acknowledged late; unset, Celery warns
     worker_disable_prefetch=not settings.EMBEDDED_BROKER,
     broker_transport_options={}
     if settings.EMBEDDED_BROKER

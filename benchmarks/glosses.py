@@ -1,6 +1,6 @@
 """How many words of real news get a gloss, and how many first glosses the English line confirms.
 
-    python benchmarks/glosses.py DATA [LANG...]
+    python -m benchmarks.glosses DATA [LANG...]
 
 DATA has news/<lang>.jsonl and lexicons/<lang>.tsv. The translations only judge; the reader never sees them.
 A gloss is confirmed if one of its content words starts with the same five letters as a word of the line.

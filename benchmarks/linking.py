@@ -1,6 +1,6 @@
 """Every figure of linking in docs/benchmarks.md.
 
-    python benchmarks/linking.py DATA [PART...]
+    python -m benchmarks.linking DATA [PART...]
 
 DATA has linking/ and names/. The parts are the functions in PARTS. Run `speed` and `million` alone.
 """
@@ -15,8 +15,7 @@ from functools import cache
 from pathlib import Path
 from statistics import mean, quantiles
 
-from measuring import timed_child
-
+from benchmarks.measuring import timed_child
 from edl_core.formats import Source, read_documents
 from edl_core.kb import KnowledgeBase, build_from
 from edl_core.linking import Linker, name_of

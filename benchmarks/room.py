@@ -6,19 +6,16 @@ DATA has news/nep.jsonl and lexicons/nep.tsv. It starts a server of its own, and
 """
 
 import json
-import os
 import shutil
 import sys
-import tempfile
 from pathlib import Path
 from statistics import median, quantiles
 
 from playwright.sync_api import sync_playwright
 
-from edl_core.kb import starter_kb
+from benchmarks.measuring import new_server
 from edl_core.text import is_word, segment
 from tests.browser.people import Person, sign_up
-from tests.server import Server
 
 # A task queued from an animation frame runs once that frame is painted.
 WATCH = """
@@ -76,15 +73,8 @@ def measure(browser, server, data):
 
 
 def main(data):
-    starter_kb()
-    for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
-        os.environ.pop(name, None)
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        server = Server(Path(folder)).start()
-        try:
-            measure(playwright.chromium.launch(executable_path=shutil.which("chromium")), server, Path(data))
-        finally:
-            server.close()
+    with new_server() as server, sync_playwright() as playwright:
+        measure(playwright.chromium.launch(executable_path=shutil.which("chromium")), server.start(), Path(data))
 
 
 if __name__ == "__main__":

@@ -3,8 +3,7 @@
 import random
 from dataclasses import replace
 
-from ner import TYPES
-
+from benchmarks.ner import TYPES
 from edl_core.pipeline import heldout
 from edl_core.pipeline.learn import passages
 from edl_core.pipeline.suggest import suggest, uncertainty

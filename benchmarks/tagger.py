@@ -1,6 +1,6 @@
 """Every figure of the tagger in docs/benchmarks.md.
 
-    python benchmarks/tagger.py DATA [--on dev] [PART...]
+    python -m benchmarks.tagger DATA [--on dev] [PART...]
 
 DATA has ner/<lang>/{train,dev,test}.txt and ner/other/. Tune only with --on dev. The parts are the functions in
 PARTS; all of them take about two hours on one core.
@@ -15,9 +15,9 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from ner import LANGUAGES, TYPES, corpus, crf_baseline, f1, read, with_missed_names
-from simulation import at_random, by_uncertainty, simulate
 
+from benchmarks.ner import LANGUAGES, TYPES, corpus, crf_baseline, f1, read, with_missed_names
+from benchmarks.simulation import at_random, by_uncertainty, simulate
 from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.learn import passages, tagged, train_on
 from edl_core.pretrained import encoder_setting

@@ -56,6 +56,10 @@ class Client:
         states = ("waiting", "queued", "running")
         wait_for(lambda: all(job["state"] not in states for job in self.get(f"{project}/jobs/")["results"]), seconds)
 
+    def save(self, edit):
+        (result,) = self.post("edits/", edits=[edit])["results"]
+        assert result["status"] == "saved", result
+
     def slots(self, document):
         return self.get(f"documents/{document}/")["layer"]["slots"]
 

@@ -54,6 +54,7 @@ class Server:
         self.folder, self.port, self.processes = folder, free_port(), []
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / "log.txt"
+        self.log.touch()
         self.home = data or folder / "home"
         self.home.mkdir(exist_ok=True)
         (self.home / "kb").symlink_to(home() / "kb")  # building it takes ten seconds

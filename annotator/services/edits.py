@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from pydantic import ValidationError
 
-from annotator.models import ADJUDICATED, Document, Edit, Layer, Mention, Question, Rejection, Review, Role, Suggestions
-from annotator.services import access, clusters, layers
+from annotator.models import ADJUDICATED, Document, Edit, Role
+from annotator.services import access, clusters, slot_store
 from annotator.services.reading import reader_for
 from annotator.services.slots import Change, MentionValue, Request, Value
 from annotator.services.work import work_on
@@ -41,9 +41,8 @@ def apply(user: User, data: object) -> Result:
         return Result("refused", f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
     wanted = {request.document, *(change.document for change in request.changes if change.document)}
     roles = access.at_least(Role.ANNOTATOR if request.layer == "own" else Role.ADJUDICATOR)
-    mine = Document.objects.filter(pk__in=wanted, project__memberships__user=user, project__memberships__role__in=roles)
-    needed = ("sentence_count", "lang", "content__text", "project__types", "project__renamed", "project__glossary")
-    documents = {row.pk: row for row in mine.select_related("project", "content").only(*needed).order_by("pk")}
+    # In order, so that two edits lock their documents in the same order.
+    documents = {pk: row for pk in sorted(wanted) if (row := slot_store.document_for(user, pk, roles))}
     if len(documents) < len(wanted):
         what = "in any of your projects" if request.layer == "own" else "yours to adjudicate"
         return Result("refused", f"That document is not {what}.")
@@ -67,30 +66,30 @@ def _apply(user: User, request: Request, documents: dict[int, Document]) -> Resu
             names[position] = name_of(surface, new.type, reader(document.project, document.lang), new.translation)
     with transaction.atomic():
         name = user.username if request.layer == "own" else ADJUDICATED
-        own = {pk: layers.layer_for(name, document) for pk, document in documents.items()}
+        own = {pk: slot_store.locked_layer(name, document) for pk, document in documents.items()}
         home = own[request.document]
-        if earlier := list(home.edits.filter(uid=request.id).values_list("changes", flat=True)):
-            return Result("saved", changes=earlier[0])
+        if earlier := slot_store.saved_changes(home, request.id):
+            return Result("saved", changes=earlier)
         for document, change in targets:
             _check(document, change)
-        held = [(change, _read(own[document.pk], change)) for document, change in targets]
+        held = [(change, slot_store.read(own[document.pk], change)) for document, change in targets]
         if any(not _same(now, change.before) and not _same(now, change.after) for change, now in held):
             raise _Conflict([change.model_copy(update={"before": now}).model_dump() for change, now in held])
         for layer in own.values():
-            layer.revision += 1
-            layer.save(update_fields=["revision", "updated_at"])
+            slot_store.raise_revision(layer)
         sources = cache(lambda pk: work_on([Document.objects.get(pk=pk)])[0])
         for position, (document, change) in enumerate(targets):
             change.before = held[position][1]
             if isinstance(change.after, MentionValue) and position in names:
                 change.after.link = clusters.settle(document.project, str(change.after.link), names[position])
             is_judged = home.is_adjudicated and change.kind == "sentence"
-            _write(own[document.pk], document, change, sources(document.pk).basis(*change.numbers) if is_judged else "")
+            basis = sources(document.pk).basis(*change.numbers) if is_judged else ""
+            slot_store.write(own[document.pk], document, change, basis)
         changes = [change.model_dump() for change in request.changes]
         told = {"uid": request.id, "author": user.username, "action": request.action, "label": request.label}
         Edit.objects.create(layer=home, changes=changes, **told)
         if any(map(_teaches, request.changes)):
-            Suggestions.objects.filter(document=request.document).update(knowledge=0)
+            slot_store.outdate_suggestions(request.document)
     return Result("saved", changes=changes, revision=home.revision)
 
 
@@ -138,39 +137,3 @@ def _is_between_letters(text: str, offset: int) -> bool:
     return text[offset - 1 : offset].isspace() or offset - start in accumulate(
         map(len, letters(text[start : offset + 1])), initial=0
     )
-
-
-def _read(layer: Layer, change: Change) -> Value:
-    if change.kind == "sentence":
-        return layer.reviews.filter(sentence=change.numbers[0]).values_list("status", flat=True).first()
-    if change.kind == "question":
-        return layer.questions.filter(sentence=change.numbers[0]).values_list("text", flat=True).first() or None
-    start, end = change.numbers
-    if mention := layer.mentions.filter(start=start, end=end).first():
-        return MentionValue.model_construct(**layers.mention_value(mention))
-    return "rejected" if layer.rejections.filter(start=start, end=end).exists() else None
-
-
-def _write(layer: Layer, document: Document, change: Change, basis: str) -> None:
-    """`change.before` is by now what the slot holds."""
-    value = change.after
-    if change.kind == "question":
-        # The row stays even with no text, so that an undo brings the lead's answer back too.
-        asked = {"text": str(value or ""), "project_id": layer.project_id}
-        Question.objects.update_or_create(layer=layer, sentence=change.numbers[0], defaults=asked)
-        return
-    if change.kind == "sentence":
-        if change.before is not None:
-            layer.reviews.filter(sentence=change.numbers[0]).delete()
-        if value is not None:
-            Review.objects.create(layer=layer, sentence=change.numbers[0], status=str(value), basis=basis)
-        return
-    start, end = change.numbers
-    if change.before is not None:
-        (layer.rejections if change.before == "rejected" else layer.mentions).filter(start=start, end=end).delete()
-    key = layers.span_key(document.text[start:end])
-    place = {"project_id": layer.project_id, "layer": layer, "start": start, "end": end, "key": key}
-    if isinstance(value, MentionValue):
-        Mention.objects.create(**place, **value.model_dump() | {"link": value.link or ""}, revision=layer.revision)
-    elif value is not None:
-        Rejection.objects.create(**place)

@@ -39,7 +39,11 @@ def _tokens(line: str, offset: int) -> list[Token]:
     previous = ""
     # ICU's own offsets count UTF-16 units, so add up the lengths of its pieces.
     for piece in WordBreaker(line, "und"):
-        if piece in _DOUBLED and piece == previous:
+        if piece == " ":
+            pass
+        elif piece.isalnum():
+            tokens.append(Token(offset, offset + len(piece)))
+        elif piece in _DOUBLED and piece == previous:
             tokens[-1] = Token(tokens[-1].start, offset + 1)
         else:
             tokens += [Token(offset + m.start(), offset + m.end()) for m in _VISIBLE.finditer(piece)]
@@ -52,6 +56,8 @@ def _sentences(text: str, tokens: list[Token]) -> Iterator[Sentence]:
     words = [text[start:end] for start, end in tokens]
     first, ending = 0, False
     for i in range(1, len(tokens)):
+        if not ending and words[i - 1].isalnum() and i - first < MAX_SENTENCE_TOKENS:
+            continue
         attached = tokens[i - 1].end == tokens[i].start
         ending = ending or (_END.fullmatch(words[i - 1]) is not None and not _is_abbreviation(words, i - 1))
         if _END.fullmatch(words[i]) or (attached and _CLOSER.fullmatch(words[i])):

@@ -106,5 +106,6 @@ def test_the_hebrew_annotators_can_be_adjudicated(lead, shared_data):
     while page.locator("#progress").evaluate("bar => bar.value < bar.max"):
         lead.press("Shift+Digit2", "Enter")
     expect(page.locator("#saved")).to_have_text("Saved")
+    second = lead.documents()[1]
     lead.press("Shift+Enter")
-    page.wait_for_url(lambda url: "disputes" in url or url.count(f"/{lead.documents()[1]}/"))
+    page.wait_for_url(lambda url: "disputes" in url or f"/{second}/" in url)

@@ -109,7 +109,8 @@ def test_restarting_postgresql_and_redis(new_server, request):
     importing = lead.upload(project, "a.jsonl", jsonl(made_up.documents(3000, lines=2)))
     thread, acknowledged = saving(lead, document)
     services.crash()
-    assert (lead.http.get("/healthz").status_code, lead.http.get("/healthz/all").json()["broker"]) == (503, False)
+    web, everything = (httpx.get(server.url + path, trust_env=False) for path in ("/healthz", "/healthz/all"))
+    assert (web.status_code, everything.json()["broker"]) == (503, False)
     for response in (lead.request("GET", f"{project}/"), lead.http.get("/")):
         assert (response.status_code, "cannot reach its database" in response.text) == (503, True)
     services.start()

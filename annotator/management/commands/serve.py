@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -63,6 +64,7 @@ class Command(BaseCommand):
         romanizer.start()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
+        gc.freeze()  # or a full collection would walk every module, in the middle of somebody's save
         try:
             server.run()  # returns on Ctrl-C
         finally:

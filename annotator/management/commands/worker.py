@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import sys
@@ -54,6 +55,8 @@ class Command(BaseCommand):
 
         @worker_ready.connect(weak=False)
         def ready(**signal_arguments: object) -> None:
+            gc.freeze()
+            gc.set_threshold(20_000)  # a document is thousands of tuples, and none is in a cycle
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: threading.Thread(target=stop).start())
             for target in (tasks.keep_watch, tasks.warm_up):

@@ -110,6 +110,7 @@ export const moveEdge = (edge, outward, byLetter) =>
 function review(index, status, accepted = []) {
   const isSame = layer.status(index) === status && !disputes.inSentence(index).changed;
   const changes = isSame ? [] : [...accepted, change(`sentence:${index}`, status)];
+  disputes.inSentence(index).changed = false;
   const next = cursor.firstUnreviewed(index);
   if (next !== undefined && next !== index) cursor.enter(next);
   else toast("Every sentence is reviewed. Shift+Enter finishes the document.");

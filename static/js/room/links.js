@@ -148,9 +148,9 @@ field.addEventListener("keydown", async (event) => {
     chosen = (chosen + move + options.length) % options.length;
     return drawOptions();
   }
-  const wanted = name;
+  const wanted = keyOf(name);
   await loading;
-  if (wanted === name) choose(digit ? digit - 1 : chosen);
+  if (wanted === keyOf(name)) choose(digit ? digit - 1 : chosen);
 });
 // A click on an option must land before the field's blur redraws the list.
 $("#link-options").addEventListener("mousedown", (event) => event.preventDefault());
