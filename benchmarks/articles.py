@@ -9,7 +9,7 @@ SENTENCES = 9
 
 
 def articles(data, count, annotated=True, seed=0):
-    """JSONL lines of about 220 words and 11 names each, from DATA/ner/swa/train.txt. The vocabulary does not grow."""
+    """JSONL lines with about 17 names each, from DATA/ner/swa/train.txt. The vocabulary does not grow."""
     pool = [
         (
             document.text[own.start : own.end],

@@ -10,9 +10,12 @@ PASSWORD = "correct-horse"
 
 
 class Client:
-    def __init__(self, server, link=None, name="lead"):
-        """Signs up by an invitation's link."""
+    def __init__(self, server, link=None, name="lead", signs_up=True):
+        """Signs up by an invitation's link, or else signs in."""
         self.http = httpx.Client(base_url=server.url, timeout=120, trust_env=False)
+        if not signs_up:
+            self.sign_in(name)
+            return
         self.http.get(link := link or server.first_link)
         form = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
         assert self.http.post(link, data=form | {"csrfmiddlewaretoken": self._token()}).is_redirect

@@ -39,6 +39,7 @@ class Project(models.Model):
     chosen_keys = models.JSONField(default=dict, help_text="By type. The others get the free digits in order.")
     renamed = models.JSONField(default=dict, help_text="What each former type became, for older edits and models.")
     guidelines = models.TextField(blank=True)
+    drops_affixes = models.BooleanField(default=False, help_text="Suggested names leave out known affixes.")
     translation_model = models.CharField(max_length=200, blank=True)
     kb = models.ForeignKey(
         "KnowledgeBase", models.PROTECT, null=True, blank=True, help_text="Empty for the starter KB."

@@ -20,7 +20,7 @@ FORMAT = 1
 MANIFEST = "project.json"
 SETTINGS = (
     *("name", "lang", "genre", "types", "chosen_keys", "renamed", "guidelines", "translation_model", "is_sample"),
-    *("copies", "blind_percent", "order", "keywords", "presets", "is_pinned", "last_cluster"),
+    *("copies", "blind_percent", "order", "keywords", "presets", "is_pinned", "last_cluster", "drops_affixes"),
 )
 
 

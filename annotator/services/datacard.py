@@ -71,7 +71,8 @@ def card(export: Export, counts: Counts, summary: dict[str, Any], is_silver: boo
     lines += ["", f"Suggestions that were accepted as they were: {accepted:,} names ({accepted / max(names, 1):.0%})."]
     lines += [f"Suggestions that were corrected: {changed:,}.", "", "## Agreement", ""]
     lines += [
-        "Between the project's annotators, on the sentences that both did. Shared suggestions raise it; blind documents have none."
+        "Between the project's annotators, on the sentences that both did. Shared suggestions raise it; blind "
+        "documents have none."
     ]
     pairs = [(pair, blind) for blind in (False, True) for pair in dashboard.agreements(summary, blind)]
     rows = (

@@ -13,6 +13,7 @@ from edl_core.errors import EdlError
 from edl_core.linking import Linker
 from edl_core.pipeline.correct import corrected
 from edl_core.pipeline.link import link_all
+from edl_core.pipeline.stems import without_affixes
 from edl_core.pipeline.suggest import Suggestions, suggest
 from edl_core.pretrained import encoder_setting
 from edl_core.pretrained.hub import Unavailable
@@ -93,7 +94,8 @@ class Engine:
             found = suggest(document, Rules(reader, self.kb, names, project.types), self.tagger, given)
             wanted = tuple(mention for mention in found.names if mention.type in project.types)
             tagged = replace(document, mentions=wanted, annotated=True, annotator=self.title)
-            results.append((corrected(tagged, reader, linker, project.types), found))
+            tagged = corrected(tagged, reader, linker, project.types)
+            results.append((without_affixes(tagged, reader) if project.drops_affixes else tagged, found))
         return results
 
     def linker(self, documents: Sequence[text.Document], row: Document | None = None) -> Linker:

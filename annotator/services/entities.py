@@ -70,7 +70,7 @@ def mentions_of(project: Project, user: User, link: str) -> QuerySet[Mention]:
 
 @transaction.atomic
 def move(project: Project, user: User, link: str, to: str, only: Collection[int] = ()) -> Relink:
-    """Give a link's mentions, or `only` some, another: an entity's id, a cluster, NIL+ for a new one, or "" for none."""
+    """Give a link's mentions, or `only` some, another: an entity, a cluster, NIL+ for a new one, or "" for none."""
     chosen = mentions_of(project, user, link)
     if only:
         picked = set(chosen.filter(pk__in=only).values_list("layer__document", "start", "end"))

@@ -128,8 +128,8 @@ def _card(run: jobs.Run, export: Export, counts: datacard.Counts) -> str:
     if not counts.written["document"]:
         export.path.unlink(missing_ok=True)
         raise EdlError(
-            f"{WRITERS[export.format].title} holds only documents in which every sentence is done or skipped, and there "
-            "are none yet. Finish one, or export as JSONL or CoNLL."
+            f"{WRITERS[export.format].title} holds only documents in which every sentence is done or skipped, and "
+            "there are none yet. Finish one, or export as JSONL or CoNLL."
             if counts.seen
             else "No sentence of that is marked done yet, so there is nothing to export."
         )

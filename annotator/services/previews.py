@@ -153,7 +153,7 @@ def preview_of(run: jobs.Run, upload: Upload) -> dict[str, Any]:
 
 
 def type_map(upload: Upload) -> dict[str, str]:
-    """What each type in the files becomes; empty for no name. A type that the project lacks is added, unless borrowed."""
+    """What each type in the files becomes; empty for no name. One that the project lacks is added, unless borrowed."""
     project, chosen = upload.project, upload.options.get("types", {})
     is_borrowed = upload.use == Upload.Use.BORROW or (upload.preview or {}).get("is_wikipedia")
     usual = {

@@ -17,7 +17,8 @@ from edl_core.text import language_code
 SAMPLE = Path(__file__).parent.parent / "sample"
 MAX_COPIES = 20
 QUEUE_SETTINGS = ("copies", "blind_percent", "order", "keywords")
-EDITABLE = ("name", "genre", "types", "chosen_keys", "guidelines", "translation_model", *QUEUE_SETTINGS)
+_TOLD = ("name", "genre", "types", "chosen_keys", "guidelines", "translation_model", "drops_affixes")
+EDITABLE = (*_TOLD, *QUEUE_SETTINGS)
 
 
 @transaction.atomic
@@ -52,7 +53,7 @@ def update_project(project: Project, **fields: Any) -> Project:
         choosing.spread_blindness(project, project.documents.all())
     if changed & set(QUEUE_SETTINGS):
         jobs.enqueue(Job.Kind.RANK, project)
-    if "types" in changed:
+    if changed & {"types", "drops_affixes"}:
         upkeep.learned_something(project)
     return project
 

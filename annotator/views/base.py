@@ -64,7 +64,7 @@ def project_page(request: HttpRequest, template: str, project: Project, **contex
 def live_page(
     request: HttpRequest, template: str, project: Project, shown: list[Job], *watched: object, **context: object
 ) -> HttpResponse:
-    """A page that polls while it is open. It is sent again only when its jobs, or what else is `watched`, have moved."""
+    """A page that polls while it is open. It is sent again only when its jobs, or what is `watched`, have moved."""
     no_worker = jobs.lack_a_worker(job.kind for job in shown if job.is_active)
     facts = [(job.pk, job.state, job.stage, job.done) for job in shown], no_worker, watched
     stamp = hashlib.sha256(repr(facts).encode()).hexdigest()[:12]

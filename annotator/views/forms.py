@@ -39,6 +39,11 @@ class SettingsForm(ProjectForm):
         widget=forms.Textarea({"rows": 8}),
         help_text="Annotators see these when they press ? in the room.",
     )
+    drops_affixes = forms.BooleanField(
+        required=False,
+        label="Suggest names without their affixes",
+        help_text="Such as “Kathmandu” in “Kathmandu + in”. Otherwise a suggestion covers whole words.",
+    )
     translation_model = forms.CharField(
         max_length=200,
         required=False,

@@ -74,7 +74,8 @@ def _unusual(here: Difference, mention: Mention, types: Counter[str], links: Cou
     # One word is often short for different people.
     is_ambiguous = mention.type == "PER" and len(here.text.split()) == 1
     if mention.kb_id and links and not is_ambiguous and (usual := links.most_common(1)[0])[0] != mention.kb_id:
-        reason = f"It is {'in another NIL cluster' if is_nil(usual[0]) else 'linked otherwise'} {_times(usual[1])} elsewhere."
+        where = "in another NIL cluster" if is_nil(usual[0]) else "linked otherwise"
+        reason = f"It is {where} {_times(usual[1])} elsewhere."
         return [here._replace(kind="link", reason=reason, proposed=replace(mention, kb_id=usual[0]))]
     return []
 

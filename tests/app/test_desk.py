@@ -65,7 +65,7 @@ def test_each_document_goes_to_as_many_people_as_the_lead_wants(project, lead, a
 def test_assigning_reopening_and_removing(project, lead, asha, juma):
     add(project, a="Moja", b="Mbili", c="Tatu")
     projects.update_project(project, order="uploaded")
-    a, b, c = ([document.pk] for document in project.documents.all())
+    a, _, c = ([document.pk] for document in project.documents.all())
     choosing.act(project, c, "assign", "asha")
     choosing.act(project, a, "aside")
     assert [next_name(asha, project), queue.next_document(juma, project).name, next_name(asha, project)] == [
@@ -179,7 +179,8 @@ def test_an_inconsistency_is_fixed_in_place_and_alters_no_annotators_layer(clien
     before = [slots(asha, document) for document in documents]
     finished(consistency.request_check(project, lead))
     client.force_login(lead)
-    assert client.get(url := reverse("findings", args=[project.pk])).text.count("Make it PER") == 2
+    url = reverse("findings", args=[project.pk])
+    assert client.get(url).text.count("Make it PER") == 2
     consistency.dismiss(project.findings.get(kind="type"))
     client.post(url, {"fix": project.findings.get(kind="untagged").pk})
     assert [type for _, type in names_in(exported(project))] == ["PER", "GPE", "PER", "GPE", "ORG", "GPE", "PER", "GPE"]

@@ -45,10 +45,8 @@ def test_a_better_kb_loses_no_link_and_offers_its_entities_to_nil_clusters(clien
     assert linked(lead, document) == ["Q3866", "G184745", "NIL1", "NIL2"]
     assert links.search(project, "Nairobi")[0]["id"] == "G184745"
     client.force_login(lead)
-    assert (
-        "Is it <b>Zuberi Hamisi</b>?"
-        in client.get(url := reverse("entities", args=[project.pk]), {"kind": "offered"}).text
-    )
+    url = reverse("entities", args=[project.pk])
+    assert "Is it <b>Zuberi Hamisi</b>?" in client.get(url, {"kind": "offered"}).text
     client.post(url, {"link": "NIL2", "to": "Q7"})
     assert suggested(add_text(project, "Leo Zuberi Hamisi na Kilimo Bank.")) == [
         ("Zuberi Hamisi", "PER", "Q7"),

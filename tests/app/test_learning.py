@@ -44,6 +44,14 @@ def test_a_confirmed_name_and_its_link_are_suggested_in_the_next_document(projec
     assert suggested(second) == [("Mzizima", "GPE", "G160263"), ("Nairobi", "GPE", "G184745")]
 
 
+def test_a_project_can_have_names_suggested_without_their_affixes(lead):
+    project = projects.create_sample(lead)
+    work()
+    assert suggested(project.documents.first())[0] == ("काठमाडौंमा", "GPE", "G1283240")
+    projects.update_project(project, drops_affixes=True)
+    assert suggested(project.documents.first())[0] == ("काठमाडौं", "GPE", "G1283240")
+
+
 def test_a_rejection_spreads_to_other_documents_unless_it_only_moved_an_edge(project, asha):
     first, second = (add_text(project, f"{start} Nairobi Hospital na Dodoma.") for start in ("Leo", "Jana tena"))
     edit(asha, first, ("span:4-11", "rejected"), ("span:4-20", {"type": "FAC"}), ("span:24-30", "rejected"))

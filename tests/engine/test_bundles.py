@@ -27,7 +27,10 @@ FORUM = (
     '<?xml version="1.0"?>\r\n<doc id="f1"><post author="Zuberi" id="p1">\n'
     '<quote orig_author="Ali">Arusha ni mji.</quote>\nNiko Dodoma &amp; sawa.</post></doc>'
 )
-TEI = '<TEI><entry><form><orth>maji</orth></form><sense><cit type="trans"><quote>water</quote></cit></sense></entry></TEI>'
+TEI = (
+    "<TEI><entry><form><orth>maji</orth></form>"
+    '<sense><cit type="trans"><quote>water</quote></cit></sense></entry></TEI>'
+)
 KAIKKI = json.dumps({"word": "maji", "senses": [{"glosses": ["water"]}]})
 
 

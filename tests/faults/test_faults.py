@@ -175,7 +175,7 @@ def test_a_full_data_folder(small_volume, new_server):
     edits = [tagging(document, 5 * i, 5 * i + 4) for i in range(150)]
     answers = [lead.request("POST", "edits/", json={"edits": [edit]}) for edit in edits]
     assert all(answer.is_success or "disk is full" in answer.text for answer in answers)
-    assert IS_TEAM == all(answer.is_success for answer in answers)
+    assert all(answer.is_success for answer in answers) == IS_TEAM
 
     (small_volume / "filler").unlink()
     assert {edit["changes"][0]["slot"] for edit, answer in zip(edits, answers, strict=True) if answer.is_success} < set(

@@ -1,0 +1,41 @@
+"""What a release stored opens whole in every later one.
+
+1.zip is a backup of a small, model-written installation: its database, KB, glossary, model, export and project archive.
+"""
+
+import json
+import zipfile
+from pathlib import Path
+
+from tests.client import Client
+
+SLOTS = {"span:2-14", "span:20-26", "span:30-36", "span:38-42", "sentence:0", "sentence:1"}
+
+
+def check(lead, project):
+    first = lead.get(f"{project}/documents/")["results"][0]["id"]
+    shown = lead.get(f"documents/{first}/")
+    assert shown["text"].startswith("😀 Amina Hamisi yuko Dodoma")
+    assert (set(shown["layer"]["slots"]), len(shown["layer"]["history"])) == (SLOTS, 1)
+    assert [shown["layer"]["slots"][slot]["link"] for slot in ("span:2-14", "span:30-36")] == ["Q2", "NIL1"]
+    assert {"is at", "has fallen"} < {gloss[0] for word in shown["reading"]["words"] for gloss in word["glosses"]}
+    assert lead.get(f"{project}/questions/")["results"][0]["text"] == "Is this a name?"
+    assert lead.get(f"{project}/entities/", q="Додома")[0]["id"] == "Q1"
+    found = lead.post(f"{project}/tag/", text="rais Tobari Lumeka alifika Dodoma jana .")
+    assert found["model"] == "Model 1"
+    assert [(m["text"], m["kb_id"]) for m in found["mentions"]] == [("Tobari Lumeka", "NIL1"), ("Dodoma", "Q1")]
+
+
+def test_version_1_opens(new_server, tmp_path):
+    server = new_server(team=False)
+    zipfile.ZipFile(Path(__file__).with_name("1.zip")).extractall(tmp_path)
+    assert server.command("restore", tmp_path).returncode == 0
+    lead = Client(server.start(), signs_up=False)
+    check(lead, "projects/1")
+    export = lead.get("exports/1/file/")
+    assert len(list(map(json.loads, export.splitlines()))) == 9
+
+    job = lead.call("POST", "archives/", files={"file": ("a.zip", lead.request("GET", "exports/2/file/").content)})
+    assert lead.ended(job)["state"] == "done"
+    lead.wait_for_jobs("projects/2")
+    check(lead, "projects/2")
