@@ -11,6 +11,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+import psycopg
+
 from benchmarks.articles import articles
 from benchmarks.measuring import new_server, row, timed
 from tests.client import Client
@@ -50,6 +52,9 @@ def measure(server, data, count):
 
     row(count, "Glosses, topics and counts", f"{timed(wait_for, is_prepared, HOURS):.0f} s, {peak(worker)}")
     server.kill(worker)
+    if server.database:  # as autovacuum does within a few minutes
+        with psycopg.connect(server.env["DATABASE_URL"], autocommit=True) as connection:
+            connection.execute("VACUUM ANALYZE")
 
     def page(path, **query):
         return timed(lambda: lead.http.get(f"/{project}/{path}", params=query).raise_for_status())

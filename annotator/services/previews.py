@@ -107,7 +107,7 @@ def preview_of(run: jobs.Run, upload: Upload) -> dict[str, Any]:
             rows.append({"id": document.id, "text": document.text[start : start + 200], "names": names})
     entries: list[Entry] = []
     for counts["entries"], entry in enumerate(contents.entries(), start=1):
-        entries += [entry] if len(entries) < ROWS else []
+        entries += [entry] if len(entries) < ROWS and text.is_word(entry.word) else []
     there = [
         own
         for chunk in labels.chunks(digests)

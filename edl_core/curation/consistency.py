@@ -5,9 +5,11 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from edl_core.text import Document, Mention, Span, is_nil, loose_key, phrase_key
+from edl_core.text import PLACES, Document, Mention, Span, is_nil, loose_key, phrase_key
 
 MAX_WORDS = 6
+Links = defaultdict[str, Counter[str]]
+"""A name's links, by its type."""
 
 
 class Difference(NamedTuple):
@@ -27,13 +29,13 @@ def _times(count: int) -> str:
 def differences(corpus: Callable[[], Iterable[Document]], limit: int) -> list[Difference]:
     """The corpus is read twice. In a tie, the way that came first is the usual one."""
     types: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    links: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    links: defaultdict[str, Links] = defaultdict(lambda: defaultdict(Counter))
     lower_case = set()
     for document in corpus():
         for mention in (m for m in document.mentions if m.mention_type == "NAM"):
             key = phrase_key(document.surface(mention))
             types[key][mention.type] += 1
-            links[key, mention.type].update(filter(None, [mention.kb_id]))
+            links[key][mention.type].update(filter(None, [mention.kb_id]))
             lower_case.update([key] if document.surface(mention).islower() else [])
     starts = {" ".join(key.split()[:size]) for key in types for size in range(1, MAX_WORDS + 1)}
     found: list[Difference] = []
@@ -46,7 +48,7 @@ def differences(corpus: Callable[[], Iterable[Document]], limit: int) -> list[Di
             key = phrase_key(surface)
             here = Difference(document.id, mention.span, "", surface, "", mention, None)
             tagged[key] += [here] if types[key].total() < 3 else []
-            found += _unusual(here, mention, types[key], links[key, mention.type]) if len(found) < limit else []
+            found += _unusual(here, mention, types[key], links[key]) if len(found) < limit else []
         for span, key in _unmarked(document, starts, types):
             if key in lower_case or not document.text[slice(*span)].islower():
                 untagged[key] += 1
@@ -59,7 +61,7 @@ def differences(corpus: Callable[[], Iterable[Document]], limit: int) -> list[Di
             reason = f"It is not tagged in {untagged[key]:,} other places."
             found += (place._replace(kind="tagged", reason=reason) for place in tagged[key])
         else:
-            link = next((link for link, _ in links[key, type].most_common(1)), None)
+            link = _usual(links[key][type])
             reason = f"It is tagged {type} {_times(times)} elsewhere."
             found += (
                 place._replace(reason=reason, proposed=Mention(*place.span, type, kb_id=link)) for place in places
@@ -67,10 +69,17 @@ def differences(corpus: Callable[[], Iterable[Document]], limit: int) -> list[Di
     return sorted(found, key=lambda own: (-types[phrase_key(own.text)].total(), own.text))[:limit]
 
 
-def _unusual(here: Difference, mention: Mention, types: Counter[str], links: Counter[str]) -> list[Difference]:
+def _usual(links: Counter[str]) -> str | None:
+    return next((link for link, _ in links.most_common(1)), None)
+
+
+def _unusual(here: Difference, mention: Mention, types: Counter[str], by_type: Links) -> list[Difference]:
     if types and (usual := types.most_common(1)[0])[0] != mention.type:
         reason = f"It is {usual[0]} {_times(usual[1])} elsewhere."
-        return [here._replace(kind="type", reason=reason, proposed=replace(mention, type=usual[0]))]
+        kept = mention.kb_id if {mention.type, usual[0]} <= PLACES else None
+        proposed = replace(mention, type=usual[0], kb_id=_usual(by_type[usual[0]]) or kept)
+        return [here._replace(kind="type", reason=reason, proposed=proposed)]
+    links = by_type[mention.type]
     # One word is often short for different people.
     is_ambiguous = mention.type == "PER" and len(here.text.split()) == 1
     if mention.kb_id and links and not is_ambiguous and (usual := links.most_common(1)[0])[0] != mention.kb_id:

@@ -131,9 +131,11 @@ class Linker:
             return found or (self.search(in_english(title.replace("_", " "), typed.type)) if "wiki" in site else [])
         ranked = self.rank(typed, type_trust=0.4).candidates
         if typed.keys and not is_whole:
-            # The team's own names that start so come before all but a likely entity of exactly that name.
+            # Names that start so come before all but a likely entity of exactly that name.
             begun = self.get(own.id for own in self._own_names if own.key.startswith(typed.keys[0])).values()
             likely = [own.entity for own in ranked if own.probability > 0.3]
-            found += (entity for entity in likely if phrase_key(entity.name) in typed.keys)
-            found += [*begun, *likely, *self.kb.starting_with(typed.keys[0], 5)]
+            exact = {match.entity.id for match in self.kb.named(typed.keys[0])}
+            found += (entity for entity in likely if entity.id in exact or phrase_key(entity.name) in typed.keys)
+            starting = self.kb.starting_with(typed.keys[0], 5)
+            found += [*begun, *starting[:1], *likely, *starting]
         return list({entity.id: entity for entity in [*found, *(own.entity for own in ranked)]}.values())

@@ -21,15 +21,16 @@ def related_words(
     keys = [key for key, count in counts.most_common(MAX_WORDS) if count >= MIN_COUNT]
     number = {key: i for i, key in enumerate(keys)}
     asking, answering = ([i for i, key in enumerate(keys) if key in side] for side in (unknown, known))
-    stream = np.array([number.get(key, -1) for sentence in sentences for key in (*sentence, "")], dtype=np.int64)
+    stream = np.fromiter((number.get(key, -1) for sentence in sentences for key in (*sentence, "")), np.int32)
     adjacent = (stream[:-1] >= 0) & (stream[1:] >= 0) if len(stream) else stream
     if not (asking and answering and adjacent.any()):
         return {}
 
-    left, right, size = stream[:-1][adjacent], stream[1:][adjacent], len(keys)
+    size = len(keys)
+    seen, times = np.unique((stream[:-1] * size + stream[1:])[adjacent], return_counts=True)
+    left, right = np.divmod(seen, size)
     where = np.concatenate([left, right]), np.concatenate([right, left + size])
-    pairs = coo_array((np.ones(len(where[0])), where), shape=(size, 2 * size))
-    pairs.sum_duplicates()
+    pairs = coo_array((np.tile(times.astype(float), 2), where), shape=(size, 2 * size))
     contexts = pairs.sum(axis=0) ** 0.75
     expected = pairs.sum(axis=1)[pairs.row] * contexts[pairs.col] / contexts.sum()
     pairs.data = np.maximum(np.log(pairs.data / expected), 0)
