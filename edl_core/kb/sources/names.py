@@ -1,6 +1,7 @@
 """A table or a list of names, such as the result of a Wikidata query."""
 
 import hashlib
+import unicodedata
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
 
@@ -43,12 +44,23 @@ def read(source: Source, languages: Collection[str]) -> Iterator[Entity]:
     for line, cells in chain(first, rows):
         row: dict[str, list[str]] = {}
         for role, cell in zip(roles, cells, strict=False):
-            row.setdefault(role, []).extend([table.unguarded(cell)] if cell else [])
+            row.setdefault(role, []).extend([_tidy(cell)] if cell else [])
         entity = _entity(row, languages)
         if not entity.name or entity.id.startswith(NIL) or len(entity.id) > 200:
             source.refuse(f"needs a name, and an id of up to 200 characters that does not start with {NIL}.", line)
         else:
             yield entity
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", table.unguarded(cell)).split())
+
+
+def _count(cell: str) -> float:
+    """A mark before three digits groups thousands, and any other starts the decimals. With no number, it is 0."""
+    bare = regex.sub(r"(?<!^0)[.,'](?=\d{3}(?![\deE]))|\s", "", unicodedata.normalize("NFKC", cell))
+    number = regex.search(r"[0-9]{1,15}(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?", bare.replace(",", "."))
+    return float(number[0]) if number else 0.0
 
 
 def _roles(cells: list[str]) -> list[str]:
@@ -74,9 +86,7 @@ def _entity(row: dict[str, list[str]], languages: Collection[str]) -> Entity:
         name,
         map_type(type, DEFAULT_TYPES) or type.upper(),
         description,
-        float(number[0])
-        if (number := regex.match(r"\d{1,15}(\.\d+)?", regex.sub(r"[,\s]", "", popularity), regex.A))
-        else 0.0,
+        _count(popularity),
         aliases=aliases,
         same_as=(*map(id_in, [own, *row.get("same_as", ())]), *map(geonames_id, row.get("geonames", ()))),
     )
