@@ -2,7 +2,7 @@
 
     python -m benchmarks.doccano DATA VENV
 
-VENV has `doccano[postgresql]==1.8.4 'marshmallow<4' 'numpy<2' 'setuptools<80'`. Run it alone.
+VENV has `doccano[postgresql]==1.8.4 'marshmallow<4' 'numpy<2' 'setuptools<80' redis`. Run it alone.
 """
 
 import os

@@ -44,7 +44,7 @@ def run(*arguments):
 
 def growth(data, folder):
     largest = max(data.glob("ner/*/train.txt"), key=lambda path: path.stat().st_size)
-    run("convert", largest, "--lang", "und", "--out", folder / "sample.jsonl")
+    run("convert", largest, "--out", folder / "sample.jsonl")
     records = [json.loads(line) for line in (folder / "sample.jsonl").read_text(encoding="utf-8").splitlines()]
     for times in (1, 10):
         lines = (json.dumps(own | {"id": f"{i}-{own['id']}"}) + "\n" for i in range(times) for own in records)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
+from edl_core.files import home
 from edl_core.kb import starter_kb
 from tests.server import Server
 
@@ -40,6 +41,9 @@ def new_server(**options):
     starter_kb()
     with tempfile.TemporaryDirectory() as folder:
         server = Server(Path(folder), **options)
+        for cache in ("primed", "vectors"):
+            (home() / cache).mkdir(exist_ok=True)
+            (server.home / cache).symlink_to(home() / cache)
         try:
             yield server
         finally:

@@ -7,7 +7,7 @@ from annotator.models import ADJUDICATED, Document, Layer, Suggestions
 from annotator.services import adjudication, layers, links, upkeep
 from annotator.services.lines import is_right_to_left
 from annotator.services.reading import glossary_of, reader_for
-from annotator.services.status import engine_status
+from annotator.services.status import engine_status, recent_engine_status
 from edl_core.reading import Reader, Word
 from edl_core.text import letters
 
@@ -27,7 +27,7 @@ def state(document: Document, layer: Layer | None, known: Mapping[str, str], of:
         Suggestions.objects.filter(document=document).values_list("knowledge", "made_at").first() if is_aided else None
     )
     upkeep.is_on_screen(document, (made[0] if made else None) if is_aided else project.knowledge, is_glossed)
-    is_translated = document.content.machine_translation is not None
+    is_translated = bool(project.translation_model) and document.content.machine_translation is not None
     versions = {
         "reading": f"{project.glossary}.{project.notes_revision}.{int(is_translated)}",
         "suggestions": adjudication.version(document)
@@ -44,7 +44,8 @@ def state(document: Document, layer: Layer | None, known: Mapping[str, str], of:
     }
     changed = {name: build() for name, build in parts.items() if known.get(name) != versions[name]}
     is_stale = made is not None and 0 < made[0] < project.knowledge
-    engine = engine_status(project, is_glossed, bool(made) or not is_aided, is_stale)
+    status = recent_engine_status if known.get("reading") else engine_status
+    engine = status(project, is_glossed, bool(made) or not is_aided, is_stale)
     if is_glossed and not is_aided:
         detail = "This document has no suggestions, so that it shows how far people agree by themselves."
         engine |= {"label": "Blind: no suggestions" if is_blind else "", "detail": detail, "warning": False}

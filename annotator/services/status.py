@@ -1,7 +1,9 @@
 """Tells people what the engine and the jobs are doing."""
 
 import logging
+import time
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -29,7 +31,7 @@ def engine_status(
     active = set(active_jobs(project).filter(kind__in=_AIDS).values_list("kind", flat=True))
 
     def status(label: str, detail: str = "", is_warning: bool = False) -> dict[str, Any]:
-        return {"label": label, "detail": detail, "warning": is_warning, "busy": bool(active)}
+        return {"label": label, "detail": detail, "warning": is_warning, "busy": not (is_glossed and has_suggestions)}
 
     if jobs.lack_a_worker(active):
         return status(
@@ -68,6 +70,16 @@ def engine_status(
         "Day-zero tagger",
         "It has seen none of this project's work yet, and learns from each finished document.",
     )
+
+
+def recent_engine_status(project: Project, *facts: bool) -> dict[str, Any]:
+    """For the rooms' polls, which share one that is up to two seconds old."""
+    return dict(_status_at(int(time.monotonic() / 2), project.knowledge, project, *facts))
+
+
+@lru_cache(maxsize=256)
+def _status_at(tick: int, knowledge: int, project: Project, *facts: bool) -> dict[str, Any]:
+    return engine_status(project, *facts)
 
 
 def outage(error: Exception) -> str:

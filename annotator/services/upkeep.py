@@ -38,9 +38,11 @@ def ask_for_tagger(project: Project) -> None:
 
 def is_on_screen(document: Document, suggested_with: int | None, is_glossed: bool) -> None:
     """Put a document that somebody is looking at first in line for whatever it lacks."""
-    project, content = document.project, document.content
+    project = document.project
     is_stale = suggested_with != project.knowledge and not document.is_blind
-    is_untranslated = project.translation_model and not content.translation and content.machine_translation is None
+    is_untranslated = (
+        project.translation_model and not document.content.translation and document.content.machine_translation is None
+    )
     if (is_stale or is_untranslated) and (
         not document.opened_at or document.opened_at < timezone.now() - ON_SCREEN / 4
     ):

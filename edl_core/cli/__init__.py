@@ -1,5 +1,6 @@
 """The `edl` command. Its commands import torch only when they run, so that the others start quickly."""
 
+import gc
 from typing import Any
 
 import click
@@ -33,3 +34,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="chinese-room")
 def main() -> None:
     """Find, type and link the names in text of any language."""
+    gc.set_threshold(50_000)  # a corpus is millions of tuples, and none is in a cycle

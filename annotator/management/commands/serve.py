@@ -83,7 +83,8 @@ class _Worker:
 
     def _start(self) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "annotator", "worker", "--queues", self._queue, "--stop-with-input"]
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        # Its own group keeps Ctrl-C from it. In a session of its own, Linux would ignore its niceness.
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
         if hasattr(os, "setpriority"):
             os.setpriority(os.PRIO_PROCESS, process.pid, min(19, os.getpriority(os.PRIO_PROCESS, 0) + self._niceness))
         return process
