@@ -87,7 +87,7 @@ def _workbook(source: Source) -> Iterator[Row]:
     try:
         check_zip(zipfile.ZipFile(data), source, MAX_WORKBOOK_BYTES)
         data.seek(0)
-        book = CalamineWorkbook.from_filelike(data, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(data)
         sheets = [name for name in book.sheet_names if next(_cells(book, name, source), None)]
         if sheets[1:]:
             source.note(f"only its sheet “{sheets[0]}” was read, not {', '.join(sheets[1:])}.")
@@ -98,7 +98,7 @@ def _workbook(source: Source) -> Iterator[Row]:
 
 
 def _cells(book: CalamineWorkbook, name: str, source: Source) -> Iterator[Row]:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.height * sheet.width > _MAX_CELLS:
         raise source.error(f"is over the limit of {_MAX_CELLS:,} cells. Split it.")
     for number, values in enumerate(sheet.iter_rows() if sheet.height else (), start=1):

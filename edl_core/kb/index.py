@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,7 +60,7 @@ class KnowledgeBase:
         if len(rows) < len(wanted):
             joined = "FROM other_id o JOIN entity e ON e.number = o.entity"
             rows += self._db.rows(f"SELECT o.id, {whole} {joined} WHERE o.id {_ANY}", wanted)
-        return {asked: Entity(*[*told, tuple(links.split())]) for asked, *told, links in rows}
+        return {asked: replace(Entity(*told), links=tuple(links.split())) for asked, *told, links in rows}
 
     def other_ids(self, id: str) -> list[str]:
         sql = "SELECT o.id FROM other_id o JOIN entity e ON e.number = o.entity WHERE e.id = ?"
