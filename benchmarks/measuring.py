@@ -40,7 +40,7 @@ def new_server(**options):
     """Not yet started. With TEST_SETUP=team it is on PostgreSQL and Redis, as the tests' servers are."""
     starter_kb()
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder), **options)
+        server = Server(Path(folder), settings="annotator.settings", **options)
         for cache in ("primed", "vectors"):
             (home() / cache).mkdir(exist_ok=True)
             (server.home / cache).symlink_to(home() / cache)

@@ -49,7 +49,7 @@ def free_port():
 
 
 class Server:
-    def __init__(self, folder, encoder="", team=None, data=None, **env):
+    def __init__(self, folder, encoder="", team=None, data=None, settings="tests.server_settings", **env):
         """With `team`, it gets a new PostgreSQL database and a Redis database of its own."""
         self.folder, self.port, self.processes = folder, free_port(), []
         self.url = f"http://127.0.0.1:{self.port}"
@@ -58,9 +58,9 @@ class Server:
         self.home = data or folder / "home"
         self.home.mkdir(exist_ok=True)
         (self.home / "kb").symlink_to(home() / "kb")  # building it takes ten seconds
-        self.env = os.environ | {"CHINESE_ROOM_HOME": str(self.home), "CHINESE_ROOM_ENCODER": encoder} | env
+        own = {"CHINESE_ROOM_HOME": str(self.home), "CHINESE_ROOM_ENCODER": encoder, "DJANGO_SETTINGS_MODULE": settings}
+        self.env = os.environ | own | env
         self.may_log_tracebacks = False
-        self.env["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
         self.database = None
         if team or (team is None and os.environ.get("TEST_SETUP") == "team"):
             self.database = f"test_{uuid.uuid4().hex}"
@@ -100,6 +100,17 @@ class Server:
             return False
 
         wait_for(is_up)
+        return self
+
+    def start_with_one_worker(self):
+        """It is ready sooner than the four that `serve` starts."""
+        self.start("--no-worker").run("worker")
+
+        def has_worker():
+            with suppress(OSError):
+                return urllib.request.urlopen(f"{self.url}/healthz/all", timeout=30).status == 200
+
+        wait_for(has_worker)
         return self
 
     @property

@@ -7,6 +7,9 @@ import atexit
 import os
 import shutil
 import tempfile
+from dataclasses import replace
+
+from edl_core.tagging.settings import PRESETS
 
 _home = tempfile.mkdtemp(prefix="chinese-room-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
@@ -22,4 +25,5 @@ from annotator.settings import DATABASES  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["TEST"] = {"NAME": f"{_home}/tests.sqlite3"}
+PRESETS["light"] = replace(PRESETS["light"], min_steps=150)
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

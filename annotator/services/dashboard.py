@@ -18,7 +18,7 @@ def pace(summary: dict[str, Any]) -> list[dict[str, Any]]:
             **own,
             "pace": round(3600 * own["timed_sentences"] / own["seconds"]) if own.get("seconds", 0) >= 30 else None,
         }
-        for name, own in summary["people"].items()
+        for name, own in sorted(summary["people"].items())  # PostgreSQL keeps no order of keys
         if own.get("sentences")
     ]
 

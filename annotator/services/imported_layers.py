@@ -92,8 +92,12 @@ class Annotations:
             Document.objects.filter(pk__in=ids, upload=self.upload).update(copies=0)
 
     def _pass_over(self, layer: Layer, document: text.Document) -> None:
-        if layer.pk and layer.upload and (layer.upload == self.upload or layer.upload.digest == self.upload.digest):
-            # An earlier run got this far, and its clusters go on.
+        if (
+            layer.pk
+            and layer.upload
+            and (layer.upload.digest == self.upload.digest or _has_same_names(layer, document))
+        ):
+            # An earlier run or upload got this far, and its clusters go on.
             if nils := {m.span: m for m in document.mentions if text.is_nil(m.kb_id)}:
                 for start, end, link in layer.mentions.filter(link__startswith=text.NIL).values_list(
                     "start", "end", "link"
@@ -155,6 +159,14 @@ class Annotations:
         whose = "gold" if names == [ADJUDICATED] else f"the work of {', '.join(names[:5])}{', …' * (len(names) > 5)}"
         count = self.upload.layers.values("document").distinct().count()
         return f"Its names in {count:,} document{pluralize(count)} are {whose}." if count else ""
+
+
+def _has_same_names(layer: Layer, document: text.Document) -> bool:
+    def named(link: str | None) -> str:
+        return text.NIL if text.is_nil(link) else link or ""
+
+    held = {(*rest, named(link)) for *rest, link in layer.mentions.values_list("start", "end", "type", "link")}
+    return held == {(*mention.span, mention.type, named(mention.kb_id)) for mention in document.mentions}
 
 
 def _status(document: text.Document, sentence: text.Sentence) -> str:

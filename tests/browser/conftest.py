@@ -35,7 +35,7 @@ def new_page(browser):
     assert not errors
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def site(browser, tmp_path_factory, kb):
     """One server for most tests, with no encoder so that suggestions are the same each time, and a lead's login."""
     server = Server(tmp_path_factory.mktemp("site")).start()

@@ -1,4 +1,3 @@
-import os
 import signal
 
 import pytest
@@ -18,11 +17,8 @@ def test_no_child_outlives_the_server(new_server, how):
     wait_for(lambda: not children & living().keys(), 30)
 
 
-@pytest.mark.parametrize("team", [None, True], ids=["as set up", "PostgreSQL and Redis"])
-def test_an_import_with_no_worker_says_so_and_runs_when_one_starts(new_server, new_page, team):
-    if team and not (os.environ.get("TEST_POSTGRES_URL") and os.environ.get("TEST_REDIS_URL")):
-        pytest.skip("TEST_POSTGRES_URL and TEST_REDIS_URL do not name servers")
-    lead = Person(new_page(), new_server(team=team).start("--no-worker"))
+def test_an_import_with_no_worker_says_so_and_runs_when_one_starts(new_server, new_page):
+    lead = Person(new_page(), new_server().start("--no-worker"))
     sign_up(lead.page, lead.server.first_link, "lead")
     lead.page.get_by_role("button", name="Open the sample project").click()
     expect(lead.page.get_by_text("No worker is running, so these jobs are waiting")).to_be_visible()

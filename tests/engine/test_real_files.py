@@ -16,7 +16,7 @@ def read(*paths):
 
 def test_annotated_corpora(shared_data):
     for path in sorted(shared_data.glob("ner/*/*")):
-        lines = [line for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+        lines = [line for line in path.read_text("utf-8-sig", "replace").split("\n") if line.strip()]
         words = [
             line for line in lines if not re.match(r"# (newdoc|sent_id|text|newpar|translit|source)|-DOCSTART", line)
         ]

@@ -32,7 +32,7 @@ def with_a_document(lead, text=TEXT, **settings):
 
 
 def test_killing_the_worker_in_an_import_in_training_and_in_tagging_the_corpus(new_server):
-    server = new_server().start("--no-worker")
+    server = new_server(settings="annotator.settings").start("--no-worker")  # training must take a while
     lead, worker = Client(server), server.run("worker", "--threads", "4")
     small, large = lead.project(), lead.project(copies=0)
     lead.upload(small, "a.jsonl", jsonl(made_up.documents(230, lines=1)))
@@ -102,7 +102,7 @@ def test_killing_the_web_process_in_the_middle_of_saves(new_server):
 )
 def test_restarting_postgresql_and_redis(new_server, request):
     services = Services()
-    server = new_server(team=False, **services.env).start()
+    server = new_server(team=False, **services.env).start_with_one_worker()
     request.addfinalizer(lambda: (server.stop(), services.close()))
     server.may_log_tracebacks, lead = True, Client(server)
     project, document = with_a_document(lead, copies=0)
@@ -188,7 +188,7 @@ def test_a_full_data_folder(small_volume, new_server):
 
 def test_an_unreachable_model_hub(new_server):
     closed = {"HF_ENDPOINT": f"http://127.0.0.1:{free_port()}", "HF_HUB_OFFLINE": "0", "NO_PROXY": "127.0.0.1"}
-    server = new_server(encoder="some/encoder", **closed).start()
+    server = new_server(encoder="some/encoder", **closed).start_with_one_worker()
     lead = Client(server)
     _, document = with_a_document(lead, "Tulifika Nairobi.")
     shown = wait_for(
@@ -205,7 +205,7 @@ def test_an_unreachable_model_hub(new_server):
 
 
 def test_a_backup_made_while_people_work_restores_into_a_new_installation(new_server, tmp_path):
-    server = new_server().start()
+    server = new_server().start_with_one_worker()
     lead = Client(server)
     project, document = with_a_document(lead)
     lead.post(

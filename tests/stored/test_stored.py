@@ -30,7 +30,7 @@ def test_version_1_opens(new_server, tmp_path):
     server = new_server(team=False)
     zipfile.ZipFile(Path(__file__).with_name("1.zip")).extractall(tmp_path)
     assert server.command("restore", tmp_path).returncode == 0
-    lead = Client(server.start(), signs_up=False)
+    lead = Client(server.start_with_one_worker(), signs_up=False)
     check(lead, "projects/1")
     export = lead.get("exports/1/file/")
     assert len(list(map(json.loads, export.splitlines()))) == 9
