@@ -28,7 +28,7 @@ function drawOptions(note = "") {
     key: hasCluster ? "" : "N",
   });
   if (field.value.trim())
-    options.push({ add: field.value.trim(), name: "Add it to the knowledge base…", description: "For the whole team" });
+    options.push({ adds: true, name: "Add it to the knowledge base…", description: "For the whole team" });
   if (link) options.push({ id: null, name: "No link for now", description: "Leave it undecided" });
   const isTyping = document.activeElement === field;
   fill(
@@ -98,9 +98,9 @@ export function showLinks(shown) {
 }
 
 function choose(index) {
-  const option = options[index];
+  const [option, typed] = [options[index], field.value.trim()];
   field.blur();
-  if (option?.add) openAdding(option.add);
+  if (option?.adds) openAdding(typed);
   else if (option) setLink(option.id);
 }
 
