@@ -177,9 +177,18 @@ def _best_alignment(shared: Counter[tuple[int, int]]) -> int:
     """The most mentions that a one-to-one pairing of clusters can have in common."""
     if not shared:
         return 0
-    rows, columns = np.array(list(shared), dtype=np.int32).T
+    (rows, columns), sizes = np.array(list(shared)).T, np.array(list(shared.values()))
+    # A pair that shares more than its two clusters have elsewhere is in every best pairing. Most are such.
+    is_sure = 3 * sizes > np.bincount(rows, sizes)[rows] + np.bincount(columns, sizes)[columns]
+    is_open = ~(np.isin(rows, rows[is_sure]) | np.isin(columns, columns[is_sure]))
+    rest = _matched(rows[is_open], columns[is_open], sizes[is_open]) if is_open.any() else 0
+    return int(sizes[is_sure].sum()) + rest
+
+
+def _matched(rows: np.ndarray, columns: np.ndarray, sizes: np.ndarray) -> int:
+    places = tuple(np.unique(own, return_inverse=True)[1].astype(np.int32) for own in (rows, columns))
     # Every row must be matched, so each gets a spare partner worth 1, and real pairs are worth 1 more.
-    pairs = coo_array((np.array(list(shared.values())) + 1.0, (rows, columns)))
+    pairs = coo_array((sizes + 1.0, places))
     graph = hstack([pairs, eye_array(pairs.shape[0])], format="csr")
     chosen = min_weight_full_bipartite_matching(graph, maximize=True)
     return int(graph[chosen].sum()) - int(pairs.shape[0])
