@@ -17,7 +17,7 @@ from safetensors import SafetensorError
 
 from annotator.celery import RUN_JOB, app
 from annotator.models import Job
-from annotator.services import housekeeping, jobs
+from annotator.services import housekeeping, jobs, workers
 from edl_core.errors import EdlError
 from edl_core.kb import starter_kb
 from edl_core.romanize import romanizer
@@ -31,12 +31,12 @@ MODULES = {
     Job.Kind.RANK: "choosing",
     Job.Kind.SUGGEST: "suggesting",
     Job.Kind.PRIME: "suggesting",
-    Job.Kind.TRANSLATE: "suggesting",
+    Job.Kind.TRANSLATE: "translating",
     Job.Kind.TRAIN: "learning",
     Job.Kind.KB: "kb_building",
     Job.Kind.TALLY: "tallies",
     Job.Kind.CHECK: "checking",
-    Job.Kind.SCORE: "checking",
+    Job.Kind.SCORE: "scoring",
     Job.Kind.EXPORT: "exports",
     Job.Kind.CHUNK: "tagging",
     Job.Kind.TAG: "tagging",
@@ -122,15 +122,15 @@ def keep_watch(queues: Collection[str]) -> None:
     for beat in count():
         try:
             close_old_connections()
-            jobs.heartbeat(name, ",".join(queues), list(running))
+            workers.heartbeat(name, ",".join(queues), list(running))
             if beat % 3 == 0:
-                jobs.sweep(queues, resend_all=beat == 0)
+                workers.sweep(queues, resend_all=beat == 0)
             if beat % 300 == 30 and "files" in queues:
                 threading.Thread(target=_tidy, daemon=True).start()
         except Exception as error:
             logger.warning("The worker could not report to the database, and will try again: %s", error)
             connection.close()
-        time.sleep(jobs.BEAT.total_seconds())
+        time.sleep(workers.BEAT.total_seconds())
 
 
 def _tidy() -> None:

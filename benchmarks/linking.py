@@ -87,7 +87,8 @@ def names():
 
 def raw():
     """From raw text, with a quick tagger and a ranker that are trained on rus-train."""
-    from edl_core.pipeline.learn import tagged, train_on
+    from edl_core.pipeline.learn import train_on
+    from edl_core.pipeline.tag import tagged
     from edl_core.pretrained import encoder_setting
     from edl_core.tagging.settings import PRESETS
 

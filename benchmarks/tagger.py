@@ -19,7 +19,8 @@ import numpy as np
 from benchmarks.ner import LANGUAGES, TYPES, corpus, crf_baseline, f1, read, with_missed_names
 from benchmarks.simulation import at_random, by_uncertainty, simulate
 from edl_core.pipeline.corpus import Corpus
-from edl_core.pipeline.learn import passages, tagged, train_on
+from edl_core.pipeline.learn import passages, train_on
+from edl_core.pipeline.tag import tagged
 from edl_core.pretrained import encoder_setting
 from edl_core.progress import quiet
 from edl_core.tagging.evidence import Passage

@@ -16,6 +16,8 @@ from platformdirs import user_data_path
 
 from edl_core.errors import EdlError
 
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
 
 def home() -> Path:
     """The data folder, shared by the app and the `edl` command."""
@@ -82,6 +84,6 @@ class ReadOnlyDatabase:
         self._lock = threading.Lock()
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        """Run a query. A list among the values arrives as JSON, for `IN (SELECT value FROM json_each(?))`."""
+        """Run a query. A list among the values arrives as JSON, for `IN_LIST`."""
         with self._lock:
             return self._db.execute(sql, [json.dumps(v) if isinstance(v, list) else v for v in values]).fetchall()

@@ -1,7 +1,9 @@
 """A model-written toy language in which names can be learned from their context in a second or two."""
 
+import io
 import random
 
+from edl_core.formats import Source
 from edl_core.tagging.priming import parse
 
 FRAMES = (
@@ -46,3 +48,8 @@ WIKI = "\n".join(
         "</mediawiki>",
     ]
 )
+
+
+def source(name, text):
+    data = text.encode()
+    return Source(name, lambda: io.BufferedReader(io.BytesIO(data)), len(data))

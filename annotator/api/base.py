@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, cast
 
 from django.contrib.auth.models import User
-from django.db import InterfaceError, OperationalError
 from django.db.models import Model
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
@@ -22,7 +21,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator import models
-from annotator.services import access, status
+from annotator.services import access, outages
 from edl_core.errors import EdlError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -149,6 +148,6 @@ def urls() -> list[URLPattern]:
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, EdlError):
         return Response({"detail": str(error)}, status=400)
-    if isinstance(error, OperationalError | InterfaceError | OSError):
-        return Response({"detail": status.outage(error)}, status=503)
+    if isinstance(error, outages.FAULTS):
+        return Response({"detail": outages.explain(error)}, status=503)
     return views.exception_handler(error, context)

@@ -10,8 +10,21 @@ from rest_framework.response import Response
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
 from annotator.models import ADJUDICATED, Document, Project, Role
-from annotator.services import access, choosing, concordance, edits, inputs, layers, links, notes, queue, room
+from annotator.services import (
+    access,
+    assigning,
+    choosing,
+    concordance,
+    edits,
+    inputs,
+    layers,
+    links,
+    notes,
+    queue,
+    room,
+)
 from edl_core.errors import EdlError
+from edl_core.text import MAX_NAME_CHARACTERS
 
 ANYONE = Role.ANNOTATOR
 
@@ -25,7 +38,7 @@ def list_documents(request: Request, project: Project, **wanted: Any) -> Any:
 @operation("POST projects/<int:pk>/documents/", takes=inputs.DocumentAction, gives=OpenApiTypes.OBJECT)
 def act_on_documents(request: Request, project: Project, **given: Any) -> dict[str, int]:
     """Assign, reopen or set aside documents, or make them blind or gold"""
-    return {"changed": choosing.act(project, **given)}
+    return {"changed": assigning.act(project, **given)}
 
 
 @operation("PUT projects/<int:pk>/presets/", takes=inputs.Preset, gives=OpenApiTypes.OBJECT)
@@ -86,7 +99,7 @@ def finish(request: Request, document: Document, of: str | None) -> None:
 
 
 def _span(document: Document, start: int, end: int) -> tuple[int, int]:
-    if not start < end <= min(len(document.text), start + edits.MAX_NAME_CHARACTERS):
+    if not start < end <= min(len(document.text), start + MAX_NAME_CHARACTERS):
         raise EdlError("That span is not within the text, or is too long for a name.")
     return start, end
 

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
 from annotator.models import Job, Project, Role
-from annotator.services import access, dashboard, deleting, inputs, jobs, projects, tallies, types
+from annotator.services import access, dashboard, deleting, inputs, jobs, projects, tallies, types, workers
 from edl_core.errors import EdlError
 
 
@@ -84,7 +84,7 @@ def get_job(request: Request, job: Job) -> dict[str, Any]:
 
     Poll it until `state` is done, failed or cancelled. `lacks_a_worker` says that nothing can run it just now.
     """
-    return {**shapes.JobData(job).data, "lacks_a_worker": job.is_active and jobs.lack_a_worker([job.kind])}
+    return {**shapes.JobData(job).data, "lacks_a_worker": job.is_active and workers.lack_a_worker([job.kind])}
 
 
 @operation("DELETE jobs/<int:pk>/")

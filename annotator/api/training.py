@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
 from annotator.models import Job, ModelVersion, Project, Score
-from annotator.services import borrowing, inputs, jobs, scores, training
+from annotator.services import borrowing, inputs, jobs, scores, training, workers
 
 PATIENCE = 60
 """Seconds that a call to tag text waits for a worker."""
@@ -62,7 +62,7 @@ def tag_text(request: Request, project: Project, text: str, lang: str = "") -> A
     It gives a JSONL document. If no worker has done it within a minute, it answers 202 with the job.
     """
     job = jobs.enqueue(Job.Kind.TAG, project, user_of(request), text=text, lang=lang or project.lang)
-    deadline = time.monotonic() + (0 if jobs.lack_a_worker([job.kind]) else PATIENCE)
+    deadline = time.monotonic() + (0 if workers.lack_a_worker([job.kind]) else PATIENCE)
     while job.is_active and time.monotonic() < deadline:
         time.sleep(0.05)
         job.refresh_from_db(fields=["state", "result", "message"])

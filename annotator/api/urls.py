@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from annotator.api import base, documents, files, linking, projects, review, team, training  # noqa: F401
+from annotator.api import base, documents, exports, linking, projects, review, team, training, uploads  # noqa: F401
 
 app_name = "api"
 urlpatterns = [

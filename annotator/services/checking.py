@@ -1,22 +1,19 @@
-"""The jobs that judge: the consistency check, and scoring against the gold set. They need torch."""
+"""The job that checks the silver corpus for consistency. It needs torch."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from django.template.defaultfilters import pluralize
 
-from annotator.models import Finding, Project, Score
-from annotator.services import corpus, jobs, labels, scores
+from annotator.models import Finding
+from annotator.services import corpus, jobs
 from annotator.services.engine import Engine
 from annotator.services.slots import value_of
-from edl_core import scoring, text
+from edl_core import text
 from edl_core.curation.consistency import differences, doubted
-from edl_core.errors import EdlError
 from edl_core.tagging.evidence import Passage
 
 MAX_FINDINGS = 2000
 DOUBTED_SENTENCES = 3000
-MAX_ERRORS = 5000
 
 
 def run_check(run: jobs.Run) -> None:
@@ -54,67 +51,3 @@ def run_check(run: jobs.Run) -> None:
         run.finish(
             f"Found {len(rows):,} place{pluralize(len(rows))} to look at in {len(ids):,} document{pluralize(len(ids))}."
         )
-
-
-def run_score(run: jobs.Run) -> None:
-    project, system = run.project, run.job.params["system"]
-    run.progress("Collecting the gold set", 0, 0)
-    gold, notes = list(corpus.gold(project.documents.all())), list[str]()
-    if not gold:
-        raise EdlError("There is no gold set yet. Upload annotations as gold, or add adjudicated documents to it.")
-    if system == scores.MODEL:
-        system, pairs = _by_model(run, project, gold, notes)
-    else:
-        system, pairs = "The annotators’ vote" if system == scores.VOTE else system, list(_by_people(gold, system))
-    if not pairs:
-        raise EdlError(" ".join([f"{system} has no work on the gold set to score.", *notes]))
-    run.progress("Scoring", 0, 0)
-    right, given = zip(*pairs, strict=True)
-    sides, ids = scoring.sides_of(right, given), {own.document.id: own.worked.row.pk for own in gold}
-    texts = {document.id: document.text for document in right}
-    errors = [
-        error._asdict() | {"id": ids[error.document], "text": texts[error.document][error.start : error.end][:100]}
-        for error in list(scoring.errors_in(sides))[:MAX_ERRORS]
-    ]
-    results = scoring.report(sides, scoring.BREAKDOWNS, intervals=True)
-    counts = {
-        "documents": len(right),
-        "names": len(sides.gold),
-        "has_links": any(m.kb_id for d in right for m in d.mentions),
-    }
-    with run.publishing():
-        score = Score.objects.create(
-            project=project, system=system, results=results, errors=errors, notes=notes, **counts
-        )
-        run.remember(result={"score": score.pk})
-        run.finish(f"{system}: NERC F1 {100 * results[scoring.NERC]['fscore']:.1f}.")
-
-
-Pair = tuple[text.Document, text.Document]
-
-
-def _by_model(run: jobs.Run, project: Project, gold: list[corpus.Merged], notes: list[str]) -> tuple[str, list[Pair]]:
-    engine = Engine(project, run.progress)
-    unseen = [own for own in gold if not (engine.version and own.document.id in engine.version.revisions)]
-    if seen := len(gold) - len(unseen):
-        notes.append(
-            f"{seen:,} document{pluralize(seen, ' is,s are')} left out, since the model saw them before they were gold."
-        )
-    found: list[text.Document] = []
-    for chunk in labels.chunks(unseen, 10):
-        run.progress("Tagging the gold set", len(found), len(unseen))
-        found += (document for document, _ in engine.find([own.worked.bare for own in chunk]))
-    run.progress("Linking", 0, 0)
-    return engine.title[0].upper() + engine.title[1:], list(
-        zip((own.document for own in unseen), engine.link(found), strict=True)
-    )
-
-
-def _by_people(gold: list[corpus.Merged], name: str) -> Iterator[Pair]:
-    """Only on the sentences that they have done."""
-    for document, _, worked in gold:
-        theirs = [corpus.alone(worked, work) for work in worked.annotators if work.layer.name == name]
-        for own in [corpus.vote_of(worked)] if name == scores.VOTE else theirs:
-            spans = ((s.start, s.end) for s in document.sentences)
-            if both := tuple(span for span in spans if document.is_reviewed(*span) and own.document.is_reviewed(*span)):
-                yield replace(document, reviewed=both), own.document

@@ -1,16 +1,14 @@
-"""Choosing documents: filters and keywords, the queue's order, and who sees which."""
+"""Choosing documents by filters and keywords, for the list and for the queue."""
 
-from collections.abc import Collection
 from functools import lru_cache
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Right
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotator.models import ADJUDICATED, Document, Edit, Job, Layer, Project, Review, Suggestions
-from annotator.services import access, jobs, labels, layers, queue, team, training, upkeep
+from annotator.models import Document, Job, Layer, Project
+from annotator.services import access, jobs, queue, upkeep
+from annotator.services.batching import chunks
 from annotator.services.reading import index_path
 from edl_core.curation.keywords import Index
 from edl_core.errors import EdlError
@@ -27,18 +25,6 @@ STATES = {
     "blind": "Blind",
     "gold": "Gold",
     "aside": "Set aside",
-}
-ACTIONS = {
-    "assign": "Assign to…",
-    "unassign": "Take back from…",
-    "reopen": "Reopen finished work",
-    "copies": "Set how many people see them",
-    "aside": "Set aside",
-    "restore": "Put back in the queue",
-    "blind": "Make blind",
-    "sighted": "Show suggestions again",
-    "gold": "Add to the gold set",
-    "silver": "Take out of the gold set",
 }
 
 _open = lru_cache(maxsize=16)(Index)
@@ -72,7 +58,7 @@ def filtered(
     if not keywords:
         return documents
     order = [pk for pk, _ in ranked(project, keywords)]
-    found = {row.pk: row for ids in labels.chunks(order) for row in documents.filter(pk__in=ids)}
+    found = {row.pk: row for ids in chunks(order) for row in documents.filter(pk__in=ids)}
     return [found[pk] for pk in order if pk in found]
 
 
@@ -92,7 +78,7 @@ def run_rank(run: jobs.Run) -> None:
     found = ranked(project, project.keywords, 10 * MAX_RANKED)
     relevance = {pk: round(score / found[0][1], 2) for pk, score in found if score > 0}
     rows = list(project.documents.values_list("pk", "relevance"))
-    for done, batch in enumerate(labels.chunks(rows)):
+    for done, batch in enumerate(chunks(rows)):
         run.progress("Ordering the queue", 900 * done, len(rows))
         with run.publishing():
             changed = {pk: relevance.get(pk, 0.0) for pk, held in batch if held != relevance.get(pk, 0.0)}
@@ -100,56 +86,3 @@ def run_rank(run: jobs.Run) -> None:
                 Document.objects.filter(pk__in=[pk for pk in changed if changed[pk] == value]).update(relevance=value)
             queue.reorder(project, Document.objects.filter(pk__in=[pk for pk, _ in batch]))
     upkeep.ask(project, Job.Kind.SUGGEST)
-
-
-def _unstarted(documents: QuerySet[Document]) -> QuerySet[Document]:
-    """Blindness cannot change once somebody has a document, or its agreement would be filed wrongly."""
-    return documents.filter(~Exists(Layer.objects.filter(document=OuterRef("pk")).exclude(name=ADJUDICATED)))
-
-
-def spread_blindness(project: Project, documents: QuerySet[Document]) -> None:
-    """The project's share of them is blind, by the text's digest."""
-    bound = f"{0xFFFF * project.blind_percent // 100:04x}"
-    unstarted = _unstarted(documents).alias(lot=Right("digest", 4))
-    unstarted.filter(lot__lt=bound).update(is_blind=True)
-    unstarted.filter(lot__gte=bound, is_blind=True).update(is_blind=False)
-
-
-@transaction.atomic
-def act(project: Project, ids: Collection[int], action: str, person: str = "", copies: int | None = None) -> int:
-    """Do one of the `ACTIONS` to documents. Returns how many documents, or layers, it changed."""
-    if action in ("assign", "unassign") and person not in team.usernames(project):
-        raise EdlError("Choose a member of the project.")
-    count = 0
-    for chunk in labels.chunks(ids):
-        count += _act(project, project.documents.filter(pk__in=chunk), action, person, copies)
-        queue.recount(project, project.documents.filter(pk__in=chunk).values("pk"))
-    upkeep.learned_something(project)
-    if count and action in ("gold", "silver"):
-        training.retrain_if_due(project)
-    return count
-
-
-def _act(project: Project, documents: QuerySet[Document], action: str, person: str, copies: int | None) -> int:
-    own = Layer.objects.filter(document__in=documents)
-    if action == "assign":
-        lacking = documents.exclude(layers__name=person)
-        return len(Layer.objects.bulk_create(Layer(project=project, document=row, name=person) for row in lacking))
-    if action == "unassign":
-        begun = Exists(Edit.objects.filter(layer=OuterRef("pk"))) | Exists(Review.objects.filter(layer=OuterRef("pk")))
-        return own.filter(~begun, name=person, revision=0, upload=None).delete()[1].get(Layer._meta.label, 0)
-    if action == "reopen":
-        return layers.reopen(
-            own.filter(name=person) if person else own.filter(name__in=[*team.usernames(project), ADJUDICATED])
-        )
-    if action in ("blind", "sighted"):
-        Suggestions.objects.filter(document__in=_unstarted(documents)).delete()
-        return _unstarted(documents).filter(is_blind=action != "blind").update(is_blind=action == "blind")
-    fields: dict[str, dict[str, Any]] = {
-        "copies": {"copies": copies},
-        "aside": {"copies": 0},
-        "restore": {"copies": None},
-        "gold": {"is_gold": True, "changes": F("changes") + 1},
-        "silver": {"is_gold": False, "changes": F("changes") + 1},
-    }
-    return documents.update(**fields[action])

@@ -1,15 +1,14 @@
 """Finds words across the corpus, and shows them in context with their sounds and glosses."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import chain
 from typing import Any
 
 from annotator.models import Document, Project
 from annotator.services import layers
+from annotator.services.batching import in_batches
 from annotator.services.lines import CONTEXT_WORDS, line, words_at
-from annotator.services.reading import reader_for
-from annotator.services.work import in_batches
+from annotator.services.reading import reader_for, readers_for
 from edl_core.reading import Reader, Word
 from edl_core.reading.affixes import MIN_STEM_BITS
 from edl_core.reading.glossary import MAX_COUNT
@@ -25,7 +24,7 @@ def search(
     project: Project, q: str, limit: int, offset: int = 0, context: int = CONTEXT_WORDS, blind: bool = False
 ) -> dict[str, Any]:
     """The sentences that have every word of the query, in script, romanization or English."""
-    readers = cache(lambda lang: reader_for(project, lang, blind))
+    readers = readers_for(project, blind)
     reader = readers(project.lang)
     groups = [reader.search_keys(typed) for typed in phrase_key(q).split()[:MAX_QUERY_WORDS]]
     places, total = reader.glossary.sentences_with(groups, limit, offset) if reader.glossary else ([], 0)

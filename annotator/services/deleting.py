@@ -5,7 +5,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotator.models import Document, Job, Layer, LexiconEntry, Mention, Project, Review, Summary, Upload
-from annotator.services import jobs, labels, layers, queue, training, upkeep, uploads
+from annotator.services import jobs, layers, queue, training, upkeep, uploads
+from annotator.services.batching import chunks
 
 BATCH = 100
 
@@ -52,7 +53,7 @@ def delete_project(project: Project) -> None:
 
 def _delete(run: jobs.Run, documents: QuerySet[Document]) -> None:
     ids = list(documents.values_list("pk", flat=True))
-    for done, chunk in enumerate(labels.chunks(ids, BATCH)):
+    for done, chunk in enumerate(chunks(ids, BATCH)):
         run.progress("Deleting documents", BATCH * done, len(ids))
         with run.publishing():
             Document.objects.filter(pk__in=chunk).delete()
@@ -66,7 +67,7 @@ def run_delete(run: jobs.Run) -> None:
         return
     project, upload = run.project, uploads.upload_of(run)
     _delete(run, upload.documents.all())
-    for ids in labels.chunks(list(upload.layers.values_list("document", flat=True)), BATCH):
+    for ids in chunks(list(upload.layers.values_list("document", flat=True)), BATCH):
         with run.publishing():
             layers.touch(ids)
             upload.layers.filter(document__in=ids).delete()

@@ -15,9 +15,7 @@ from annotator.services.slots import Change, MentionValue, Request, Value
 from annotator.services.work import work_on
 from edl_core.errors import EdlError
 from edl_core.linking import name_of
-from edl_core.text import NIL, is_nil, letters
-
-MAX_NAME_CHARACTERS = 1000
+from edl_core.text import MAX_NAME_CHARACTERS, NIL, is_nil, letters
 
 
 class Result(NamedTuple):
@@ -62,7 +60,7 @@ def _apply(user: User, request: Request, documents: dict[int, Document]) -> Resu
             value.type = document.project.current_type(value.type)
         # Romanizing may have to wait for uroman to start, so it is done before any lock is taken.
         if isinstance(new := change.after, MentionValue) and is_nil(new.link):
-            surface = document.text[slice(*change.numbers)][:MAX_NAME_CHARACTERS]
+            surface = document.text[slice(*change.numbers)]
             names[position] = name_of(surface, new.type, reader(document.project, document.lang), new.translation)
     with transaction.atomic():
         name = user.username if request.layer == "own" else ADJUDICATED

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from annotator.models import Document, ModelVersion, Project
 from annotator.services import knowledge, labels, links, training, upkeep
-from annotator.services.reading import reader_for
+from annotator.services.reading import readers_for
 from edl_core import text
 from edl_core.errors import EdlError
 from edl_core.linking import Linker
@@ -44,7 +44,7 @@ class Engine:
         if is_fixed and project.live_model:
             self.version = project.live_model
         self.tagger = open_model(self.version) if self.version else self._live_model() or self._day_zero()
-        self.reader = cache(lambda lang: reader_for(project, lang))
+        self.reader = readers_for(project)
         self._keys = {key: key.split() for key in labels.all_keys(project)}
         self._recent, self._added = labels.recent_keys(project), knowledge.as_entities(project.added.all())
 

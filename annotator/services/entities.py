@@ -12,7 +12,8 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Mention, Project, Relink
-from annotator.services import access, clusters, knowledge, labels, layers, links, upkeep
+from annotator.services import access, clusters, knowledge, layers, links, upkeep
+from annotator.services.batching import chunks
 from annotator.services.reading import reader_for
 from edl_core.errors import EdlError
 from edl_core.linking import name_of
@@ -24,7 +25,6 @@ KINDS = {
     "nil": "NIL clusters",
     "offered": "NIL clusters with a candidate",
 }
-MAX_NAME_CHARACTERS = 1000
 
 
 def visible(project: Project, user: User) -> QuerySet[Mention]:
@@ -84,7 +84,7 @@ def move(project: Project, user: User, link: str, to: str, only: Collection[int]
         raise EdlError("Those mentions have changed meanwhile. Look again.")
     if is_nil(to):
         document = first.layer.document
-        surface = document.text[first.start : first.end][:MAX_NAME_CHARACTERS]
+        surface = document.text[first.start : first.end]
         name = name_of(surface, first.type, reader_for(project, document.lang), first.translation)
         project.clusters.filter(link=to).update(moved_to="")
         to = clusters.settle(project, clusters.NEW if to == NIL else to, name)
@@ -102,7 +102,7 @@ def move(project: Project, user: User, link: str, to: str, only: Collection[int]
 def _move(project: Project, user: User, chosen: QuerySet[Mention], source: str, target: str, label: str) -> Relink:
     layers.mark_changed(project.layers.filter(pk__in=chosen.order_by().values("layer")))
     rows = list(chosen.order_by().values_list("pk", "layer", "start", "end"))
-    for chunk in labels.chunks(rows):
+    for chunk in chunks(rows):
         Mention.objects.filter(pk__in=[row[0] for row in chunk]).update(link=target)
     project.clusters.filter(link=target).update(moved_to="")
     if is_nil(source) and not project.mentions.filter(link=source).exists():

@@ -4,7 +4,6 @@ import shutil
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -14,8 +13,9 @@ from django.template.defaultfilters import pluralize
 from django.utils.text import slugify
 
 from annotator.models import Document, Export, Job, Project
-from annotator.services import archiving, corpus, datacard, jobs, labels, tallies, team
-from annotator.services.reading import reader_for
+from annotator.services import archiving, corpus, datacard, jobs, tallies, team
+from annotator.services.batching import chunks
+from annotator.services.reading import readers_for
 from edl_core import formats, text
 from edl_core.errors import EdlError
 from edl_core.formats import WRITERS, Source
@@ -64,7 +64,7 @@ def run_export(run: jobs.Run) -> None:
         if not ids:
             raise EdlError("There are no documents to tag.")
         model = project.live_model.number if project.live_model else None
-        parts = [{"documents": [own[0], own[-1]], "model": model} for own in labels.chunks(ids, CHUNK)]
+        parts = [{"documents": [own[0], own[-1]], "model": model} for own in chunks(ids, CHUNK)]
         run.wait_for(Job.Kind.CHUNK, parts, "Tagging the corpus")
         return
     else:
@@ -81,8 +81,8 @@ def _documents(run: jobs.Run, rows: QuerySet[Document]) -> Iterator[tuple[text.D
     project, source = run.project, run.job.params["source"]
     if source == MODEL:
         wanted, paths = set(rows.values_list("name", flat=True)), map(chunk_path, run.job.parts.order_by("pk"))
-        chunks = ([text.segmented(d) for d in formats.read_documents(Source.open(path))] for path in paths)
-        found = joined(chunks, cache(lambda lang: reader_for(project, lang)))
+        parts = ([text.segmented(d) for d in formats.read_documents(Source.open(path))] for path in paths)
+        found = joined(parts, readers_for(project))
         return ((d, Counter({f"by {d.annotator}": len(d.sentences)})) for d in found if d.id in wanted)
     read: dict[str, Callable[[QuerySet[Document]], Iterator[corpus.Merged]]] = {
         SILVER: corpus.silver,

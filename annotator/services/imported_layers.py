@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
@@ -20,7 +19,7 @@ from annotator.models import (
     Upload,
 )
 from annotator.services import clusters, layers, previews, team
-from annotator.services.reading import reader_for
+from annotator.services.reading import readers_for
 from edl_core import text
 from edl_core.formats import Report
 from edl_core.linking import Name, name_of
@@ -35,7 +34,7 @@ def _cluster_key(document: text.Document, mention: text.Mention) -> str:
 class Annotations:
     def __init__(self, upload: Upload, project: Project, report: Report) -> None:
         self.upload, self.project, self.report = upload, project, report
-        self._members, self._reader = set(team.usernames(project)), cache(lambda lang: reader_for(project, lang))
+        self._members, self._reader = set(team.usernames(project)), readers_for(project)
         self._clusters: dict[str, str] = {}
         """A file's NIL ids mean nothing outside it, so each gets a cluster of the project's."""
 
@@ -53,7 +52,7 @@ class Annotations:
             _cluster_key(d, m): (d, m) for d in reversed(batch) for m in reversed(d.mentions) if text.is_nil(m.kb_id)
         }
         return {
-            key: name_of(document.surface(m)[:1000], m.type, self._reader(document.lang), m.translation)
+            key: name_of(document.surface(m), m.type, self._reader(document.lang), m.translation)
             for key, (document, m) in reversed(nils.items())
             if key not in self._clusters and self.upload.use != Upload.Use.SUGGESTIONS and document.annotated
         }
@@ -127,7 +126,7 @@ class Annotations:
                 )
             for start, end in sorted({*by_span, *document.rejected}):
                 place = {"project_id": layer.project_id, "layer_id": layer.pk, "start": start, "end": end}
-                key = layers.span_key(document.text[start:end][:1000])
+                key = layers.span_key(document.text[start:end])
                 if m := by_span.get((start, end)):
                     link = self._clusters[_cluster_key(document, m)] if text.is_nil(m.kb_id) else m.kb_id or ""
                     told = {"type": m.type, "mention_type": m.mention_type, "translation": m.translation[:300]}

@@ -9,7 +9,19 @@ from django.db import connection
 from django.template.defaultfilters import pluralize
 
 from annotator.models import Content, Document, Job, Project, Upload
-from annotator.services import borrowing, choosing, jobs, lexicons, previews, queue, restoring, training, types, uploads
+from annotator.services import (
+    assigning,
+    borrowing,
+    jobs,
+    lexicons,
+    previews,
+    queue,
+    restoring,
+    training,
+    types,
+    uploads,
+)
+from annotator.services.contents import Contents
 from annotator.services.imported_layers import Annotations
 from edl_core import text
 from edl_core.errors import InputError
@@ -41,7 +53,7 @@ def run_import(run: jobs.Run) -> None:
         upload.use = Upload.Use.BORROW
     elif upload.use == Upload.Use.TEXT or (not preview["is_annotated"] and upload.use != Upload.Use.BORROW):
         upload.use = Upload.Use.TEXT
-    contents, mapping, said = previews.Contents(upload, quiet), previews.type_map(upload), []
+    contents, mapping, said = Contents(upload, quiet), previews.type_map(upload), []
     documents = (_mapped(document, mapping, upload) for document in contents.documents())
     if upload.use == Upload.Use.BORROW:
         said.append(borrowing.keep(upload, documents, mapping))
@@ -60,7 +72,7 @@ def run_import(run: jobs.Run) -> None:
         if upload.use == Upload.Use.BORROW:
             borrowing.corpora_of(upload.project).filter(digest=upload.digest, size=0).exclude(pk=upload.pk).delete()
             training.retrain_if_due(run.project)
-        run.finish(" ".join(said), jobs.listed(contents.report))
+        run.finish(" ".join(said), contents.report.listed())
 
 
 def _mapped(document: text.Document, mapping: dict[str, str], upload: Upload) -> text.Document:
@@ -101,7 +113,7 @@ def _save_all(run: jobs.Run, upload: Upload, documents: Iterable[text.Document],
             annotations.save([(row, d) for row, d in zip(rows, batch, strict=True) if d.annotated], names)
             own = Document.objects.filter(pk__in=[row.pk for row in rows])
             if project.blind_percent:
-                choosing.spread_blindness(project, own.filter(upload=upload))
+                assigning.spread_blindness(project, own.filter(upload=upload))
             queue.recount(project, [row.pk for row in rows])
         done += len(batch)
         time.sleep(0.02 * (connection.vendor == "sqlite"))  # so that annotators' saves get their turn

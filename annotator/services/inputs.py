@@ -3,7 +3,7 @@
 from rest_framework import serializers as s
 
 from annotator.models import Finding, Job, Order, Role, Upload
-from annotator.services import choosing, entities, exports, projects, scores
+from annotator.services import assigning, choosing, entities, exports, projects, scores
 from edl_core.errors import EdlError
 from edl_core.formats import READERS, WRITERS
 from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS
@@ -47,7 +47,7 @@ class DocumentFilter(Query):
 
 
 class DocumentAction(s.Serializer):
-    action = s.ChoiceField(list(choosing.ACTIONS))
+    action = s.ChoiceField(list(assigning.ACTIONS))
     ids = ids()
     person = words(170)
     copies = s.IntegerField(default=None, allow_null=True, min_value=0, max_value=projects.MAX_COPIES)

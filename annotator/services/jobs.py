@@ -1,7 +1,7 @@
 """The Job protocol. The row is the truth, and a message is only a nudge: it may be lost, late or doubled.
 
 A run claims its job with a conditional UPDATE and a token, keeps a heartbeat, and publishes only while the
-token still holds. The sweep puts jobs that have gone quiet back in the queue.
+token still holds. The sweep (workers.py) puts jobs that have gone quiet back in the queue.
 """
 
 import logging
@@ -14,17 +14,12 @@ from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotator.celery import RUN_JOB, app
-from annotator.models import Job, Project, Worker
-from edl_core.formats import Report
+from annotator.models import Job, Project
 
-BEAT = timedelta(seconds=2)
-STALE = timedelta(seconds=20)
-MAX_ATTEMPTS = 3
-MAX_PROBLEMS = 100
 K = Job.Kind
 # Each queue has workers of its own, so that nothing long is ever ahead of the next document's suggestions.
 QUEUES = {
@@ -49,11 +44,11 @@ def enqueue(kind: str, project: Project | None, user: User | None = None, subjec
         if waiting.params == params:
             return waiting
     job = Job.objects.create(params=params, heard_at=timezone.now(), **told)
-    transaction.on_commit(partial(_send, job))
+    transaction.on_commit(partial(send, job))
     return job
 
 
-def _send(*queued: Job) -> None:
+def send(*queued: Job) -> None:
     try:
         for job in queued:
             app.send_task(RUN_JOB, [job.pk], queue=QUEUE_OF[job.kind])
@@ -64,33 +59,26 @@ def _send(*queued: Job) -> None:
 @transaction.atomic
 def cancel(job: Job) -> None:
     if Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None):
-        _follow_up(job, Job.State.CANCELLED, "One of its parts was cancelled.")
+        follow_up(job, Job.State.CANCELLED, "One of its parts was cancelled.")
 
 
-def _follow_up(job: Job, state: str, message: str) -> None:
+def follow_up(job: Job, state: str, message: str) -> None:
     """What a job's end means for its parts, for the job that waits for it, and for the next of its kind."""
     job.parts.filter(state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None)
     parent = Job.objects.filter(pk=job.parent_id or 0, state=Job.State.WAITING)
     if job.parent and state != Job.State.DONE and parent.update(state=Job.State.FAILED, message=message):
-        _follow_up(job.parent, Job.State.FAILED, message)
+        follow_up(job.parent, Job.State.FAILED, message)
     elif (
         job.parent
         and parent.update(done=F("done") + 1)
         and parent.filter(done=F("total")).update(state=Job.State.QUEUED)
     ):
-        transaction.on_commit(partial(_send, job.parent))
+        transaction.on_commit(partial(send, job.parent))
     if job.kind == Job.Kind.IMPORT:  # however it ends, what it brought needs glosses
         enqueue(Job.Kind.STUDY, job.project)
     waiting = Job.objects.filter(project=job.project_id, kind=job.kind, state=Job.State.QUEUED)
     if job.kind not in Job.SIDE_BY_SIDE and (first := waiting.last()):
-        transaction.on_commit(partial(_send, first))
-
-
-def listed(report: Report) -> list[str]:
-    """The first of a file's problems, with a count of the rest."""
-    shown = [*report.errors, *report.notes][:MAX_PROBLEMS]
-    more = report.errors.total + report.notes.total - len(shown)
-    return [*shown, f"... and {more:,} more."] if more else shown
+        transaction.on_commit(partial(send, first))
 
 
 class Run:
@@ -148,68 +136,18 @@ class Run:
     def finish(self, message: str = "", problems: Iterable[str] = (), state: str = Job.State.DONE) -> None:
         """Call it inside the last `publishing` block, so that the result and the end land together."""
         self._update(state=state, token=None, stage="", message=message, problems=list(problems))
-        _follow_up(self.job, state, message)
+        follow_up(self.job, state, message)
 
     @transaction.atomic
     def wait_for(self, kind: str, parts: Sequence[Mapping[str, object]], stage: str) -> None:
         """Fan out. This job is queued again when every part is done."""
         self._update(state=Job.State.WAITING, token=None, attempts=0, stage=stage, done=0, total=len(parts))
         told = {"project_id": self.job.project_id, "parent": self.job, "kind": kind, "heard_at": timezone.now()}
-        transaction.on_commit(partial(_send, *Job.objects.bulk_create(Job(params=own, **told) for own in parts)))
+        transaction.on_commit(partial(send, *Job.objects.bulk_create(Job(params=own, **told) for own in parts)))
 
     def release(self) -> None:
         """Hand the job back untried, because the worker is stopping."""
         self._row().update(state=Job.State.QUEUED, token=None, attempts=F("attempts") - 1)
-
-
-def heartbeat(worker: str, queues: str, runs: Iterable[Run]) -> None:
-    now = timezone.now()
-    with transaction.atomic():
-        Worker.objects.update_or_create(name=worker, defaults={"heard_at": now, "queues": queues})
-        if tokens := [run.job.token for run in runs]:
-            Job.objects.filter(state=Job.State.RUNNING, token__in=tokens).update(heard_at=now)
-
-
-def broker_answers() -> bool:
-    try:
-        with app.connection_for_write() as broker:
-            broker.ensure_connection(max_retries=0)
-    except Exception:  # each broker raises its own kinds
-        return False
-    return True
-
-
-def live_queues() -> set[str]:
-    alive = Worker.objects.filter(heard_at__gt=timezone.now() - 4 * BEAT).values_list("queues", flat=True)
-    return {queue for queues in alive for queue in queues.split(",")}
-
-
-def lack_a_worker(kinds: Iterable[str]) -> bool:
-    needed = {QUEUE_OF[kind] for kind in kinds}
-    return bool(needed and needed - live_queues())
-
-
-def sweep(queues: Iterable[str] = QUEUES, resend_all: bool = False) -> None:
-    """Requeue the jobs whose worker died, and resend those whose message may have been lost."""
-    now = timezone.now()
-    own = Job.objects.filter(kind__in=[kind for queue in queues for kind in QUEUES[queue]])
-    dead = own.filter(state=Job.State.RUNNING, heard_at__lt=now - STALE)
-    message = "The worker stopped each time that it ran this. Check its memory and its log, then try again."
-    for job in dead.all():
-        with transaction.atomic():
-            if job.attempts < MAX_ATTEMPTS:
-                logger.warning("Job %s (%s) has lost its worker, and is queued again.", job.pk, job.kind)
-                stage = "Starting again, because its worker stopped"
-                if dead.filter(pk=job.pk).update(state=Job.State.QUEUED, token=None, stage=stage, heard_at=now):
-                    transaction.on_commit(partial(_send, job))
-            elif dead.filter(pk=job.pk).update(state=Job.State.FAILED, token=None, message=message):
-                _follow_up(job, Job.State.FAILED, message)
-    # While one of its kind runs, a job is only waiting for its turn.
-    ahead = Job.objects.filter(state=Job.State.RUNNING, project=OuterRef("project"), kind=OuterRef("kind"))
-    waiting = own.filter(~Exists(ahead), state=Job.State.QUEUED, heard_at__lte=now if resend_all else now - STALE)
-    if lost := list(waiting.order_by("heard_at", "pk")[:1000]):
-        waiting.filter(pk__in=[job.pk for job in lost]).update(heard_at=now)
-        _send(*lost)
 
 
 def recent_failure(project: Project, kind: str, within: timedelta) -> Job | None:

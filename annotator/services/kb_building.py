@@ -9,14 +9,16 @@ from django.db.models import Exists, F, OuterRef
 from django.template.defaultfilters import pluralize
 
 from annotator.models import AddedEntity, Job, KnowledgeBase, NilCluster, Project, Upload
-from annotator.services import borrowing, jobs, knowledge, labels, layers, upkeep, uploads
-from annotator.services.reading import reader_for
+from annotator.services import borrowing, jobs, knowledge, layers, upkeep, uploads
+from annotator.services.batching import chunks
+from annotator.services.reading import readers_for
 from edl_core import kb as engine
 from edl_core.errors import EdlError
 from edl_core.formats import Report, mediawiki
 from edl_core.kb.entity import alias_language
 from edl_core.linking import Linker, name_of
 from edl_core.pipeline.silver import is_wikipedia
+from edl_core.text import NIL
 
 OFFER = 0.5
 """A cluster is offered an entity that has this probability."""
@@ -63,7 +65,7 @@ def _build(run: jobs.Run, upload: Upload) -> None:
     with run.publishing():
         row.save()
         uploads.mark_imported(upload)
-        run.remember(params={"kb": row.pk}, problems=jobs.listed(report))
+        run.remember(params={"kb": row.pk}, problems=report.listed())
 
 
 def _carry_links(
@@ -73,7 +75,7 @@ def _carry_links(
     run.progress("Carrying links over", 0, 0)
     project = run.project
     in_use = set(
-        project.mentions.exclude(link="").exclude(link__startswith="NIL").values_list("link", flat=True).distinct()
+        project.mentions.exclude(link="").exclude(link__startswith=NIL).values_list("link", flat=True).distinct()
     )
     in_use |= set(project.added.values_list("link", flat=True))
     was, now = old.get(in_use), new.get(in_use)
@@ -88,14 +90,14 @@ def _carry_links(
         if link not in now
     ]
     # Until the switch, a mention that has moved shows only its id. A second run finds it in the new KB.
-    for chunk in labels.chunks(moves, 50):
+    for chunk in chunks(moves, 50):
         with run.publishing():
             layers.mark_changed(project.layers.filter(pk__in=project.mentions.filter(link__in=chunk).values("layer")))
             for link in chunk:
                 project.mentions.filter(link=link).update(link=moves[link])
     with run.publishing():
         AddedEntity.objects.bulk_create(lost, ignore_conflicts=True)
-        for chunk in labels.chunks(now):
+        for chunk in chunks(now):
             project.added.filter(link__in=chunk).delete()
         project.clusters.exclude(offer="").update(offer="")
         Project.objects.filter(pk=project.pk).update(kb=chosen)
@@ -107,16 +109,14 @@ def _carry_links(
 def _offer(run: jobs.Run, kb: engine.KnowledgeBase) -> int:
     project, linker = run.project, Linker(kb)
     used = project.clusters.filter(Exists(project.mentions.filter(link=OuterRef("link"))))
-    clusters, readers, offered = list(used.exclude(kb_version=kb.version)), {}, 0
+    clusters, readers, offered = list(used.exclude(kb_version=kb.version)), readers_for(project), 0
     for done, cluster in enumerate(clusters):
         run.progress("Looking for the NIL clusters in it", done, len(clusters))
         own = project.mentions.filter(link=cluster.link).select_related("layer__document__content")
         for mention in own.order_by(F("start") - F("end"))[:1]:
             document = mention.layer.document
-            if document.lang not in readers:
-                readers[document.lang] = reader_for(project, document.lang)
             name = name_of(
-                document.text[mention.start : mention.end], mention.type, readers[document.lang], mention.translation
+                document.text[mention.start : mention.end], mention.type, readers(document.lang), mention.translation
             )
             for entity, probability in linker.rank(name).candidates[:1]:
                 if probability >= OFFER:

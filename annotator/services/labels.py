@@ -1,26 +1,18 @@
 """What the team has said of names, finished or not, as an aid for other documents. Gold documents say nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import Collection
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotator.models import Document, Mention, Project
+from annotator.services.batching import chunks
 from edl_core import text
 from edl_core.tagging.team import TeamNames, Verdict
 from edl_core.text.bio import label
 
-T = TypeVar("T")
 RECENT = 3000
-
-
-def chunks(items: Iterable[T], size: int = 900) -> Iterator[list[T]]:
-    """Short enough for one query's parameters."""
-    rest = iter(items)
-    while chunk := list(islice(rest, size)):
-        yield chunk
 
 
 def _telling(without: Document | None) -> Q:

@@ -9,14 +9,14 @@ from django.utils import timezone
 
 from annotator.models import Document, Job, Layer, Mention
 from annotator.services import jobs, links, queue, training, upkeep
-from edl_core.text import phrase_key
+from edl_core.text import MAX_NAME_CHARACTERS, phrase_key
 
 HISTORY = 200
 """How many gestures can be undone after a reload."""
 
 
 def span_key(text: str) -> str:
-    return phrase_key(text)[:300]
+    return phrase_key(text[:MAX_NAME_CHARACTERS])[:300]
 
 
 def touch(documents: Iterable[int] | QuerySet) -> None:

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef
 
 from annotator.models import Document, Project
 from annotator.services import clusters, knowledge, labels
+from annotator.services.batching import chunks
 from annotator.services.reading import reader_for
 from edl_core.errors import EdlError
 from edl_core.kb import Entity
@@ -37,13 +38,13 @@ def _linker(project: Project, confirmed: Mapping[str, Counter[str]], is_blind: b
 def describe(project: Project, links: Iterable[str | None]) -> dict[str, dict[str, str]]:
     """A name and a description for each link that has them."""
     wanted, described = {link for link in links if link}, {}
-    for chunk in labels.chunks(link for link in wanted if is_nil(link)):
+    for chunk in chunks(link for link in wanted if is_nil(link)):
         for link, name, type in project.clusters.filter(link__in=chunk).values_list("link", "name", "type"):
             described[link] = {"name": name, "type": type, "description": f"Not in the knowledge base ({link})"}
     if ids := {link for link in wanted if not is_nil(link)}:
         kb = knowledge.kb_if_built(project)
         described |= {id: _entity(entity) for id, entity in (kb.get(ids) if kb else {}).items()}
-        for chunk in labels.chunks(ids - described.keys()):
+        for chunk in chunks(ids - described.keys()):
             described |= {e.id: _entity(e) for e in knowledge.as_entities(project.added.filter(link__in=chunk))}
     return described
 

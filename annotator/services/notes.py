@@ -7,9 +7,8 @@ from django.db.models import F, Q, QuerySet
 from annotator.models import Note, Project
 from annotator.services import upkeep
 from edl_core.errors import EdlError
+from edl_core.reading.notes import DESIGNATORS
 from edl_core.text import phrase_key
-
-DESIGNATORS = ("before", "after")
 
 
 def listing(project: Project, q: str = "") -> QuerySet[Note]:

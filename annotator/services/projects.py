@@ -9,7 +9,7 @@ from django.core.files import File
 from django.db import transaction
 
 from annotator.models import Content, Job, Membership, Order, Project, Role, Upload
-from annotator.services import choosing, jobs, types, upkeep, uploads
+from annotator.services import assigning, jobs, types, upkeep, uploads
 from edl_core.errors import EdlError
 from edl_core.pretrained import is_hub_name
 from edl_core.text import language_code
@@ -50,7 +50,7 @@ def update_project(project: Project, **fields: Any) -> Project:
         )
         jobs.enqueue(Job.Kind.TRANSLATE, project)
     if "blind_percent" in changed:
-        choosing.spread_blindness(project, project.documents.all())
+        assigning.spread_blindness(project, project.documents.all())
     if changed & set(QUEUE_SETTINGS):
         jobs.enqueue(Job.Kind.RANK, project)
     if changed & {"types", "drops_affixes"}:

@@ -18,8 +18,9 @@ from django.db import DataError, IntegrityError
 from django.db.models import DateTimeField, Model
 
 from annotator import models
-from annotator.services import jobs, labels, projects, queue, team, training, uploads
+from annotator.services import jobs, projects, queue, team, training, uploads
 from annotator.services.archiving import FORMAT, MANIFEST, SETTINGS, TABLES, Table
+from annotator.services.batching import chunks
 from edl_core.files import whole_folder
 from edl_core.formats import Source
 from edl_core.formats.bundle import check_zip, open_member
@@ -75,9 +76,7 @@ def _restore(run: jobs.Run, upload: models.Upload, archive: zipfile.ZipFile, sou
     projects.check(project)
     ids: Ids = defaultdict(dict, {models.Project: defaultdict(lambda: project.pk)})
     for table in TABLES:
-        for chunk in labels.chunks(
-            _records(archive, source, table.file_name), 100 if table.model is models.Content else 900
-        ):
+        for chunk in chunks(_records(archive, source, table.file_name), 100 if table.model is models.Content else 900):
             run.progress(f"Restoring {table.model._meta.verbose_name_plural}", 0, 0)
             _save(run, table, chunk, ids, upload.author)
     run.progress("Unpacking models and the knowledge base", 0, 0)

@@ -1,4 +1,4 @@
-"""Asking for a score against the gold set. The job is in checking.py."""
+"""Asking for a score against the gold set. The job is in scoring.py."""
 
 from typing import Any
 

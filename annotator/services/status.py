@@ -1,6 +1,5 @@
 """Tells people what the engine and the jobs are doing."""
 
-import logging
 import time
 from datetime import timedelta
 from functools import lru_cache
@@ -11,13 +10,11 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 
 from annotator.models import Job, Project
-from annotator.services import jobs, upkeep
+from annotator.services import jobs, upkeep, workers
 from edl_core.pretrained import encoder_setting
 
 _AIDS = (Job.Kind.IMPORT, Job.Kind.STUDY, Job.Kind.SUGGEST, Job.Kind.PRIME, Job.Kind.TRANSLATE, Job.Kind.TRAIN)
 _UNSEEN = (Job.Kind.TALLY, Job.Kind.TAG, Job.Kind.PREVIEW, Job.Kind.CHUNK)
-
-logger = logging.getLogger(__name__)
 
 
 def active_jobs(project: Project) -> QuerySet[Job]:
@@ -33,7 +30,7 @@ def engine_status(
     def status(label: str, detail: str = "", is_warning: bool = False) -> dict[str, Any]:
         return {"label": label, "detail": detail, "warning": is_warning, "busy": not (is_glossed and has_suggestions)}
 
-    if jobs.lack_a_worker(active):
+    if workers.lack_a_worker(active):
         return status(
             "No worker is running",
             "Glosses and suggestions wait until one starts. Edits are still saved.",
@@ -80,16 +77,6 @@ def recent_engine_status(project: Project, *facts: bool) -> dict[str, Any]:
 @lru_cache(maxsize=256)
 def _status_at(tick: int, knowledge: int, project: Project, *facts: bool) -> dict[str, Any]:
     return engine_status(project, *facts)
-
-
-def outage(error: Exception) -> str:
-    """For a request that the database or the data folder failed. The details go only to the log."""
-    logger.error("A request failed: %s", error)
-    if "full" in str(error) or "No space" in str(error):
-        return (
-            "The server’s disk is full. Nothing that was saved is lost. Ask whoever runs the server to free some space."
-        )
-    return "The server cannot reach its database or its data folder just now. Nothing that was saved is lost."
 
 
 def jobs_to_show(project: Project, kind: str = "") -> list[Job]:

@@ -3,12 +3,11 @@
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache, partial
 
 from annotator.models import Document, Job, LexiconEntry, Project, Upload
-from annotator.services import jobs, knowledge, labels, training, upkeep
-from annotator.services.reading import glossary_of, index_path, reader_for
-from annotator.services.work import in_batches
+from annotator.services import jobs, knowledge, training, upkeep
+from annotator.services.batching import chunks, in_batches
+from annotator.services.reading import glossary_of, index_path, readers_for
 from edl_core import reading
 from edl_core.formats import Entry
 from edl_core.pipeline.survey import survey
@@ -52,12 +51,12 @@ def _study(run: jobs.Run, last: int) -> None:
 def run_survey(run: jobs.Run) -> None:
     project, name = run.project, f"{uuid.uuid4().hex}.sqlite3"
     documents = ((row.pk, row.as_text()) for row in in_batches(project.documents.all()))
-    found = survey(documents, cache(partial(reader_for, project)), index_path(project, name), run.progress)
+    found = survey(documents, readers_for(project), index_path(project, name), run.progress)
     changed: defaultdict[tuple[int | None, int | None], list[int]] = defaultdict(list)
     for pk, *held in project.documents.values_list("pk", "topic", "duplicate_of"):
         if held != [*(now := (found.topics.get(pk), found.originals.get(pk)))]:
             changed[now].append(pk)
-    for batch in labels.chunks(((*now, ids) for now, own in changed.items() for ids in labels.chunks(own)), 10):
+    for batch in chunks(((*now, ids) for now, own in changed.items() for ids in chunks(own)), 10):
         with run.publishing():
             for topic, original, ids in batch:
                 first = project.documents.filter(pk=original).first() if original else None  # it may have been deleted

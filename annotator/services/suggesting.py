@@ -1,11 +1,11 @@
-"""The jobs that prepare documents: suggestions, the day-zero tagger, translations. They need torch."""
+"""The jobs that suggest names and links, and prepare the day-zero tagger for that. They need torch."""
 
 from dataclasses import replace
 from typing import Any
 
 from django.db.models import Count
 
-from annotator.models import Content, Document, Mention, Proposal, Suggestions
+from annotator.models import Document, Mention, Proposal, Suggestions
 from annotator.services import clusters, jobs, links, queue, upkeep
 from annotator.services.engine import Engine
 from edl_core import text
@@ -14,7 +14,6 @@ from edl_core.pipeline.link import link
 from edl_core.pipeline.suggest import uncertainty
 from edl_core.pretrained import encoder_setting
 from edl_core.pretrained.encoder import get_encoder
-from edl_core.pretrained.translator import get_translator
 from edl_core.tagging import priming
 
 MAX_REFRESHED = 3 * upkeep.FRESH_AHEAD
@@ -89,14 +88,3 @@ def _suggest(run: jobs.Run, engine: Engine, row: Document, knowledge: int) -> No
 def _record(mention: text.Mention, model: int | None) -> dict[str, Any]:
     fields = ("start", "end", "type", "mention_type", "translation", "confidence", "reasons")
     return {name: getattr(mention, name) for name in fields} | {"link": mention.kb_id, "model": model}
-
-
-def run_translate(run: jobs.Run) -> None:
-    run.progress("Loading the translation model", 0, 0)
-    while (name := (project := run.project).translation_model) and (document := upkeep.next_to_translate(project)):
-        translator = get_translator(name)
-        sentences = [document.text[start:end] for start, end in document.sentence_spans()]
-        english = translator.translate(sentences, document.lang, run.progress)
-        with run.publishing():
-            wanted = Content.objects.filter(document=document, document__project__translation_model=name)
-            wanted.update(machine_translation=english)

@@ -1,8 +1,8 @@
 """The jobs that run the engine for somebody outside the room: on a chunk of the corpus, or on raw text."""
 
-from annotator.services import exports, jobs, labels
+from annotator.services import exports, jobs
+from annotator.services.batching import batches, chunks
 from annotator.services.engine import Engine
-from annotator.services.work import batches
 from edl_core import formats, text
 from edl_core.formats.jsonl import as_record
 
@@ -13,7 +13,7 @@ def run_chunk(run: jobs.Run) -> None:
     project.live_model = project.models.filter(number=params["model"]).first()
     engine, found = Engine(project, run.progress, is_fixed=True), list[text.Document]()
     for batch in batches(project.documents.filter(pk__range=params["documents"])):
-        for chunk in labels.chunks(batch, 20):
+        for chunk in chunks(batch, 20):
             run.progress("Tagging", len(found), exports.CHUNK)
             found += (document for document, _ in engine.find([row.as_text() for row in chunk]))
     formats.write_documents(engine.link(found), exports.chunk_path(run.job))

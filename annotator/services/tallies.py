@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from annotator.models import Document, Edit, Job, Project, Summary, Tally
 from annotator.services import corpus, jobs, upkeep
-from annotator.services.work import Work, Worked, batches, work_on
+from annotator.services.batching import batches
+from annotator.services.work import Work, Worked, work_on
 from edl_core.curation.agreement import compare
 from edl_core.curation.vote import PASSIVE
 

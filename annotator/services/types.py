@@ -8,6 +8,7 @@ from django.db import transaction
 from annotator.models import Project, Suggestions
 from annotator.services import layers, training, upkeep
 from edl_core.errors import EdlError
+from edl_core.reading.notes import DESIGNATORS
 
 MAX_TYPES = 30
 KEYS = "1234567890BCIOPTYZ"
@@ -58,7 +59,7 @@ def rename(project: Project, old: str, new: str) -> None:
     layers.mark_changed(project.layers.filter(pk__in=project.mentions.filter(type=old).values("layer")))
     for rows in (project.mentions, project.clusters, project.added):
         rows.filter(type=old).update(type=new)
-    project.notes.filter(kind__in=["before", "after"], value=old).update(value=new)
+    project.notes.filter(kind__in=DESIGNATORS, value=old).update(value=new)
     project.findings.all().delete()
     Suggestions.objects.filter(document__project=project).delete()
     upkeep.learned_something(project)

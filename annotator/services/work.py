@@ -11,11 +11,10 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from annotator.models import Document, Layer, Mention, Rejection, Review
+from annotator.services.batching import batches
 from edl_core import text
 from edl_core.curation.vote import Outcome, vote
 from edl_core.text.bio import token_range
-
-BATCH = 100
 
 
 class Work(NamedTuple):
@@ -76,18 +75,6 @@ class Worked:
             rejected=tuple(sorted({r for r in rejected if self.sentence_at(r[0]) in kept} - {m.span for m in own})),
             reviewed=_joined(self.bare, kept),
         )
-
-
-def batches(documents: QuerySet[Document], newest_first: bool = False) -> Iterator[list[Document]]:
-    """With their text, and no cursor left open: on SQLite one would block this connection's own writes."""
-    ordered = rest = documents.select_related("content").order_by("-pk" if newest_first else "pk")
-    while batch := list(rest[:BATCH]):
-        yield batch
-        rest = ordered.filter(pk__lt=batch[-1].pk) if newest_first else ordered.filter(pk__gt=batch[-1].pk)
-
-
-def in_batches(documents: QuerySet[Document]) -> Iterator[Document]:
-    return (document for batch in batches(documents) for document in batch)
 
 
 def with_work(documents: QuerySet[Document], newest_first: bool = False) -> Iterator[Worked]:

@@ -4,11 +4,12 @@ from typing import Any, cast
 from django.contrib.auth.models import User
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.serializers import Serializer
 
 from annotator.models import Job, Project, Role
-from annotator.services import access, jobs, questions
+from annotator.services import access, questions, workers
 from edl_core.errors import EdlError
 
 PAGE_SIZE = 50
@@ -65,9 +66,14 @@ def live_page(
     request: HttpRequest, template: str, project: Project, shown: list[Job], *watched: object, **context: object
 ) -> HttpResponse:
     """A page that polls while it is open. It is sent again only when its jobs, or what is `watched`, have moved."""
-    no_worker = jobs.lack_a_worker(job.kind for job in shown if job.is_active)
+    no_worker = workers.lack_a_worker(job.kind for job in shown if job.is_active)
     facts = [(job.pk, job.state, job.stage, job.done) for job in shown], no_worker, watched
     stamp = hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
     if request.GET.get("stamp") == stamp:
         return HttpResponse(status=204)
     return project_page(request, template, project, jobs=shown, no_worker=no_worker, stamp=stamp, **context)
+
+
+def go_back(request: HttpRequest) -> HttpResponse:
+    back = request.headers.get("Referer", "")
+    return redirect(back if url_has_allowed_host_and_scheme(back, {request.get_host()}) else "home")

@@ -1,47 +1,12 @@
 from django.contrib import messages
 from django.db.models import Count, Prefetch, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
-from annotator.models import ADJUDICATED, Document, Layer, Order, Project, Role
-from annotator.services import access, choosing, inputs, projects, queue, room, team
-from annotator.views.base import asked, page_of, posted, project_page, user_of
-from annotator.views.middleware import go_back
+from annotator.models import Document, Layer, Order, Project, Role
+from annotator.services import access, assigning, choosing, inputs, projects, queue, team
+from annotator.views.base import asked, go_back, page_of, posted, project_page, user_of
 from edl_core.errors import EdlError
-from edl_core.text.languages import short_code
-
-
-@require_POST
-def next_document(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.get_project(request.user, pk)
-    document = queue.next_document(user_of(request), project)
-    if document is None and not project.documents.exists():
-        messages.info(request, "There are no documents yet. If some are being imported, try again in a moment.")
-    elif document is None:
-        messages.success(request, "No document is waiting: each one is finished, or somebody is working on it.")
-    return redirect(document or project)
-
-
-@never_cache
-def room_page(request: HttpRequest, pk: int) -> HttpResponse:
-    document, of = access.get_row(Document, request.user, pk), asked(inputs.OfLayer, request)["of"]
-    of = None if of == user_of(request).username else of
-    data = room.state(document, access.get_layer(request.user, document, of), {}, of) | {
-        "document": document.pk,
-        "project": document.project_id,
-        "lang": document.lang,
-        "html_lang": short_code(document.lang),
-        "of": of,
-        "is_adjudicating": of == ADJUDICATED,
-        "is_blind": document.is_blind and of is None,
-    }
-    others = document.layers.exclude(name=of or user_of(request).username).filter(revision__gt=0)
-    has_others = access.sees_all(request.user, document.project) and others.exists()
-    told = {"document": document, "project": document.project, "of": of, "has_others": has_others}
-    return render(request, "room/room.html", told | {"data": data})
 
 
 def document_list(request: HttpRequest, pk: int) -> HttpResponse:
@@ -63,7 +28,7 @@ def document_list(request: HttpRequest, pk: int) -> HttpResponse:
         page=page,
         rows=[(row, labels.get(row.topic if row.topic is not None else -1, "")) for row in rows],
         states=choosing.STATES,
-        actions=choosing.ACTIONS,
+        actions=assigning.ACTIONS,
         members=lambda: team.usernames(project),
         presets=sorted(project.presets.items()),
         **wanted,
@@ -78,7 +43,7 @@ def _act(request: HttpRequest, project: Project, matching: QuerySet[Document] | 
         )
     if not given["ids"]:
         raise EdlError("Tick some documents first.")
-    count, asked_for = choosing.act(project, **given), len(given["ids"])
+    count, asked_for = assigning.act(project, **given), len(given["ids"])
     note = " Blindness cannot change once somebody has a document." * (given["action"] in ("blind", "sighted"))
     note += " Work that is begun cannot be taken back." * (given["action"] == "unassign")
     messages.success(request, f"Done: {count:,} change{pluralize(count)}.{note if count < asked_for else ''}")

@@ -1,6 +1,5 @@
-"""The entities in use with their mentions, and the project's knowledge base."""
+"""The entities in use, with their mentions."""
 
-from functools import cache
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -8,14 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from annotator.models import Job, Role, Upload
-from annotator.services import access, entities, inputs, knowledge, links, status, uploads
+from annotator.services import access, clusters, entities, inputs, links
 from annotator.services.lines import line_around
-from annotator.services.reading import reader_for
-from annotator.views.base import asked, live_page, number, page_of, posted, project_page, user_of
-from annotator.views.middleware import go_back
+from annotator.services.reading import reader_for, readers_for
+from annotator.views.base import asked, go_back, number, page_of, posted, project_page, user_of
 from edl_core.errors import EdlError
-from edl_core.kb.sources.names import wikidata_query
 from edl_core.text import is_nil
 
 
@@ -48,7 +44,7 @@ def entity(request: HttpRequest, pk: int) -> HttpResponse:
         return go_back(request)
     if request.method == "POST":
         given = posted(inputs.Move, request)
-        if given["to"] == "NIL+" and not given["only"] and is_nil(given["link"]):
+        if given["to"] == clusters.NEW and not given["only"] and is_nil(given["link"]):
             raise EdlError("Tick the mentions that are somebody or something else, and then split them off.")
         done = entities.move(project, user, **given)
         messages.success(request, f"{done.label}. The list of entities can undo it.")
@@ -60,7 +56,7 @@ def entity(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "parts/targets.html", {"found": found, "q": q})
     page, reader = (
         page_of(request, entities.mentions_of(project, user, link), 30),
-        cache(lambda lang: reader_for(project, lang)),
+        readers_for(project),
     )
     if not link or not page.object_list:
         return redirect("entities", pk)
@@ -69,28 +65,3 @@ def entity(request: HttpRequest, pk: int) -> HttpResponse:
     can_name = is_nil(link) or project.added.filter(link=link).exists()
     told = {"about": about, "is_nil": is_nil(link), "can_name": can_name, "tab_name": "entities"}
     return project_page(request, "entity", project, page=page, rows=rows, **told)
-
-
-def knowledge_base(request: HttpRequest, pk: int) -> HttpResponse:
-    project, user = access.get_project(request.user, pk, Role.LEAD), user_of(request)
-    if request.method == "POST":
-        if request.FILES:
-            languages = [own for own in request.POST.get("languages", "").split(",") if own.strip()]
-            given = posted(inputs.NewKnowledgeBase, request, languages=languages)
-            uploads.receive(project, user, Upload.Kind.KB, **given)
-        elif number(request, "delete"):
-            knowledge.delete(user, number(request, "delete"))
-        elif "kb" in request.POST:
-            knowledge.request_switch(project, user, number(request, "kb") or None)
-        return redirect("kb", pk)
-    return live_page(
-        request,
-        "kb",
-        project,
-        status.jobs_to_show(project, Job.Kind.KB),
-        project.kb_id,
-        kb=lambda: knowledge.kb_if_built(project),
-        added=project.added.count,
-        page=page_of(request, knowledge.available_to(user).exclude(pk=project.kb_id or 0), 10),
-        query=wikidata_query(project.lang),
-    )

@@ -7,7 +7,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from annotator.services import jobs
+from annotator.services import jobs, workers
 
 MIN_FREE_BYTES = 200_000_000
 
@@ -29,8 +29,8 @@ def web(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def everything(request: HttpRequest) -> HttpResponse:
-    checks = {"database": _has_database(), "broker": jobs.broker_answers()}
+    checks = {"database": _has_database(), "broker": workers.broker_answers()}
     checks["disk"] = shutil.disk_usage(settings.DATA_FOLDER).free > MIN_FREE_BYTES
-    alive = jobs.live_queues() if checks["database"] else set()
+    alive = workers.live_queues() if checks["database"] else set()
     checks |= {f"{queue} worker": queue in alive for queue in jobs.QUEUES}
     return JsonResponse(checks, status=200 if all(checks.values()) else 503)

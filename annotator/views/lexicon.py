@@ -6,8 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from annotator.models import LexiconEntry
 from annotator.services import access, concordance, inputs, notes
 from annotator.services.reading import reader_for
-from annotator.views.base import PAGE_SIZE, asked, page_of, posted, project_page, user_of
-from annotator.views.middleware import go_back
+from annotator.views.base import PAGE_SIZE, asked, go_back, page_of, posted, project_page, user_of
 from edl_core.formats import table
 from edl_core.reading.notes import NOTE_KINDS
 

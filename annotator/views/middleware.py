@@ -4,12 +4,11 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
-from annotator.services import status
+from annotator.services import outages
+from annotator.views.base import go_back
 from edl_core.errors import EdlError
 
 POLICY = (
@@ -33,8 +32,8 @@ class PageMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, OperationalError | InterfaceError | OSError):
-            return server_error(request, status.outage(error))
+        if isinstance(error, outages.FAULTS):
+            return server_error(request, outages.explain(error))
         if not isinstance(error, EdlError):
             return None
         if request.method != "POST":
@@ -46,10 +45,5 @@ class PageMiddleware:
 def server_error(request: HttpRequest, message: str = "") -> HttpResponse:
     """It needs no database, and so shows nobody as signed in."""
     if not message and isinstance(error := sys.exception(), OperationalError | InterfaceError):
-        message = status.outage(error)
+        message = outages.explain(error)
     return HttpResponse(render_to_string("500.html", {"message": message}), status=503 if message else 500)
-
-
-def go_back(request: HttpRequest) -> HttpResponse:
-    back = request.headers.get("Referer", "")
-    return redirect(back if url_has_allowed_host_and_scheme(back, {request.get_host()}) else "home")

@@ -7,9 +7,8 @@ from django.views.decorators.http import require_POST
 
 from annotator.models import Job, Role
 from annotator.services import access, deleting, inputs, jobs, projects, status, tallies, types, uploads
-from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
+from annotator.views.base import asked, go_back, live_page, page_of, posted, project_page, user_of
 from annotator.views.forms import NewProjectForm, SettingsForm
-from annotator.views.middleware import go_back
 from edl_core.errors import EdlError
 from edl_core.text.languages import common_language_names
 

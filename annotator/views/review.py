@@ -1,7 +1,5 @@
 """The adjudicators' pages: disputes, consistency and questions."""
 
-from functools import cache
-
 from django.contrib import messages
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
@@ -10,9 +8,8 @@ from django.shortcuts import get_object_or_404, redirect
 from annotator.models import ADJUDICATED, Finding, Job, Layer, Role
 from annotator.services import access, adjudication, consistency, inputs, links, questions, status, tallies
 from annotator.services.lines import line_around
-from annotator.services.reading import reader_for
-from annotator.views.base import asked, live_page, number, page_of, posted, project_page, user_of
-from annotator.views.middleware import go_back
+from annotator.services.reading import readers_for
+from annotator.views.base import asked, go_back, live_page, number, page_of, posted, project_page, user_of
 
 
 def disputes(request: HttpRequest, pk: int) -> HttpResponse:
@@ -41,7 +38,7 @@ def findings(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             consistency.request_check(project, user_of(request))
         return go_back(request)
-    wanted, reader = asked(inputs.FindingFilter, request), cache(lambda lang: reader_for(project, lang))
+    wanted, reader = asked(inputs.FindingFilter, request), readers_for(project)
     page = page_of(request, consistency.findings(project, **wanted), 20)
 
     def rows() -> list[tuple[Finding, dict[str, object], list[str]]]:

@@ -124,7 +124,7 @@ def tag(
     documents = shared.documents_in(source, from_)
     shared.need_language(documents, lang)
 
-    from edl_core.pipeline.learn import tagged
+    from edl_core.pipeline.tag import tagged
     from edl_core.pretrained.hub import Unavailable
     from edl_core.tagging.priming import primed
     from edl_core.tagging.tagger import Tagger

@@ -3,11 +3,9 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from edl_core.errors import InputError
 from edl_core.formats import (
     brat,
     conll,
@@ -83,15 +81,6 @@ def detect(source: Source) -> str:
     return "table" if source.extension in (".tsv", ".tab", ".csv") else "text"
 
 
-@contextmanager
-def _reported(source: Source) -> Iterator[None]:
-    """One bad file does not stop the others."""
-    try:
-        yield
-    except InputError as error:
-        source.report.errors.add(str(error))
-
-
 def _path(source: Source) -> PurePath:
     return bare_name(source.name)
 
@@ -110,7 +99,7 @@ class Files:
         annotated = {s.stem for s in sources if s.extension == ".anno"}
         tokenized = {_key(s.stem) for s in sources if s.extension == ".xml"}
         for source in sources:
-            with _reported(source):
+            with source.reporting():
                 if source.name.endswith(".rsd.txt") and _key(source.stem) in tokenized:
                     found = "rsd"
                 elif _path(source).name in annotated:
@@ -135,7 +124,7 @@ class Files:
         """The dictionary and the glosses that come with Dragonfly's documents."""
         for format, read in (("dictionary", lexicon.read_lexicon), ("dragonfly", dragonfly.glosses)):
             for source in self.by_format[format]:
-                with _reported(source):
+                with source.reporting():
                     yield from read(source)
 
     def documents(self, elsewhere: Callable[[str], Document | None] = lambda name: None) -> Iterator[Document]:
@@ -146,7 +135,7 @@ class Files:
         marks: defaultdict[str, list[Mark]] = defaultdict(list)
         for format, read in (("laf", lorelei.marks), ("tac", tac.marks)):
             for source in self.by_format[format]:
-                with _reported(source):
+                with source.reporting():
                     for name, own in read(source).items():
                         marks[_key(name)] += own
         seen: dict[str, bytes] = {}
@@ -172,7 +161,7 @@ class Files:
         annotated = {source.stem for source in self.by_format["anno"]}  # an .anno file has the words too
         for format in [name for name in READERS if name != "tac"]:
             for source in (own for own in self.by_format[format] if _path(own).name not in annotated):
-                with _reported(source):
+                with source.reporting():
                     if format == "table":
                         documents = spreadsheet.read(source, self.column)
                     elif format == "ltf":
@@ -185,7 +174,7 @@ class Files:
                             document = replace(attach(document, brat.marks(ann)), annotator=who)
                         yield source, _translated(document, english.get(_path(source).name))
         for source in self.by_format["anno"]:
-            with _reported(source):
+            with source.reporting():
                 for document in dragonfly.read_annotations(source, PurePath(source.stem).stem):
                     document = replace(document, annotator=_path(source).parent.name)
                     yield source, _translated(document, english.get(source.stem))

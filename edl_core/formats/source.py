@@ -46,6 +46,12 @@ class Report:
     notes: Problems = field(default_factory=Problems)
     """Repairs and guesses, with nothing lost."""
 
+    def listed(self, most: int = 100) -> list[str]:
+        """The first of the errors and notes, with a count of the rest."""
+        shown = [*self.errors, *self.notes][:most]
+        more = self.errors.total + self.notes.total - len(shown)
+        return [*shown, f"... and {more:,} more."] if more else shown
+
 
 @dataclass
 class Source:
@@ -61,11 +67,6 @@ class Source:
     @classmethod
     def open(cls, path: Path, name: str | None = None) -> Self:
         return cls(name or str(path), lambda: path.open("rb"), path.stat().st_size)
-
-    @classmethod
-    def of(cls, name: str, text: str) -> Self:
-        data = text.encode()
-        return cls(name, lambda: io.BufferedReader(io.BytesIO(data)), len(data))
 
     @property
     def stem(self) -> str:
@@ -151,6 +152,14 @@ class Source:
 
     def refuse(self, message: str, line: int | None = None) -> None:
         self.report.errors.add(str(self.error(message, line)))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """One bad file does not stop the others."""
+        try:
+            yield
+        except InputError as error:
+            self.report.errors.add(str(error))
 
 
 def bare_name(name: str) -> Path:

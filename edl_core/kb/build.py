@@ -23,7 +23,7 @@ from edl_core.text import phrase_key
 
 MAX_PAIRS = 5000
 """Of each language and script; the most popular entities' come first."""
-MAX_NAME_CHARACTERS = 150
+LONGEST_ALIAS = 150
 WELL_KNOWN = 3000
 """Aliases in no stated language are matched loosely for this many entities. Every entity's would match anything."""
 _WORDS = """
@@ -106,15 +106,15 @@ def _index(staged: sqlite3.Connection, db: sqlite3.Connection, count: int, fuzzy
 def _names(merged: staging.Merged) -> dict[str, _Name]:
     """By key, the main name first. A name in another script gets its romanization, so that it can be typed."""
     entity = merged.entity
-    given = [("eng" if is_latin(entity.name) else "", entity.name[:MAX_NAME_CHARACTERS], 0)]
+    given = [("eng" if is_latin(entity.name) else "", entity.name[:LONGEST_ALIAS], 0)]
     if not is_latin(entity.name):
-        given.append(("eng", romanizer.text(entity.name[:MAX_NAME_CHARACTERS], ""), 0))
+        given.append(("eng", romanizer.text(entity.name[:LONGEST_ALIAS], ""), 0))
     given += [(lang, alias, 0) for lang, aliases in entity.aliases.items() for alias in aliases]
     # One link in a hundred may say anything, such as "here" or "his father".
     enough = sum(uses for _, _, uses in merged.anchors) / 100
     names: dict[str, _Name] = {}
     for lang, text, uses in [*given, *(anchor for anchor in merged.anchors if anchor[2] > min(enough, 10))]:
-        if len(text) <= MAX_NAME_CHARACTERS and (key := phrase_key(text)):
+        if len(text) <= LONGEST_ALIAS and (key := phrase_key(text)):
             name = names.setdefault(key, _Name(text))
             name.langs.add(alias_language(lang))
             name.uses += uses

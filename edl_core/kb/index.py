@@ -10,7 +10,7 @@ import numpy as np
 import tantivy
 
 from edl_core.errors import EdlError
-from edl_core.files import ReadOnlyDatabase, read_manifest
+from edl_core.files import IN_LIST, ReadOnlyDatabase, read_manifest
 from edl_core.kb import schema
 from edl_core.kb.entity import Entity, Match
 from edl_core.kb.terms import Term
@@ -19,7 +19,6 @@ ALIAS = 0.96
 """An alias counts for a little less than the entity's own name."""
 
 _MAX_GRAMS = 50
-_ANY = "IN (SELECT value FROM json_each(?))"
 _ENTITY = "e.id, e.name, e.type, e.description, e.popularity"
 _FROM_NAMES = "FROM name n JOIN entity e ON e.number = n.entity"
 _NAMES = f"SELECT n.key, n.is_main, n.langs, n.uses, e.id, e.type, e.popularity {_FROM_NAMES}"
@@ -56,10 +55,10 @@ class KnowledgeBase:
     def get(self, ids: Iterable[str]) -> dict[str, Entity]:
         """By the id asked for, which may be the entity's id in another source."""
         wanted, whole = list(ids), f"{_ENTITY}, e.text, e.links"
-        rows = self._db.rows(f"SELECT e.id, {whole} FROM entity e WHERE e.id {_ANY}", wanted)
+        rows = self._db.rows(f"SELECT e.id, {whole} FROM entity e WHERE e.id {IN_LIST}", wanted)
         if len(rows) < len(wanted):
             joined = "FROM other_id o JOIN entity e ON e.number = o.entity"
-            rows += self._db.rows(f"SELECT o.id, {whole} {joined} WHERE o.id {_ANY}", wanted)
+            rows += self._db.rows(f"SELECT o.id, {whole} {joined} WHERE o.id {IN_LIST}", wanted)
         return {asked: replace(Entity(*told), links=tuple(links.split())) for asked, *told, links in rows}
 
     def other_ids(self, id: str) -> list[str]:
@@ -108,14 +107,14 @@ class KnowledgeBase:
         ]
         query = tantivy.Query.boolean_query([(tantivy.Occur.Should, term) for term in terms])
         hits = [address for _, address in self._searcher.search(query, limit, count=False).hits]
-        return self._names(f"n.rowid {_ANY}", self._searcher.fast_field_values("name", hits))
+        return self._names(f"n.rowid {IN_LIST}", self._searcher.fast_field_values("name", hits))
 
     def _names(self, where: str, *values: Any) -> list[Named]:
         return list(map(Named._make, self._db.rows(f"{_NAMES} WHERE {where}", *values)))
 
     def word_counts(self, words: Iterable[str]) -> dict[str, int]:
         """How many entities have each word in a name, if several do."""
-        return dict(self._db.rows(f"SELECT * FROM word WHERE word {_ANY}", list(words)))
+        return dict(self._db.rows(f"SELECT * FROM word WHERE word {IN_LIST}", list(words)))
 
     def pairs(self, script: str, lang: str, limit: int, own: bool) -> list[tuple[str, str, str]]:
         """(language, name, English name) in a script: in this language, or else in the others."""
@@ -124,5 +123,5 @@ class KnowledgeBase:
         return self._db.rows(sql, script, lang, limit)
 
     def terms(self, words: Iterable[str]) -> dict[str, Term]:
-        rows = self._db.rows(f"SELECT * FROM term WHERE word {_ANY}", list(words))
+        rows = self._db.rows(f"SELECT * FROM term WHERE word {IN_LIST}", list(words))
         return {word: Term(rarity, np.frombuffer(vector, dtype=np.float32)) for word, rarity, vector in rows}

@@ -14,6 +14,7 @@ from edl_core.files import home
 from edl_core.kb import schema
 from edl_core.kb.build import build_kb
 from edl_core.kb.entity import Entity
+from edl_core.kb.ids import geonames_id
 from edl_core.kb.index import KnowledgeBase
 from edl_core.kb.sources.geonames import CAPITAL_WEIGHT, COUNTRY_WEIGHT, PROVINCE_POPULATION, written_aliases
 from edl_core.progress import Progress, quiet
@@ -50,17 +51,24 @@ def places() -> Iterator[Entity]:
     for continent in continents.values():
         aliases = {"und": [alias["name"] for alias in continent["alternateNames"] if alias.get("lang") != "link"]}
         popularity = continent["population"] * COUNTRY_WEIGHT
-        yield Entity(f"G{continent['geonameId']}", continent["name"], "LOC", "Continent", popularity, aliases=aliases)
+        yield Entity(
+            geonames_id(continent["geonameId"]), continent["name"], "LOC", "Continent", popularity, aliases=aliases
+        )
 
     names = _country_names()
     for code, country in countries.items():
         description = f"Country or territory in {continents[country['continentcode']]['name']}"
         popularity = country["population"] * COUNTRY_WEIGHT
         yield Entity(
-            f"G{country['geonameid']}", country["name"].strip(), "GPE", description, popularity, aliases=names[code]
+            geonames_id(country["geonameid"]),
+            country["name"].strip(),
+            "GPE",
+            description,
+            popularity,
+            aliases=names[code],
         )
 
-    states = {f"US-{code}": f"G{state['geonameid']}" for code, state in geonames.get_us_states().items()}
+    states = {f"US-{code}": geonames_id(state["geonameid"]) for code, state in geonames.get_us_states().items()}
     for part in pycountry.subdivisions:
         description = f"{part.type} in {countries[part.country_code]['name']}"
         popularity = _US_STATE_POPULATION if part.code in states else PROVINCE_POPULATION
@@ -71,7 +79,7 @@ def places() -> Iterator[Entity]:
             "GPE",
             description,
             popularity,
-            links=(f"G{countries[part.country_code]['geonameid']}",),
+            links=(geonames_id(countries[part.country_code]["geonameid"]),),
         )
 
     for city in geonames.get_cities().values():
@@ -79,8 +87,8 @@ def places() -> Iterator[Entity]:
         is_capital = city["name"] == country["capital"].strip()
         description = f"{'Capital of' if is_capital else 'City in'} {country['name']}, {city['population']:,} people"
         popularity = city["population"] * (CAPITAL_WEIGHT if is_capital else 1)
-        aliases, links = {"und": written_aliases(city["alternatenames"])}, (f"G{country['geonameid']}",)
-        yield Entity(f"G{city['geonameid']}", city["name"], "GPE", description, popularity, "", links, aliases)
+        aliases, links = {"und": written_aliases(city["alternatenames"])}, (geonames_id(country["geonameid"]),)
+        yield Entity(geonames_id(city["geonameid"]), city["name"], "GPE", description, popularity, "", links, aliases)
 
 
 def _country_names() -> defaultdict[str, dict[str, list[str]]]:

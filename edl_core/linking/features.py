@@ -57,6 +57,8 @@ WEIGHTS = {
     **dict.fromkeys(["words", "acronym", "forum", "news", *DEFAULT_TYPES], 0.0),
 }
 HAND = np.array(list(WEIGHTS.values()))
+_TEAM, _CONTEXT, _COMMON = map(list(WEIGHTS).index, ("confirmed", "tf-idf", "words"))
+"""Where each group of columns starts."""
 _FAR = 15.0
 """A candidate that its name leaves this far behind is not worth reading about."""
 
@@ -77,7 +79,7 @@ def rows(
     english = plain(name.translation or name.roman)
     for row, option, entity in zip(found, options, entities, strict=False):
         fit, named, own, gap = option.fit, option.named, plain(entity.name), type_gap(name.type, entity.type)
-        row[:25] = (
+        row[:_TEAM] = (
             1.0,
             min(fit.evidence - fit.cost, ENOUGH),
             max(fit.evidence - fit.cost - ENOUGH, 0.0),
@@ -106,12 +108,17 @@ def rows(
         )
     nil_votes = sum(count for link, count in votes.items() if is_nil(link))
     counts = np.array([*(votes[entity.id] for entity in entities), nil_votes])
-    found[:, 25], found[:, 26] = counts / max(votes.total(), 1), np.log1p(counts)
+    found[:, _TEAM], found[:, _TEAM + 1] = counts / max(votes.total(), 1), np.log1p(counts)
     if context.words is not None:
         scores = found @ HAND
         near = [i for i in range(len(options)) if scores[i] > scores.max() - _FAR]
         for i, likeness in zip(near, context.likeness([entities[i] for i in near], kb), strict=True):
-            found[i, 27:34] = (*likeness, *context.coherence(entities[i], name.text))
+            found[i, _CONTEXT:_COMMON] = (*likeness, *context.coherence(entities[i], name.text))
     genres = ("forum" in context.genre.casefold(), "news" in context.genre.casefold())
-    found[:, 34:] = (math.log1p(len(name.parts)), name.is_acronym, *genres, *(name.type == t for t in DEFAULT_TYPES))
+    found[:, _COMMON:] = (
+        math.log1p(len(name.parts)),
+        name.is_acronym,
+        *genres,
+        *(name.type == t for t in DEFAULT_TYPES),
+    )
     return found

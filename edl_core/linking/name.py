@@ -12,7 +12,7 @@ from edl_core.linking.countries import country_called
 from edl_core.reading import Reader, Word
 from edl_core.reading.english import FUNCTION_WORDS, english_words
 from edl_core.reading.words import Split
-from edl_core.text import phrase_key, words_in
+from edl_core.text import MAX_NAME_CHARACTERS, phrase_key, words_in
 
 MAX_WORDS = 12
 MAX_UNITS = 40
@@ -69,6 +69,7 @@ class Name(NamedTuple):
 
 
 def name_of(text: str, type: str, reader: Reader, translation: str = "") -> Name:
+    text = text[:MAX_NAME_CHARACTERS]
     forms = [form[:100] for form in words_in(text)[:MAX_WORDS]]
     words = list(map(reader.words(forms).__getitem__, forms))
     keys = tuple(reader.name_keys([word.key for word in words])[:6])

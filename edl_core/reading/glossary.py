@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import regex
 
-from edl_core.files import ReadOnlyDatabase
+from edl_core.files import IN_LIST, ReadOnlyDatabase
 from edl_core.reading.affixes import Affixes
 from edl_core.reading.words import Gloss, Split, Word
 
@@ -31,7 +31,6 @@ CREATE TABLE gazetteer (lang TEXT, key TEXT, type TEXT, PRIMARY KEY (lang, key))
 CREATE TABLE sentence (document TEXT, position INTEGER);
 CREATE VIRTUAL TABLE concordance USING fts5 (terms, content = '', tokenize = 'ascii', detail = 'none');
 """
-_ANY = "IN (SELECT value FROM json_each(?))"
 
 
 def term(key: str) -> str:
@@ -56,16 +55,22 @@ class Glossary:
         self.has_gazetteer = bool(self._db.rows("SELECT 1 FROM gazetteer LIMIT 1"))
 
     def words(self, forms: Iterable[str], lang: str) -> dict[str, Word]:
-        rows = self._db.rows(f"SELECT form, count, reading FROM word WHERE lang = ? AND form {_ANY}", lang, list(forms))
+        rows = self._db.rows(
+            f"SELECT form, count, reading FROM word WHERE lang = ? AND form {IN_LIST}", lang, list(forms)
+        )
         return {row[0]: _word(*row) for row in rows}
 
     def phrases(self, heads: Iterable[str], lang: str) -> dict[str, str]:
         """The lexicon's phrases that start with any of these keys, with their glosses."""
-        return dict(self._db.rows(f"SELECT key, gloss FROM phrase WHERE lang = ? AND head {_ANY}", lang, list(heads)))
+        return dict(
+            self._db.rows(f"SELECT key, gloss FROM phrase WHERE lang = ? AND head {IN_LIST}", lang, list(heads))
+        )
 
     def listed(self, keys: Iterable[str], lang: str) -> dict[str, str]:
         """The types of those keys that are in a gazetteer."""
-        return dict(self._db.rows(f"SELECT key, type FROM gazetteer WHERE lang = ? AND key {_ANY}", lang, list(keys)))
+        return dict(
+            self._db.rows(f"SELECT key, type FROM gazetteer WHERE lang = ? AND key {IN_LIST}", lang, list(keys))
+        )
 
     def unknown(self, lang: str, limit: int) -> list[Word]:
         """The most frequent words with no gloss of their own."""
@@ -76,13 +81,15 @@ class Glossary:
         """Those of the keys that the corpus has without a capital in a quarter of their uses or more."""
         balance: dict[str, int] = {}
         for key, form, count in self._db.rows(
-            f"SELECT key, form, count FROM word WHERE +lang = ? AND key {_ANY}", lang, list(keys)
+            f"SELECT key, form, count FROM word WHERE +lang = ? AND key {IN_LIST}", lang, list(keys)
         ):
             balance[key] = balance.get(key, 0) + (3 * count if form.islower() else -count)
         return {key for key, lower in balance.items() if lower >= 0}
 
     def keys_called(self, handles: Iterable[str]) -> set[str]:
-        return {key for (key,) in self._db.rows(f"SELECT key FROM handle WHERE handle {_ANY} LIMIT 300", list(handles))}
+        return {
+            key for (key,) in self._db.rows(f"SELECT key FROM handle WHERE handle {IN_LIST} LIMIT 300", list(handles))
+        }
 
     def keys_starting(self, start: str) -> set[str]:
         sql = "SELECT DISTINCT key FROM word WHERE key >= ? AND key < ? LIMIT 300"

@@ -12,6 +12,7 @@ NOTE_KINDS = {
     "prefix": "Prefix",
     "suffix": "Suffix",
 }
+DESIGNATORS = ("before", "after")
 
 
 class Note(NamedTuple):

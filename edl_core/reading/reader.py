@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from edl_core.reading.affixes import Affixes
 from edl_core.reading.glossary import Glossary, roman_handle
-from edl_core.reading.notes import Note, Notes
+from edl_core.reading.notes import DESIGNATORS, Note, Notes
 from edl_core.reading.words import Gloss, Phrase, Word
 from edl_core.romanize import romanizer
 from edl_core.text import Document, loose_key
@@ -67,7 +67,7 @@ class Reader:
 
     def designator(self, word: Word) -> Note | None:
         """The team's note that this word comes before or after a name."""
-        kinds = [notes for kind in ("before", "after") if (notes := self.notes[kind])]
+        kinds = [notes for kind in DESIGNATORS if (notes := self.notes[kind])]
         return next((notes[stem] for notes in kinds for stem in self.stems(word.key) if stem in notes), None)
 
     def phrases(self, sentences: Sequence[Sequence[Word]]) -> list[list[Phrase]]:

@@ -4,10 +4,22 @@ from edl_core.text.keys import exact_key, is_word, letters, loose_key, phrase_ke
 from edl_core.text.languages import language_code, language_name
 from edl_core.text.segment import segment, segmented
 from edl_core.text.typemap import map_type, map_types
-from edl_core.text.types import DEFAULT_TYPES, NIL, PLACES, Document, Mention, Sentence, Span, Token, is_nil
+from edl_core.text.types import (
+    DEFAULT_TYPES,
+    MAX_NAME_CHARACTERS,
+    NIL,
+    PLACES,
+    Document,
+    Mention,
+    Sentence,
+    Span,
+    Token,
+    is_nil,
+)
 
 __all__ = [
     "DEFAULT_TYPES",
+    "MAX_NAME_CHARACTERS",
     "NIL",
     "PLACES",
     "Document",

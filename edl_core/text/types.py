@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 DEFAULT_TYPES = ("PER", "ORG", "GPE", "LOC", "FAC")
 PLACES = frozenset({"GPE", "LOC", "FAC"})
+MAX_NAME_CHARACTERS = 1000
 NIL = "NIL"
 """The prefix of a NIL cluster's id. Alone, it means "not in the KB, and in no cluster yet"."""
 

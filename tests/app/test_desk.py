@@ -10,6 +10,7 @@ from django.urls import reverse
 from annotator.models import Job, Project
 from annotator.services import (
     adjudication,
+    assigning,
     choosing,
     consistency,
     dashboard,
@@ -66,14 +67,14 @@ def test_assigning_reopening_and_removing(project, lead, asha, juma):
     add(project, a="Moja", b="Mbili", c="Tatu")
     projects.update_project(project, order="uploaded")
     a, _, c = ([document.pk] for document in project.documents.all())
-    choosing.act(project, c, "assign", "asha")
-    choosing.act(project, a, "aside")
+    assigning.act(project, c, "assign", "asha")
+    assigning.act(project, a, "aside")
     assert [next_name(asha, project), queue.next_document(juma, project).name, next_name(asha, project)] == [
         "c",
         "b",
         None,
     ]
-    assert choosing.act(project, c, "reopen") == 1
+    assert assigning.act(project, c, "reopen") == 1
     team.remove(project, "juma")
     assert [next_name(asha, project) for _ in range(3)] == ["c", "b", None]
 
@@ -104,7 +105,7 @@ def test_a_blind_document_has_no_aid_that_is_made_from_labels(project, asha, jum
     seen, blind = add_text(project, "Zuberi yuko Dodoma."), add_text(project, "Leo Zuberi yuko Dodoma.")
     mark(asha, seen, ("Zuberi", "PER", "NIL"))
     notes.save_note(project, asha, "name", "Zuberi", "Zubair")
-    assert choosing.act(project, [seen.pk, blind.pk], "blind") == 1
+    assert assigning.act(project, [seen.pk, blind.pk], "blind") == 1
     shown = state(blind)
     assert (shown["suggestions"], "Zubair" in str(shown), "Zubair" in str(state(seen))) == (None, False, True)
     found = [[own["id"] for own in links.candidates(blind, 4, 10, "PER", "", is_blind)] for is_blind in (False, True)]

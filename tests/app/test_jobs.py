@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotator import tasks
 from annotator.models import Job
-from annotator.services import importing, jobs, uploads
+from annotator.services import importing, jobs, uploads, workers
 from tests.app.steps import finished
 
 
@@ -16,8 +16,8 @@ def job(project, lead):
 
 
 def go_quiet(job):
-    Job.objects.filter(pk=job.pk).update(heard_at=timezone.now() - jobs.STALE - timedelta(seconds=1))
-    jobs.sweep()
+    Job.objects.filter(pk=job.pk).update(heard_at=timezone.now() - workers.STALE - timedelta(seconds=1))
+    workers.sweep()
     job.refresh_from_db()
 
 
@@ -46,7 +46,7 @@ def test_a_frozen_run_is_replaced_and_cannot_publish_when_it_wakes(project, job)
 
 
 def test_a_job_that_keeps_killing_its_worker_fails_with_advice(job):
-    for _ in range(jobs.MAX_ATTEMPTS):
+    for _ in range(workers.MAX_ATTEMPTS):
         jobs.Run.claim(job.pk)
         go_quiet(job)
     assert (job.state, "Check its memory" in job.message) == (Job.State.FAILED, True)

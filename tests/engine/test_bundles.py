@@ -18,8 +18,9 @@ from edl_core.errors import InputError
 from edl_core.formats import WRITERS, Files, Report, Source, open_all, read_lexicon, write_documents
 from edl_core.kb import read_facts
 from edl_core.pipeline.corpus import Corpus
-from edl_core.pipeline.learn import tagged
+from edl_core.pipeline.tag import tagged
 from edl_core.text import segmented
+from tests import made_up
 from tests.engine.test_formats import annotated, documents, names, pairs, written
 from tests.made_up import WIKI
 
@@ -36,7 +37,7 @@ KAIKKI = json.dumps({"word": "maji", "senses": [{"glosses": ["water"]}]})
 
 def read(*files, **options):
     report = Report()
-    return list(Files([replace(Source.of(*file), report=report) for file in files], **options).documents()), report
+    return list(Files([replace(made_up.source(*file), report=report) for file in files], **options).documents()), report
 
 
 def round_trip(format, document):
@@ -139,7 +140,7 @@ def test_a_workbook_and_another_column(tmp_path):
     ],
 )
 def test_published_dictionaries(file):
-    assert pairs(Source.of(*file)) == [("maji", "water")]
+    assert pairs(made_up.source(*file)) == [("maji", "water")]
 
 
 def test_a_table_of_names_is_safe_in_a_spreadsheet():

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from edl_core.cli import main
 from edl_core.formats import write_documents
-from edl_core.pipeline.learn import annotate
+from edl_core.pipeline.tag import annotate
 from edl_core.scoring import NERC
 from tests import made_up
 

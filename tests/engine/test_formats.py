@@ -11,6 +11,7 @@ from edl_core.errors import InputError
 from edl_core.formats import WRITERS, Source, detect, read_documents, read_lexicon, table
 from edl_core.formats.vectors import read_vectors
 from edl_core.text import Document, Mention, segmented
+from tests import made_up
 from tests.engine.test_text import awkward_text
 
 
@@ -44,12 +45,12 @@ def documents(draw):
 @given(documents())
 def test_jsonl_loses_nothing(document):
     document = replace(document, reviewed=((0, 1),), translation="x", genre="news")
-    assert list(read_documents(Source.of("d.jsonl", written("jsonl", document)[0]))) == [document]
+    assert list(read_documents(made_up.source("d.jsonl", written("jsonl", document)[0]))) == [document]
 
 
 @given(documents())
 def test_tac_keeps_spans_and_types(document):
-    read = read_documents(Source.of("d.tab", written("tac", document)[0]))
+    read = read_documents(made_up.source("d.tab", written("tac", document)[0]))
     assert [(m.span, m.type, m.mention_type) for d in read for m in d.mentions] == [
         (m.span, m.type, m.mention_type) for m in document.mentions
     ]
@@ -60,7 +61,7 @@ def test_conll_keeps_every_token_and_writes_what_it_reads(document):
     first, _ = written("conll", document)
     tokens = "".join(document.text[a:b] for sentence in segmented(document).sentences for a, b in sentence.tokens)
     assert "".join(line.split(" ")[0] for line in first.split("\n")) == tokens
-    assert written("conll", *read_documents(Source.of("d.conll", first)))[0] == first
+    assert written("conll", *read_documents(made_up.source("d.conll", first)))[0] == first
 
 
 def test_conll_tags_exactly_the_named_words_and_splits_a_token_if_need_be():
@@ -104,7 +105,7 @@ def test_tac_has_inclusive_ends_and_only_documents_with_nothing_unreviewed():
     ],
 )
 def test_conll_dialects_give_the_same_names(text):
-    assert names(read_documents(Source.of("d.txt", text))) == [("Abu Ali", "PER", "NAM")]
+    assert names(read_documents(made_up.source("d.txt", text))) == [("Abu Ali", "PER", "NAM")]
 
 
 @pytest.mark.parametrize(
@@ -116,16 +117,16 @@ def test_conll_dialects_give_the_same_names(text):
     ],
 )
 def test_prose_is_never_taken_for_conll(text):
-    assert list(read_documents(Source.of("d.txt", text))) == [Document("d", text)]
+    assert list(read_documents(made_up.source("d.txt", text))) == [Document("d", text)]
 
 
 def test_cc_cedict_gives_both_scripts():
-    entries = pairs(Source.of("cedict.txt", "# comment\n銀行 银行 [yin2 hang2] /bank/CL:家[jia1]/\n"))
+    entries = pairs(made_up.source("cedict.txt", "# comment\n銀行 银行 [yin2 hang2] /bank/CL:家[jia1]/\n"))
     assert list(entries) == [("銀行", "bank"), ("银行", "bank")]
 
 
 def test_conll_repairs_are_reported_and_no_word_is_dropped():
-    given = Source.of("d.conll", "a O\nb O\nAli I-PER\nlost\nc O\nd O\n")
+    given = made_up.source("d.conll", "a O\nb O\nAli I-PER\nlost\nc O\nd O\n")
     (document,) = read_documents(given)
     assert document.text == "a b Ali lost c d"
     assert [note.split(":")[0] for note in given.report.notes] == ["d.conll, line 4", "d.conll, line 3"]
@@ -133,7 +134,7 @@ def test_conll_repairs_are_reported_and_no_word_is_dropped():
 
 def test_a_bad_line_is_named_and_the_good_ones_arrive():
     bad_span = json.dumps({"text": "abc", "mentions": [{"start": 0, "end": 99, "type": "PER"}]})
-    given = Source.of(
+    given = made_up.source(
         "d.jsonl", "\n".join(['{"TEXT": "one"}', bad_span, "", "{oops", '{"id": 7, "text": "two"}', "{}"])
     )
     assert [(d.id, d.text) for d in read_documents(given)] == [("d-1", "one"), ("7", "two")]
@@ -165,11 +166,11 @@ def test_a_file_that_is_not_text_is_refused(tmp_path):
     ],
 )
 def test_lexicons_as_people_save_them(text):
-    assert (pairs(Source.of("l.tsv", text))) == [("maji", "water"), ("mto", "river"), ("mto", "stream")]
+    assert (pairs(made_up.source("l.tsv", text))) == [("maji", "water"), ("mto", "river"), ("mto", "stream")]
 
 
 def test_a_lexicon_may_have_bare_quotation_marks_or_a_quoted_line_break():
-    given = Source.of("l.tsv", 'a\t"bare\nb\tend"\nc\t"two\nlines"\nd\n')
+    given = made_up.source("l.tsv", 'a\t"bare\nb\tend"\nc\t"two\nlines"\nd\n')
     assert (pairs(given)) == [("a", '"bare'), ("b", 'end"'), ("c", "two lines")]
     assert "line 5" in str(given.report.errors[0])
 
@@ -177,13 +178,13 @@ def test_a_lexicon_may_have_bare_quotation_marks_or_a_quoted_line_break():
 def test_a_lexicon_with_english_first_is_not_read_backward():
     pairs = "water maji,river mto,school shule,road barabara,bridge daraja,rain mvua,village kijiji"
     with pytest.raises(InputError, match="English first"):
-        list(read_lexicon(Source.of("l.tsv", pairs.replace(" ", "\t").replace(",", "\n"))))
+        list(read_lexicon(made_up.source("l.tsv", pairs.replace(" ", "\t").replace(",", "\n"))))
 
 
 def test_a_written_table_holds_no_formula_and_reads_back():
     table.write([("-ni", '=HYPERLINK("x")')], out := io.StringIO(), "\t")
     assert out.getvalue() == '\'-ni\t"\'=HYPERLINK(""x"")"\n'
-    assert (pairs(Source.of("l.tsv", out.getvalue()))) == [("-ni", '=HYPERLINK("x")')]
+    assert (pairs(made_up.source("l.tsv", out.getvalue()))) == [("-ni", '=HYPERLINK("x")')]
 
 
 def test_word_vectors_in_both_forms(tmp_path):

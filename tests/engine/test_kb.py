@@ -8,6 +8,7 @@ from edl_core.errors import EdlError
 from edl_core.formats import Source
 from edl_core.kb import KnowledgeBase, build_from
 from edl_core.pipeline.silver import Silver
+from tests import made_up
 from tests.made_up import WIKI
 
 
@@ -15,7 +16,7 @@ from tests.made_up import WIKI
 def built(tmp_path):
     def build(*sources, **options):
         build_from(
-            [Source.of(*own) if isinstance(own, tuple) else Source.open(own) for own in sources],
+            [made_up.source(*own) if isinstance(own, tuple) else Source.open(own) for own in sources],
             tmp_path / "kb",
             **options,
         )
@@ -76,7 +77,7 @@ def test_wikipedia_gives_redirects_disambiguations_anchors_and_first_paragraphs(
 
 
 def test_a_wikipedias_links_become_a_partly_labelled_corpus_and_glosses(built):
-    silver = Silver(Source.of("swwiki.xml", WIKI), built(("swwiki.xml", WIKI)))
+    silver = Silver(made_up.source("swwiki.xml", WIKI), built(("swwiki.xml", WIKI)))
     document = next(document for document in silver.documents() if document.id == "swwiki:Juma_Bakari")
     assert [(document.surface(m), m.type) for m in document.mentions] == [
         ("Juma Bakari", "PER"),

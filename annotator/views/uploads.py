@@ -1,13 +1,13 @@
-"""Uploads with their previews, and exports."""
+"""Uploads, with their previews."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotator.models import Job, Role, Upload
-from annotator.services import access, corpus, deleting, exports, inputs, previews, status, team, uploads
+from annotator.services import access, deleting, inputs, previews, status, team, uploads
 from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
-from edl_core.formats import READERS, WRITERS
+from edl_core.formats import READERS
 from edl_core.formats.corpus import TITLES
 
 
@@ -68,14 +68,3 @@ def delete_upload(request: HttpRequest, pk: int) -> HttpResponse:
         messages.success(request, f"{upload} is {'being deleted' if upload.pk else 'discarded'}.")
         return redirect("files", upload.project_id)
     return project_page(request, "delete", upload.project, doomed=upload, at_stake=at_stake, tab_name="files")
-
-
-def export(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.get_project(request.user, pk, Role.LEAD)
-    if request.method == "POST":
-        exports.request_export(project, user_of(request), **posted(inputs.NewExport, request))
-        return redirect("export", pk)
-    wanted, shown = asked(inputs.Query, request), status.jobs_to_show(project, Job.Kind.EXPORT)
-    page = page_of(request, project.exports.filter(title__icontains=wanted["q"]).defer("card"), 10)
-    told = {"sources": lambda: exports.sources(project), "writers": WRITERS, "rule": corpus.RULE}
-    return live_page(request, "export", project, shown, page=page, **told, **wanted)

@@ -1,0 +1,42 @@
+"""The way into the room, and its page."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotator.models import ADJUDICATED, Document
+from annotator.services import access, inputs, queue, room
+from annotator.views.base import asked, user_of
+from edl_core.text.languages import short_code
+
+
+@require_POST
+def next_document(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk)
+    document = queue.next_document(user_of(request), project)
+    if document is None and not project.documents.exists():
+        messages.info(request, "There are no documents yet. If some are being imported, try again in a moment.")
+    elif document is None:
+        messages.success(request, "No document is waiting: each one is finished, or somebody is working on it.")
+    return redirect(document or project)
+
+
+@never_cache
+def room_page(request: HttpRequest, pk: int) -> HttpResponse:
+    document, of = access.get_row(Document, request.user, pk), asked(inputs.OfLayer, request)["of"]
+    of = None if of == user_of(request).username else of
+    data = room.state(document, access.get_layer(request.user, document, of), {}, of) | {
+        "document": document.pk,
+        "project": document.project_id,
+        "lang": document.lang,
+        "html_lang": short_code(document.lang),
+        "of": of,
+        "is_adjudicating": of == ADJUDICATED,
+        "is_blind": document.is_blind and of is None,
+    }
+    others = document.layers.exclude(name=of or user_of(request).username).filter(revision__gt=0)
+    has_others = access.sees_all(request.user, document.project) and others.exists()
+    told = {"document": document, "project": document.project, "of": of, "has_others": has_others}
+    return render(request, "room/room.html", told | {"data": data})
