@@ -2,12 +2,9 @@
 
 from celery import Celery
 from django.conf import settings
-from kombu.transport.sqlalchemy import Transport
 
 RUN_JOB = "annotator.run_job"
 
-# Given as a transport option, this would be passed on to SQLAlchemy, which rejects it.
-Transport.polling_interval = 0.1
 
 app = Celery("chinese_room", broker=settings.CELERY_BROKER_URL)
 app.conf.update(

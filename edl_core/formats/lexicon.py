@@ -5,7 +5,6 @@ from itertools import chain, islice
 from typing import TextIO
 
 import regex
-from wordfreq import zipf_frequency
 
 from edl_core.formats import dictionaries, dragonfly, markup, table
 from edl_core.formats.entry import MAX_CELL_CHARACTERS, Entry
@@ -94,6 +93,8 @@ def _columns(rows: list[table.Row], names: list[str], source: Source) -> tuple[i
 
 
 def _is_english(cell: str) -> bool:
+    from wordfreq import zipf_frequency
+
     return cell.isascii() and zipf_frequency(cell, "en") > 3
 
 

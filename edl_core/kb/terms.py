@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.linalg import svds
 
 SAMPLE = 30_000
 """The most popular entities, which have the fullest texts."""
@@ -30,6 +28,9 @@ def terms_in(text: str) -> list[str]:
 
 def learn(texts: Sequence[str]) -> Iterator[tuple[str, float, bytes]]:
     """Inverse document frequency, and latent semantic analysis."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.linalg import svds
+
     documents = [sorted(set(terms_in(text))) for text in texts]
     counts = Counter(word for document in documents for word in document)
     words = [word for word, count in counts.most_common(VOCABULARY) if count > 1]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from scipy.special import softmax
 
 from edl_core.kb import Entity, KnowledgeBase, Named
 from edl_core.kb.ids import id_in
@@ -116,7 +115,8 @@ class Linker:
     def rank(self, name: Name, context: Context | None = None, type_trust: float = 1.0) -> Ranking:
         entities, rows = self.rows(name, context, type_trust)
         # The network has only seen names in their documents.
-        *chances, nil = softmax((self.ranker if context else _UNTRAINED).scores(rows)).tolist()
+        scores = (self.ranker if context else _UNTRAINED).scores(rows)
+        *chances, nil = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
         candidates = sorted(map(Candidate, entities, chances), key=lambda own: (-own.probability, own.entity.id))
         clusters = {link: count for link, count in self._votes(name).items() if is_nil(link)}
         return Ranking(candidates[:TOP], nil, max(clusters, key=clusters.__getitem__, default=NIL))

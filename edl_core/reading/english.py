@@ -4,8 +4,6 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from wordfreq import get_frequency_dict, top_n_list
-
 from edl_core.kb.sound import skeleton, sound
 
 VOCABULARY = 40_000
@@ -26,14 +24,23 @@ def english_words(text: str) -> list[str]:
     return re.findall(r"[a-z]+", text.casefold())
 
 
+@cache
+def _frequencies() -> dict[str, float]:
+    from wordfreq import get_frequency_dict
+
+    return get_frequency_dict("en")
+
+
 def commonness(word: str) -> float:
     """How often English uses a word, in times per million words."""
-    return get_frequency_dict("en").get(word, 0.0) * 1e6
+    return _frequencies().get(word, 0.0) * 1e6
 
 
 @cache
 def words_by_skeleton() -> dict[str, dict[str, str]]:
     """Common English words and names, each with its sound."""
+    from wordfreq import top_n_list
+
     index: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for word in top_n_list("en", VOCABULARY):
         if len(word) > 2 and word.isascii() and word.isalpha() and word not in FUNCTION_WORDS:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from scipy.sparse import coo_array, diags_array
 
 MIN_COUNT = 2
 MIN_COSINE = 0.3
@@ -17,6 +16,8 @@ def related_words(
     sentences: Sequence[Sequence[str]], unknown: Collection[str], known: Collection[str]
 ) -> dict[str, list[str]]:
     """For unknown words, the known ones nearest by the cosine of their contexts' mutual information."""
+    from scipy.sparse import coo_array, diags_array
+
     counts = Counter(key for sentence in sentences for key in sentence)
     keys = [key for key, count in counts.most_common(MAX_WORDS) if count >= MIN_COUNT]
     number = {key: i for i, key in enumerate(keys)}

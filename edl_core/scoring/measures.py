@@ -5,8 +5,6 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, eye_array, hstack
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from edl_core.text import NIL, Document, Span, is_nil
 
@@ -186,6 +184,9 @@ def _best_alignment(shared: Counter[tuple[int, int]]) -> int:
 
 
 def _matched(rows: np.ndarray, columns: np.ndarray, sizes: np.ndarray) -> int:
+    from scipy.sparse import coo_array, eye_array, hstack
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
     places = tuple(np.unique(own, return_inverse=True)[1].astype(np.int32) for own in (rows, columns))
     # Every row must be matched, so each gets a spare partner worth 1, and real pairs are worth 1 more.
     pairs = coo_array((sizes + 1.0, places))

@@ -9,8 +9,11 @@ from typing import Any
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from kombu.transport import get_transport_cls
 
+from annotator import tasks
 from annotator.celery import app
 from annotator.services import jobs
 
@@ -31,36 +34,40 @@ class Command(BaseCommand):
         if not set(names) <= jobs.QUEUES.keys():
             raise CommandError(f"The queues are {', '.join(jobs.QUEUES)}.")
 
-        def stop(*args: object) -> None:
-            """Jobs are handed back, not waited for: one may take an hour, and all can be run again."""
-            try:
-                for run in list(getattr(sys.modules.get("annotator.tasks"), "running", ())):
-                    run.release()
-            finally:
-                os._exit(0)
-
-        def watch_input() -> None:
-            """`serve` holds the other end, which closes however it dies."""
-            while os.read(sys.stdin.fileno(), 1):
-                pass
-            stop()
-
-        if stop_with_input:
-            threading.Thread(target=watch_input, daemon=True).start()
         # Jobs run side by side on few cores, where torch's threads must sleep, not spin, while they wait.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         # Celery warns root about pickled messages, which are never accepted here.
         warnings.simplefilter("ignore", SecurityWarning)
-        from annotator import tasks
+        if settings.EMBEDDED_BROKER:
+            # Given as a transport option, this would be passed on to SQLAlchemy, which rejects it.
+            get_transport_cls("sqla").polling_interval = 0.1
+        if stop_with_input:
+            threading.Thread(target=_watch_input, daemon=True).start()
 
         @worker_ready.connect(weak=False)
         def ready(**signal_arguments: object) -> None:
             gc.freeze()
             gc.set_threshold(20_000)  # a document is thousands of tuples, and none is in a cycle
             for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: threading.Thread(target=stop).start())
+                signal.signal(number, lambda *_: threading.Thread(target=_stop).start())
             for target in (tasks.keep_watch, tasks.warm_up):
                 threading.Thread(target=target, args=[names], daemon=True).start()
 
         pool = ["--pool", "threads", "--concurrency", str(threads), "--queues", queues]
         app.worker_main(["--quiet", "worker", *pool, "--without-gossip", "--without-mingle", "--without-heartbeat"])
+
+
+def _stop() -> None:
+    """Jobs are handed back, not waited for: one may take an hour, and all can be run again."""
+    try:
+        for run in list(tasks.running):
+            run.release()
+    finally:
+        os._exit(0)
+
+
+def _watch_input() -> None:
+    """`serve` holds the other end, which closes however it dies."""
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    _stop()
