@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from pydantic import ValidationError
 
-from annotator.models import ADJUDICATED, Document, Edit, Role
-from annotator.services import access, clusters, slot_store
+from annotator.models import ADJUDICATED, Document, Role
+from annotator.services import access, clusters, layers, slot_store
 from annotator.services.reading import reader_for
 from annotator.services.slots import Change, MentionValue, Request, Value
 from annotator.services.work import work_on
@@ -64,7 +64,7 @@ def _apply(user: User, request: Request, documents: dict[int, Document]) -> Resu
             names[position] = name_of(surface, new.type, reader(document.project, document.lang), new.translation)
     with transaction.atomic():
         name = user.username if request.layer == "own" else ADJUDICATED
-        own = {pk: slot_store.locked_layer(name, document) for pk, document in documents.items()}
+        own = {pk: layers.locked(name, document) for pk, document in documents.items()}
         home = own[request.document]
         if earlier := slot_store.saved_changes(home, request.id):
             return Result("saved", changes=earlier)
@@ -83,9 +83,7 @@ def _apply(user: User, request: Request, documents: dict[int, Document]) -> Resu
             is_judged = home.is_adjudicated and change.kind == "sentence"
             basis = sources(document.pk).basis(*change.numbers) if is_judged else ""
             slot_store.write(own[document.pk], document, change, basis)
-        changes = [change.model_dump() for change in request.changes]
-        told = {"uid": request.id, "author": user.username, "action": request.action, "label": request.label}
-        Edit.objects.create(layer=home, changes=changes, **told)
+        changes = slot_store.record(home, request, user.username)
         if any(map(_teaches, request.changes)):
             slot_store.outdate_suggestions(request.document)
     return Result("saved", changes=changes, revision=home.revision)

@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotator.models import Document, Job, Layer, Mention
-from annotator.services import jobs, links, queue, training, upkeep
+from annotator.services import jobs, links, queue, sql, training, upkeep
 from edl_core.text import MAX_NAME_CHARACTERS, phrase_key
 
 HISTORY = 200
@@ -30,21 +30,24 @@ def mark_changed(layers: QuerySet[Layer]) -> None:
     layers.update(revision=F("revision") + 1)
 
 
-def layer_for(name: str, document: Document) -> Layer:
-    """Locked until the transaction ends. Making it may take the document out of the queue."""
-    touch([document.pk])
-    layer, is_new = Layer.objects.get_or_create(document=document, name=name, defaults={"project": document.project})
-    if is_new:
-        queue.recount(document.project, [document.pk])
+def locked(name: str, document: Document) -> Layer:
+    """Somebody's layer, until the transaction ends. Making it may take the document out of the queue."""
+    sql.run("UPDATE annotator_document SET changes = changes + 1 WHERE id = %s", document.pk)  # as `touch` does
+    own = {"project_id": document.project_id, "document_id": document.pk, "name": name}
+    query = "SELECT id, revision FROM annotator_layer WHERE document_id = %s AND name = %s"
+    for pk, revision in sql.run(query, document.pk, name):
+        return sql.row(Layer, id=pk, revision=revision, **own)
+    layer, _ = Layer.objects.get_or_create(**own)
+    queue.recount(document.project, [document.pk])
     return layer
 
 
 @transaction.atomic
 def finish(name: str, document: Document) -> None:
     """Finishing accepts nothing: sentences that are unreviewed stay so."""
-    layer = layer_for(name, document)
+    layer = locked(name, document)
     layer.finished_at = timezone.now()
-    layer.save()
+    layer.save(update_fields=["finished_at", "updated_at"])
     upkeep.learned_something(document.project)
     training.retrain_if_due(document.project)
     jobs.enqueue(Job.Kind.TALLY, document.project)

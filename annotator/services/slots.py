@@ -62,7 +62,7 @@ class Change(BaseModel):
         is_mention = isinstance(self.after, MentionValue)
         fits = {
             "span": is_mention or self.after == "rejected",
-            "sentence": self.after in Review.Status.values,
+            "sentence": self.after in (Review.Status.DONE, Review.Status.SKIPPED),
             "question": not is_mention,
         }
         if self.after is not None and not fits[self.kind]:

@@ -1,0 +1,31 @@
+"""Plain SQL, only for the queries that every save makes. Building those in the ORM would double its time."""
+
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+from django.utils import timezone
+
+M = TypeVar("M", bound=Model)
+
+
+def run(sql: str, *values: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        return cursor.fetchall() if cursor.description else []
+
+
+def insert(model: type[Model], /, **values: object) -> None:
+    """Every column needs its value, as the database takes it."""
+    columns, places = ", ".join(f'"{name}"' for name in values), ", ".join(["%s"] * len(values))
+    run(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places})", *values.values())
+
+
+def row(model: type[M], **values: object) -> M:
+    """One whose other fields are fetched if they are used."""
+    names = [field.attname for field in model._meta.concrete_fields if field.attname in values]
+    return model.from_db(connection.alias, names, [values[name] for name in names])
+
+
+def now() -> object:
+    return connection.ops.adapt_datetimefield_value(timezone.now())
