@@ -2,7 +2,7 @@
 
     python -m benchmarks.doccano DATA VENV
 
-VENV has `doccano[postgresql]==1.8.4 'marshmallow<4' 'numpy<2' 'setuptools<80' redis`. Run it alone.
+VENV has `doccano[postgresql]==1.8.4 'marshmallow<4' 'numpy<2' 'setuptools<80' 'redis>=6.1'`. Run it alone.
 """
 
 import os
@@ -90,9 +90,9 @@ def main(data, venv):
     with new_server() as server, new_server() as other, doccano(venv, other) as call:
         lead = Client(server.start())
         # The first round warms both up.
-        rounds = [(our_import(lead, content), their_import(call, content)) for _ in range(4)][1:]
-        (ours, first, documents), (theirs, project, examples) = (sorted(own)[1] for own in zip(*rounds, strict=True))
-        row(f"Importing {DOCUMENTS:,} documents", f"{ours:.1f} s, the first after {first:.1f} s", f"{theirs:.1f} s")
+        rounds = [(our_import(lead, content), their_import(call, content)) for _ in range(8)][1:]
+        (ours, first, documents), (theirs, project, examples) = (sorted(own)[3] for own in zip(*rounds, strict=True))
+        row(f"Importing {DOCUMENTS:,} documents", f"{ours:.2f} s, the first after {first:.2f} s", f"{theirs:.2f} s")
 
         label, ours, theirs = call("POST", f"{project}/span-types", json={"text": "PER"}).json()["id"], [], []
         for i in range(SAVES):

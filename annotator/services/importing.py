@@ -1,11 +1,10 @@
 """The import job. It streams, and it can be run twice: what is already in the project is passed over."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
-from django.db import connection
 from django.template.defaultfilters import pluralize
 
 from annotator.models import Content, Document, Job, Project, Upload
@@ -105,6 +104,7 @@ def _batches(documents: Iterable[text.Document]) -> Iterator[list[text.Document]
 def _save_all(run: jobs.Run, upload: Upload, documents: Iterable[text.Document], total: int, report: Report) -> str:
     project, done = run.project, 0
     annotations = Annotations(upload, project, report)
+    # The next batch is read outside the transaction, which is when annotators' saves get their turn on SQLite.
     for batch in _batches(replace(d, lang=d.lang or project.lang) for d in documents if d.sentences):
         run.progress("Saving documents", min(done, total), total)
         names = annotations.nil_names(batch)
@@ -116,7 +116,6 @@ def _save_all(run: jobs.Run, upload: Upload, documents: Iterable[text.Document],
                 assigning.spread_blindness(project, own.filter(upload=upload))
             queue.recount(project, [row.pk for row in rows])
         done += len(batch)
-        time.sleep(0.02 * (connection.vendor == "sqlite"))  # so that annotators' saves get their turn
     return " ".join(filter(None, [_counted(upload.documents.count(), total, "document"), annotations.summary()]))
 
 
@@ -144,7 +143,7 @@ def _rows(project: Project, upload: Upload, batch: list[text.Document], report: 
                 document.genre or project.genre,
                 " ".join(opening.split())[:100],
             )
-            tokens = [[offset for token in sentence.tokens for offset in token] for sentence in document.sentences]
+            tokens = [list(chain.from_iterable(sentence.tokens)) for sentence in document.sentences]
             new.append(Content(document=row, text=document.text, tokens=tokens, translation=document.translation))
             taken.add(name)
             same_text[digest].append(row)

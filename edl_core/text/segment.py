@@ -12,7 +12,7 @@ from edl_core.text.types import Document, Sentence, Token
 MAX_SENTENCE_TOKENS = 300
 """Text with no sentence ends is cut here, so that it can be reviewed in pieces."""
 
-_LINE = regex.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
+_LINE_ENDS = {"\r\n", *"\n\r\v\f\x85\u2028\u2029"}
 _VISIBLE = regex.compile(r"[^\s\p{Cf}\p{Cc}](?:\S*[^\s\u200b\ufeff])?")
 # Keyboards without ። or । give the last three.
 _END = regex.compile(r"\p{Sentence_Terminal}+|፡፡|::|\|")
@@ -29,27 +29,28 @@ def segmented(document: Document) -> Document:
 
 def segment(text: str) -> tuple[Sentence, ...]:
     """Split text into sentences. A line break always ends one."""
-    return tuple(
-        sentence for line in _LINE.finditer(text) for sentence in _sentences(text, _tokens(line.group(), line.start()))
-    )
+    return tuple(sentence for line in _lines(text) for sentence in _sentences(text, line))
 
 
-def _tokens(line: str, offset: int) -> list[Token]:
+def _lines(text: str) -> Iterator[list[Token]]:
     tokens: list[Token] = []
-    previous = ""
+    previous, offset = "", 0
     # ICU's own offsets count UTF-16 units, so add up the lengths of its pieces.
-    for piece in WordBreaker(line, "und"):
+    for piece in WordBreaker(text, "und"):
+        end = offset + len(piece)
         if piece == " ":
             pass
-        elif piece.isalnum():
-            tokens.append(Token(offset, offset + len(piece)))
+        elif piece.isalnum() or piece == ",":
+            tokens.append(tuple.__new__(Token, (offset, end)))  # twice as fast as Token()
+        elif piece in _LINE_ENDS:
+            yield tokens
+            tokens = []
         elif piece in _DOUBLED and piece == previous:
-            tokens[-1] = Token(tokens[-1].start, offset + 1)
+            tokens[-1] = Token(tokens[-1].start, end)
         else:
             tokens += [Token(offset + m.start(), offset + m.end()) for m in _VISIBLE.finditer(piece)]
-        offset += len(piece)
-        previous = piece
-    return tokens
+        previous, offset = piece, end
+    yield tokens
 
 
 def _sentences(text: str, tokens: list[Token]) -> Iterator[Sentence]:
