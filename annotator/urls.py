@@ -45,6 +45,7 @@ project_pages = [
 ]
 
 urlpatterns = [
+    path("api/", include("annotator.api.urls")),
     path("", projects.home, name="home"),
     path("healthz", health.web),
     path("healthz/all", health.everything),
@@ -61,7 +62,6 @@ urlpatterns = [
     path("uploads/<int:pk>/delete/", uploads.delete_upload, name="delete-upload"),
     path("scores/<int:pk>/", quality.score, name="score"),
     path("jobs/<int:pk>/cancel/", projects.cancel_job, name="cancel-job"),
-    path("api/", include("annotator.api.urls")),
     path("admin/", admin.site.urls),
 ]
 handler500 = "annotator.views.middleware.server_error"

@@ -57,6 +57,7 @@ def act(project: Project, ids: Collection[int], action: str, person: str = "", c
 def _act(project: Project, documents: QuerySet[Document], action: str, person: str, copies: int | None) -> int:
     own = Layer.objects.filter(document__in=documents)
     if action == "assign":
+        layers.touch(documents.values("pk"))
         lacking = documents.exclude(layers__name=person)
         return len(Layer.objects.bulk_create(Layer(project=project, document=row, name=person) for row in lacking))
     if action == "unassign":

@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from pydantic import ValidationError
 
 from annotator.models import ADJUDICATED, Document, Role
@@ -44,15 +44,21 @@ def apply(user: User, data: object) -> Result:
     if len(documents) < len(wanted):
         what = "in any of your projects" if request.layer == "own" else "yours to adjudicate"
         return Result("refused", f"That document is not {what}.")
+    name = user.username if request.layer == "own" else ADJUDICATED
     try:
-        return _apply(user, request, documents)
-    except _Conflict as conflict:
-        return Result("conflict", "This was changed meanwhile, in another tab or by somebody else.", conflict.args[0])
-    except EdlError as error:
-        return Result("refused", str(error))
+        return _apply(user, name, request, documents)
+    except (_Conflict, EdlError, IntegrityError) as error:
+        # One that is sent again ends here, since the history takes each id only once.
+        if earlier := slot_store.saved_changes(name, request):
+            return Result("saved", changes=earlier)
+        if isinstance(error, _Conflict):
+            return Result("conflict", "This was changed meanwhile, in another tab or by somebody else.", error.args[0])
+        if isinstance(error, EdlError):
+            return Result("refused", str(error))
+        raise
 
 
-def _apply(user: User, request: Request, documents: dict[int, Document]) -> Result:
+def _apply(user: User, name: str, request: Request, documents: dict[int, Document]) -> Result:
     targets = [(documents[change.document or request.document], change) for change in request.changes]
     reader, names = cache(reader_for), {}
     for position, (document, change) in enumerate(targets):
@@ -63,18 +69,13 @@ def _apply(user: User, request: Request, documents: dict[int, Document]) -> Resu
             surface = document.text[slice(*change.numbers)]
             names[position] = name_of(surface, new.type, reader(document.project, document.lang), new.translation)
     with transaction.atomic():
-        name = user.username if request.layer == "own" else ADJUDICATED
-        own = {pk: layers.locked(name, document) for pk, document in documents.items()}
+        own = {pk: layers.revise(name, document) for pk, document in documents.items()}
         home = own[request.document]
-        if earlier := slot_store.saved_changes(home, request.id):
-            return Result("saved", changes=earlier)
         for document, change in targets:
             _check(document, change)
         held = [(change, slot_store.read(own[document.pk], change)) for document, change in targets]
         if any(not _same(now, change.before) and not _same(now, change.after) for change, now in held):
             raise _Conflict([change.model_copy(update={"before": now}).model_dump() for change, now in held])
-        for layer in own.values():
-            slot_store.raise_revision(layer)
         sources = cache(lambda pk: work_on([Document.objects.get(pk=pk)])[0])
         for position, (document, change) in enumerate(targets):
             change.before = held[position][1]

@@ -30,14 +30,15 @@ def mark_changed(layers: QuerySet[Layer]) -> None:
     layers.update(revision=F("revision") + 1)
 
 
-def locked(name: str, document: Document) -> Layer:
-    """Somebody's layer, until the transaction ends. Making it may take the document out of the queue."""
-    sql.run("UPDATE annotator_document SET changes = changes + 1 WHERE id = %s", document.pk)  # as `touch` does
+def revise(name: str, document: Document) -> Layer:
+    """Somebody's layer at its next revision, locked until the transaction ends. The document is touched too."""
+    sql.run("UPDATE annotator_document SET changes = changes + 1 WHERE id = %s", document.pk)
     own = {"project_id": document.project_id, "document_id": document.pk, "name": name}
-    query = "SELECT id, revision FROM annotator_layer WHERE document_id = %s AND name = %s"
-    for pk, revision in sql.run(query, document.pk, name):
+    query = """UPDATE annotator_layer SET revision = revision + 1, updated_at = %s
+        WHERE document_id = %s AND name = %s RETURNING id, revision"""
+    for pk, revision in sql.run(query, sql.now(), document.pk, name):
         return sql.row(Layer, id=pk, revision=revision, **own)
-    layer, _ = Layer.objects.get_or_create(**own)
+    layer = Layer.objects.create(revision=1, **own)
     queue.recount(document.project, [document.pk])
     return layer
 
@@ -45,9 +46,10 @@ def locked(name: str, document: Document) -> Layer:
 @transaction.atomic
 def finish(name: str, document: Document) -> None:
     """Finishing accepts nothing: sentences that are unreviewed stay so."""
-    layer = locked(name, document)
-    layer.finished_at = timezone.now()
-    layer.save(update_fields=["finished_at", "updated_at"])
+    touch([document.pk])
+    finished = {"project": document.project, "finished_at": timezone.now()}
+    Layer.objects.update_or_create(document=document, name=name, defaults=finished)
+    queue.recount(document.project, [document.pk])
     upkeep.learned_something(document.project)
     training.retrain_if_due(document.project)
     jobs.enqueue(Job.Kind.TALLY, document.project)

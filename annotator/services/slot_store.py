@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection
 from typing import Any
-from uuid import UUID
 
 from django.contrib.auth.models import User
 
@@ -31,17 +30,10 @@ def document_for(user: User, pk: int, roles: Collection[str]) -> Document | None
     return None
 
 
-def saved_changes(layer: Layer, uid: UUID) -> Any:
-    """Of the edit with this id, if it has been applied."""
-    rows = sql.run("SELECT changes FROM annotator_edit WHERE layer_id = %s AND uid = %s", layer.pk, uid.hex)
-    return json.loads(rows[0][0]) if rows else None
-
-
-def raise_revision(layer: Layer) -> None:
-    layer.revision += 1
-    sql.run(
-        "UPDATE annotator_layer SET revision = %s, updated_at = %s WHERE id = %s", layer.revision, sql.now(), layer.pk
-    )
+def saved_changes(name: str, request: Request) -> Any:
+    """Of the edit with this id in somebody's layer, if it has been applied."""
+    same = Edit.objects.filter(layer__document=request.document, layer__name=name, uid=request.id)
+    return same.values_list("changes", flat=True).first()
 
 
 def record(layer: Layer, request: Request, author: str) -> list[dict[str, Any]]:

@@ -3,14 +3,25 @@
 from typing import Any, TypeVar
 
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Model
 from django.utils import timezone
+from psycopg import Cursor
 
 M = TypeVar("M", bound=Model)
 
 
+def _cursor() -> CursorWrapper:
+    """On PostgreSQL, one that prepares its statements. With Django's own, planning them takes longer than running."""
+    if connection.vendor == "sqlite":
+        return connection.cursor()
+    connection.close_if_health_check_failed()
+    connection.ensure_connection()
+    return CursorWrapper(Cursor(connection.connection), connection)
+
+
 def run(sql: str, *values: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(sql, values)
         return cursor.fetchall() if cursor.description else []
 

@@ -3,7 +3,8 @@ from collections.abc import Callable
 
 from django.contrib import messages
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
 from django.template.loader import render_to_string
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -15,6 +16,13 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
 )
+
+
+class CompressingMiddleware(GZipMiddleware):
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        """An answer that fits in one packet, such as a save's or a poll's, is quicker sent as it is."""
+        is_small = isinstance(response, HttpResponse) and len(response.content) < 1000
+        return response if is_small else super().process_response(request, response)
 
 
 class PageMiddleware:
