@@ -8,6 +8,7 @@ RUN_JOB = "annotator.run_job"
 
 app = Celery("chinese_room", broker=settings.CELERY_BROKER_URL)
 app.conf.update(
+    broker_transport="annotator.broker:Transport" if settings.EMBEDDED_BROKER else None,
     task_ignore_result=True,
     task_publish_retry=False,
     broker_connection_retry_on_startup=True,

@@ -60,12 +60,13 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    _database["OPTIONS"] = {"prepare_threshold": 1} | _database.get("OPTIONS", {})  # for services/sql.py alone
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-BROKER_FILE = DATA_FOLDER / "broker.sqlite3"
 EMBEDDED_BROKER = not os.environ.get("CELERY_BROKER_URL")
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{BROKER_FILE}"
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqlite:///{DATA_FOLDER / 'broker.sqlite3'}"
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -85,7 +86,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "annotator.views.middleware.CompressingMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -7,10 +7,9 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Collection
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import count
 
-from django.conf import settings
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 from django.utils.module_loading import import_string
 from safetensors import SafetensorError
@@ -49,7 +48,7 @@ _importing = threading.Lock()
 
 
 def _service(name: str) -> Callable[..., None]:
-    with _importing:  # transformers cannot be imported by two threads at once
+    with _importing:  # torch cannot be imported by two threads at once
         function: Callable[..., None] = import_string(f"annotator.services.{name}")
     return function
 
@@ -136,9 +135,6 @@ def keep_watch(queues: Collection[str]) -> None:
 def _tidy() -> None:
     try:
         housekeeping.tidy()
-        if settings.EMBEDDED_BROKER:  # Celery's SQLite transport keeps every message that it has delivered
-            with closing(sqlite3.connect(settings.BROKER_FILE)) as db, db:
-                db.execute("DELETE FROM kombu_message WHERE NOT visible")
     except Exception as error:
         logger.warning("Housekeeping failed, and will be tried again: %s", error)
     finally:

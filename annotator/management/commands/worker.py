@@ -9,9 +9,7 @@ from typing import Any
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
-from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from kombu.transport import get_transport_cls
 
 from annotator import tasks
 from annotator.celery import app
@@ -38,9 +36,6 @@ class Command(BaseCommand):
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         # Celery warns root about pickled messages, which are never accepted here.
         warnings.simplefilter("ignore", SecurityWarning)
-        if settings.EMBEDDED_BROKER:
-            # Given as a transport option, this would be passed on to SQLAlchemy, which rejects it.
-            get_transport_cls("sqla").polling_interval = 0.1
         if stop_with_input:
             threading.Thread(target=_watch_input, daemon=True).start()
 
