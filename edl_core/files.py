@@ -26,20 +26,28 @@ def home() -> Path:
     return folder.resolve()
 
 
+def _flush(path: Path) -> None:
+    """Or a power cut could leave it empty under its final name, with a row that points to it."""
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
+
+
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
+def whole_file(path: Path, is_durable: bool = True) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid.uuid4().hex}-{path.name}")
     try:
         yield scratch
+        if is_durable:
+            _flush(scratch)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
 
 
 @contextmanager
-def whole_folder(path: Path, manifest: str | None) -> Iterator[Path]:
+def whole_folder(path: Path, manifest: str | None, is_durable: bool = True) -> Iterator[Path]:
     """Yield a scratch folder that becomes `path` if the block succeeds.
 
     Only an empty folder or an earlier one of the same kind, known by its `manifest`, is replaced.
@@ -51,6 +59,9 @@ def whole_folder(path: Path, manifest: str | None) -> Iterator[Path]:
     scratch.mkdir(parents=True)
     try:
         yield scratch
+        if is_durable:
+            for file in filter(Path.is_file, scratch.rglob("*")):
+                _flush(file)
         if path.exists():
             for kept in path.iterdir():
                 if not (scratch / kept.name).exists():

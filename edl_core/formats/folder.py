@@ -32,7 +32,7 @@ def output_folder(path: Path) -> Iterator[AddFile]:
         with output_zip(path) as archive:
             yield archive.writestr
         return
-    with whole_folder(path, None) as folder:
+    with whole_folder(path, None, is_durable=False) as folder:
 
         def add(name: str, text: str) -> None:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from edl_core.files import home, whole_file
 from edl_core.pretrained.hub import Unavailable, load
@@ -29,7 +28,7 @@ class Encoder:
         if not name:
             raise Unavailable("No encoder is set. Set CHINESE_ROOM_ENCODER, or train the light preset.")
         self.name = name
-        config = load(AutoConfig, name)
+        config = load("AutoConfig", name)
         self.width: int = config.hidden_size
         # The top third of the layers serves the pretraining task more than ours, so it is never run.
         depth = max(1, config.num_hidden_layers * 2 // 3)
@@ -40,8 +39,8 @@ class Encoder:
 
     @cached_property
     def _parts(self) -> tuple[Pieces, Any]:
-        model = load(AutoModel, self.name, num_hidden_layers=self.layers[-1], dtype=fast_dtype(device()))
-        return Pieces(load(AutoTokenizer, self.name)), model.eval().to(device())
+        model = load("AutoModel", self.name, num_hidden_layers=self.layers[-1], dtype=fast_dtype(device()))
+        return Pieces(load("AutoTokenizer", self.name)), model.eval().to(device())
 
     def load(self) -> None:
         """Load the weights ahead of the first sentence that is not in the cache."""
@@ -77,7 +76,7 @@ class Encoder:
         return None
 
     def _store(self, words: tuple[str, ...], vectors: np.ndarray) -> None:
-        with whole_file(self._path(words)) as scratch:
+        with whole_file(self._path(words), is_durable=False) as scratch:
             np.save(scratch, vectors)
         self._written += vectors.nbytes
         if self._written > CACHE_BYTES // 20:

@@ -3,12 +3,7 @@
 import threading
 from typing import Any
 
-import transformers
-
 from edl_core.errors import EdlError
-
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
 
 # While it loads a model, transformers changes torch's defaults for the whole process.
 _loading = threading.Lock()
@@ -18,10 +13,15 @@ class Unavailable(EdlError):
     """A pretrained model could not be downloaded or opened."""
 
 
-def load(kind: Any, name: str, **options: object) -> Any:
+def load(kind: str, name: str, **options: object) -> Any:
+    """`kind` is a class of transformers, which takes a second to import and which a light model never needs."""
     try:
         with _loading:
-            return kind.from_pretrained(name, trust_remote_code=False, **options)
+            import transformers
+
+            transformers.logging.set_verbosity_error()
+            transformers.logging.disable_progress_bar()
+            return getattr(transformers, kind).from_pretrained(name, trust_remote_code=False, **options)
     except Exception as error:  # the hub, the disk and each file format raise their own kinds
         reason = str(error).strip().partition("\n")[0][:200]
         raise Unavailable(

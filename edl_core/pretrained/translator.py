@@ -7,7 +7,6 @@ from pathlib import Path
 import regex
 import torch
 from babel.core import get_global
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from edl_core.pretrained import is_hub_name
 from edl_core.pretrained.encoder import device
@@ -27,8 +26,8 @@ class Translator:
         if not is_hub_name(name) or Path(name).exists():
             raise Unavailable(f"“{name}” is not a Hugging Face name, such as Helsinki-NLP/opus-mt-mul-en.")
         self.name = name
-        self._tokenizer = load(AutoTokenizer, name)
-        self._model = load(AutoModelForSeq2SeqLM, name).eval().to(device())
+        self._tokenizer = load("AutoTokenizer", name)
+        self._model = load("AutoModelForSeq2SeqLM", name).eval().to(device())
 
     def translate(self, sentences: Sequence[str], lang: str, progress: Progress = quiet) -> list[str]:
         prompt, options = "", {}

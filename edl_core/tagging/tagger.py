@@ -12,7 +12,6 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
-from transformers import AutoModel, AutoTokenizer
 
 from edl_core.errors import EdlError
 from edl_core.files import read_manifest, whole_folder
@@ -70,10 +69,10 @@ class Tagger:
             frozen = get_encoder(settings.encoder)
             encoder = len(frozen.layers), frozen.width
         elif settings.encoder_use == "tuned":
-            model = load(AutoModel, settings.encoder, dtype=torch.float32)
+            model = load("AutoModel", settings.encoder, dtype=torch.float32)
             # Most rows of the embedding table are other languages' pieces: tuning them costs much and gains nothing.
             model.get_input_embeddings().requires_grad_(False)
-            encoder = TunedEncoder(model, Pieces(load(AutoTokenizer, settings.encoder)), model.config.hidden_size)
+            encoder = TunedEncoder(model, Pieces(load("AutoTokenizer", settings.encoder)), model.config.hidden_size)
         self.network = Network(settings, 2 * len(self.labels) + 1, self.nested, encoder, self.vocabulary).eval()
         if self.network.is_large:
             self.network.to(device())
