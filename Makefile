@@ -15,7 +15,7 @@ run: install
 	exec $(BIN)/chinese-room serve --port $(PORT)
 
 test: install
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # Each of these loads the settings, which would otherwise touch the user's own data folder.
 check: export CHINESE_ROOM_HOME = $(CURDIR)/.venv/check-home

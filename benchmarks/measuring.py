@@ -41,9 +41,8 @@ def new_server(**options):
     starter_kb()
     with tempfile.TemporaryDirectory() as folder:
         server = Server(Path(folder), settings="annotator.settings", **options)
-        for cache in ("primed", "vectors"):
-            (home() / cache).mkdir(exist_ok=True)
-            (server.home / cache).symlink_to(home() / cache)
+        (home() / "vectors").mkdir(exist_ok=True)
+        (server.home / "vectors").symlink_to(home() / "vectors")
         try:
             yield server
         finally:

@@ -12,6 +12,12 @@ settings.register_profile("quick", derandomize=True, max_examples=60, deadline=N
 settings.load_profile("quick")
 
 
+def pytest_configure():
+    """Tests run side by side, so none may have a higher priority than the workers that another is waiting for."""
+    os.nice(19)
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI has everything, so a skip there is a test that was silently lost."""

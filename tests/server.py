@@ -18,15 +18,24 @@ import redis
 
 from edl_core.files import home
 
-_redis_numbers = itertools.cycle(range(1, 16))
+# Tests run in up to three processes. Each has five of Redis's databases, and number 0 is for the app's tests.
+_redis_numbers = itertools.cycle(range(1 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]), 16, 3))
 
 
 def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
+    """It asks less often as time goes on, since asking takes the processor from what it waits for."""
+    started = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+        waited = time.monotonic() - started
+        assert waited < seconds, "waited in vain"
+        time.sleep(min(0.03 + waited / 20, 0.5))
     return result
+
+
+def answers(url):
+    with suppress(OSError), urllib.request.urlopen(url, timeout=30):
+        return True
+    return False
 
 
 def living():
@@ -57,7 +66,9 @@ class Server:
         self.log.touch()
         self.home = data or folder / "home"
         self.home.mkdir(exist_ok=True)
-        (self.home / "kb").symlink_to(home() / "kb")  # building it takes ten seconds
+        for cache in ("kb", "primed"):  # preparing each takes a while
+            (home() / cache).mkdir(exist_ok=True)
+            (self.home / cache).symlink_to(home() / cache)
         own = {"CHINESE_ROOM_HOME": str(self.home), "CHINESE_ROOM_ENCODER": encoder, "DJANGO_SETTINGS_MODULE": settings}
         self.env = os.environ | own | env
         self.may_log_tracebacks = False
@@ -90,27 +101,23 @@ class Server:
         process.wait()
         self.processes.remove(process)
 
+    def _serve(self, port, *options):
+        process, url = self.run("serve", "--port", str(port), *options), f"http://127.0.0.1:{port}"
+        wait_for(lambda: process.poll() is not None or answers(f"{url}/healthz"))
+        assert process.poll() is None, self.log.read_text()
+        return url
+
     def start(self, *options):
-        process = self.run("serve", "--port", str(self.port), *options)
-
-        def is_up():
-            assert process.poll() is None, self.log.read_text()
-            with suppress(OSError):
-                return urllib.request.urlopen(f"{self.url}/healthz", timeout=30).status == 200
-            return False
-
-        wait_for(is_up)
+        self._serve(self.port, *options)
         return self
+
+    def start_another_web_process(self):
+        return self._serve(free_port(), "--no-worker")
 
     def start_with_one_worker(self):
         """It is ready sooner than the four that `serve` starts."""
         self.start("--no-worker").run("worker")
-
-        def has_worker():
-            with suppress(OSError):
-                return urllib.request.urlopen(f"{self.url}/healthz/all", timeout=30).status == 200
-
-        wait_for(has_worker)
+        wait_for(lambda: answers(f"{self.url}/healthz/all"))
         return self
 
     @property

@@ -38,7 +38,7 @@ def new_page(browser):
 @pytest.fixture(scope="package")
 def site(browser, tmp_path_factory, kb):
     """One server for most tests, with no encoder so that suggestions are the same each time, and a lead's login."""
-    server = Server(tmp_path_factory.mktemp("site")).start()
+    server = Server(tmp_path_factory.mktemp("site")).start_with_one_worker()
     page = browser.new_page()
     sign_up(page, server.first_link, "lead")
     page.evaluate("localStorage.setItem('toured:' + document.body.dataset.user, 'yes')")

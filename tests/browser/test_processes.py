@@ -9,7 +9,7 @@ from tests.server import descendants, living, wait_for
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "killed"])
 def test_no_child_outlives_the_server(new_server, how):
-    (process,) = new_server().start().processes
+    (process,) = new_server(settings="annotator.settings").start().processes
     # Four workers, and the uroman of the server and of two of them.
     children = wait_for(lambda: len(found := descendants(process.pid)) >= 7 and found)
     process.send_signal(how)

@@ -68,7 +68,7 @@ def test_a_stopped_server_loses_nothing_even_if_the_tab_is_closed(lead):
         assert warning.value.type == "beforeunload"
         warning.value.accept()
     finally:
-        lead.server.start()
+        lead.server.start_with_one_worker()
     assert lead.second_tab().saved() == [(0, 3, "ORG")]
 
 
