@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.vq import kmeans2
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
 
 FOREIGN = "_"
@@ -31,14 +31,21 @@ def _unit(rows: np.ndarray) -> np.ndarray:
 
 
 def topics_of(counts: csr_array, words: Sequence[str]) -> Topics:
-    """`counts` is documents by words. Latent semantic analysis, then k-means on the unit sphere."""
+    """Latent semantic analysis, then k-means on the unit sphere.
+
+    `counts` is documents by words. It is most of the memory, so it is weighed in place.
+    """
     size, rng = counts.shape[0], np.random.default_rng(0)
     spread = np.bincount(counts.indices, minlength=len(words))
     rarity = np.where((spread > 1) & (spread < 0.4 * size), np.log(size / np.maximum(spread, 1)), 0.0)
     if min(size, np.count_nonzero(rarity)) < MIN_DOCUMENTS:
         return Topics([], [], np.zeros((0, 0)))
-    weights = counts.log1p() @ diags_array(rarity.astype(np.float32))
-    weights = (diags_array(1 / np.maximum(np.sqrt(weights.power(2).sum(axis=1)), 1e-9)) @ weights).tocsr()
+    weights = counts
+    np.log1p(weights.data, out=weights.data)
+    weights.data *= rarity.astype(np.float32)[weights.indices]
+    weights.eliminate_zeros()
+    lengths = np.sqrt(weights.power(2).sum(axis=1))
+    weights.data /= np.repeat(lengths, np.diff(weights.indptr))
     sample = rng.permutation(size)[:_SAMPLE]
     wanted = min(MAX_TOPICS, max(2, round(math.sqrt(size / 3))))
     width = min(_WIDTH, round(1.6 * wanted), size - 1, np.count_nonzero(rarity) - 1)

@@ -55,6 +55,8 @@ def _read_table(source: Source) -> Iterator[Entry]:
         names = [table.heading_name(cell) for cell in rows[heading][1]]
         source.note("was taken for the heading.", rows[heading][0])
         del rows[: heading + 1]
+    elif len(rows) > 1 and sum(map(bool, rows[0][1])) == 1 < sum(map(bool, rows[1][1])):
+        source.note("has no gloss, and was taken for a title.", rows.pop(0)[0])
     if not rows:
         return
     word_column, type_column = _columns(rows, names, source)

@@ -79,5 +79,6 @@ def survey(
         matrix = csr_array(tuple(map(np.asarray, (counts, columns, starts))), shape=(len(numbers), len(column)))
         labels, topics, vectors = topics_of(matrix, list(column))
         keywords.store_vectors(db, numbers, vectors)
+    del matrix, counts, columns  # before the next large table is made
     originals = {numbers[copy]: numbers[first] for copy, first in duplicates.originals(signatures).items()}
     return Survey(labels, dict(zip(numbers, topics, strict=False)), originals)

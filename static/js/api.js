@@ -1,6 +1,6 @@
 // Calls to the REST API, with the session's cookie.
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(message, status) {
     super(message);
     this.status = status; // 0 if the server did not answer

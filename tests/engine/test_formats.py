@@ -166,7 +166,8 @@ def test_a_file_that_is_not_text_is_refused(tmp_path):
     ],
 )
 def test_lexicons_as_people_save_them(text):
-    assert (pairs(made_up.source("l.tsv", text))) == [("maji", "water"), ("mto", "river"), ("mto", "stream")]
+    given = made_up.source("l.tsv", text)
+    assert (pairs(given), given.report.errors) == ([("maji", "water"), ("mto", "river"), ("mto", "stream")], [])
 
 
 def test_a_lexicon_may_have_bare_quotation_marks_or_a_quoted_line_break():

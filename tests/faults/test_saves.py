@@ -61,7 +61,8 @@ def small_volume(tmp_path):
 
 
 def test_a_full_data_folder(small_volume, new_server):
-    server = new_server(data=small_volume).start_with_one_worker()
+    server = new_server(data=small_volume).start("--no-worker")
+    server.run("worker")
     server.may_log_tracebacks, lead = True, Client(server)
     project, document = with_a_document(lead)
     lead.post(
