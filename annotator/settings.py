@@ -85,6 +85,7 @@ INSTALLED_APPS = [
     "annotator",
 ]
 MIDDLEWARE = [
+    "annotator.views.middleware.head_middleware",
     "django.middleware.security.SecurityMiddleware",
     "annotator.views.middleware.CompressingMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

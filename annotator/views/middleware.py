@@ -12,10 +12,23 @@ from annotator.services import outages
 from annotator.views.base import go_back
 from edl_core.errors import EdlError
 
+Handler = Callable[[HttpRequest], HttpResponse]
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
 )
+
+
+def head_middleware(get_response: Handler) -> Handler:
+    """Neither Django nor waitress drops the body of an answer to HEAD, and a proxy would take it for the next one."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.method == "HEAD":
+            setattr(response, "streaming_content" if response.streaming else "content", b"")
+        return response
+
+    return middleware
 
 
 class CompressingMiddleware(GZipMiddleware):
@@ -28,7 +41,7 @@ class CompressingMiddleware(GZipMiddleware):
 class PageMiddleware:
     """What every page shares: nothing loads from elsewhere, and a service's refusal becomes a message."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+    def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:

@@ -1,5 +1,7 @@
 """No edit is lost, and the screen tells the truth."""
 
+import socket
+
 from playwright.sync_api import expect
 
 from tests.browser.people import PASSWORD, Person, sign_up
@@ -95,3 +97,10 @@ def test_an_edit_whose_answer_was_lost_is_not_applied_twice(lead):
     lead.press("u")
     assert lead.saved() == []
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_an_answer_to_head_has_no_body_that_a_proxy_could_take_for_the_next_answer(site):
+    with socket.create_connection(("127.0.0.1", site[0].port)) as proxy:
+        proxy.sendall(b"HEAD /login/ HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        headers, _, body = proxy.makefile("rb").read().partition(b"\r\n\r\n")
+    assert (headers[:12], body) == (b"HTTP/1.1 200", b"")

@@ -32,13 +32,16 @@ function cellNode(cell, hints) {
   const gloss = isMain && word.glosses[0] ? glossNode(word.glosses[0]) : el("span", { class: "gloss" });
   const pointer = isMain && word.designator;
   const isHinted = hints.some((hint) => names.overlap(hint, cell));
+  const script = word.letters.slice(first, last).join("");
+  // Punctuation takes its sentence's direction, so that brackets face the right way.
+  const isWord = /[\p{L}\p{N}]/u.test(script);
   return el(
     "span",
     { class: classes("word", isHinted && "hint"), "data-start": cell.start },
-    el("span", { class: "script", lang: page.html_lang, dir: "auto" }, word.letters.slice(first, last).join("")),
+    el("span", { class: "script", lang: page.html_lang, dir: isWord && "auto" }, script),
     el(
       "span",
-      { class: "roman", dir: "ltr" },
+      { class: "roman", dir: isWord && "ltr" },
       sounds(first, stemStart),
       el("b", {}, sounds(stemStart, stemEnd)),
       sounds(stemEnd, last),
