@@ -61,7 +61,8 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 else:
-    _database["OPTIONS"] = {"prepare_threshold": 1} | _database.get("OPTIONS", {})  # for services/sql.py alone
+    # Only services/sql.py prepares statements.
+    _database["OPTIONS"] = {"connect_timeout": 10, "prepare_threshold": 1} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -15,6 +15,8 @@ from annotator.services import deleting
 
 EXPORTS, MODELS, SCORES = 20, 20, 100
 """The newest that each project keeps. It also keeps the models that a lead trained or pinned."""
+DERIVED = 100
+"""The newest day-zero taggers and learned spellings that are kept. Any other is made again when it is needed."""
 _REMOVED = "It was one of the older routine models, whose files are removed to save space."
 DAY = timedelta(days=1)
 GRACE = timedelta(hours=1)
@@ -41,6 +43,10 @@ def tidy() -> None:
     call_command("axes_reset_logs", age=30, stdout=io.StringIO())
     try:
         with files_lock().acquire(timeout=0):
+            for cache in (settings.DATA_FOLDER / "primed", settings.DATA_FOLDER / "kb" / "spelling"):
+                made = (path for path in cache.glob("[!.]*") if path.suffix != ".lock")
+                newest = sorted(made, key=lambda path: path.stat().st_mtime)[-DERIVED:]
+                _remove_others(cache, {path.name.partition(".")[0] for path in newest})
             for project in Project.objects.all():
                 _tidy(project)
             _remove_others(

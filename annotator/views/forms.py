@@ -42,6 +42,7 @@ class SettingsForm(ProjectForm):
     drops_affixes = forms.BooleanField(
         required=False,
         label="Suggest names without their affixes",
+        label_suffix="",
         help_text="Such as “Kathmandu” in “Kathmandu + in”. Otherwise a suggestion covers whole words.",
     )
     translation_model = forms.CharField(

@@ -4,10 +4,13 @@ import subprocess
 import sys
 
 import pytest
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
+from django.utils import timezone
 
 from annotator.models import Finding, Job, ModelVersion, Role, Score
 from annotator.services import accounts, entities, projects
@@ -170,6 +173,23 @@ def test_guessing_a_password_is_throttled_and_a_reset_link_ends_that(client, lea
     client.post(link, {"new_password1": "battery-staple", "new_password2": "battery-staple"})
     assert client.get(link).status_code == 404
     assert Client().post("/login/", {"username": "asha", "password": "battery-staple"}).status_code == 302
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        lambda: Session.objects.update(expire_date=timezone.now()),
+        lambda: Session.objects.all().delete(),
+        lambda: User.objects.update(is_active=False),
+        lambda: User.objects.update(password=make_password("another")),
+    ],
+    ids=["expired", "signed out", "deactivated", "new password"],
+)
+def test_a_login_that_has_ended_stops_working_at_once(client, lead, end):
+    client.force_login(lead)
+    assert client.get("/api/projects/").status_code == 200
+    end()
+    assert client.get("/api/projects/").status_code == 401
 
 
 def test_a_reset_link_never_opens_another_leads_project(client, lead, asha, project):

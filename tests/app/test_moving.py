@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import zipfile
 from datetime import timedelta
 
@@ -204,3 +205,13 @@ def test_housekeeping_bounds_exports_and_removes_only_files_that_no_row_names(pr
     assert set((project.folder / "exports").iterdir()) == {export.path for export in project.exports.all()}
     assert (project.exports.count(), project.live_model.folder.exists()) == (2, True)
     assert {path.name for path in (project.folder / "indexes").iterdir()} == {project.glossary, project.survey}
+
+
+def test_housekeeping_keeps_only_the_newest_of_what_the_engine_can_make_again(settings, tmp_path, monkeypatch):
+    settings.DATA_FOLDER = tmp_path
+    monkeypatch.setattr(housekeeping, "DERIVED", 2)
+    for age in range(4):
+        (folder := tmp_path / "primed" / str(age)).mkdir(parents=True)
+        os.utime(folder, (0, 1000 - age))
+    housekeeping.tidy()
+    assert {path.name for path in (tmp_path / "primed").iterdir()} == {"0", "1"}
