@@ -14,6 +14,8 @@ from edl_core import text
 from edl_core.curation.vote import Dispute, by_sentence
 from edl_core.errors import EdlError
 
+Held = dict[str, Any] | None
+
 
 def to_adjudicate(project: Project, q: str = "", only_waiting: bool = False) -> QuerySet[Document]:
     is_open = Q(flagged__gt=0) | (Q(waiting__gt=0) if only_waiting else Q(disputed__gt=0))
@@ -77,13 +79,13 @@ def view(document: Document) -> dict[str, Any]:
     }
 
 
-def fix(user: User, document: Document, span: text.Span, expected: object, value: dict[str, Any] | None) -> None:
+def fix(user: User, document: Document, span: text.Span, expected: Held, value: Held) -> None:
     """Change one name of the silver corpus. Its sentence is adjudicated, so no annotator's layer is altered."""
     (worked,) = work_on([document])
     silver, position = corpus.merge(worked).document, worked.sentence_at(span[0])
     held = {mention.span: value_of(mention) for mention in silver.mentions}
-    now = held.get(span)
-    if not silver.is_reviewed(*span) or (now and now | {"origin": ""}) != (expected and {**expected, "origin": ""}):  # type: ignore[dict-item]
+    now, seen = (own and own | {"origin": ""} for own in (held.get(span), expected))
+    if not silver.is_reviewed(*span) or now != seen:
         raise EdlError("That place has changed since it was checked. Check again.")
     own = layers.snapshot(worked.adjudicated.layer if worked.adjudicated else None)["slots"]
     wanted: dict[str, Any] = {}

@@ -67,21 +67,14 @@ class Annotations:
         there = {(own.document_id, own.name): own for own in Layer.objects.filter(document__in=ids)}
         new = []
         for row, document in pairs:
-            layer = there.setdefault(
-                (row.pk, name := self._layer_name(document)), Layer(project=self.project, document=row, name=name)
-            )
+            name = self._layer_name(document)
+            layer = there.setdefault((row.pk, name), Layer(project=self.project, document=row, name=name))
             if layer.revision:
                 self._pass_over(layer, document)
-            else:
-                layer.revision, layer.upload = 1, self.upload
-                new.append(
-                    (
-                        layer,
-                        document
-                        if row.upload_id == self.upload.pk
-                        else replace(document, sentences=row.as_text().sentences),
-                    )
-                )
+                continue
+            layer.revision, layer.upload = 1, self.upload
+            is_new_text = row.upload_id == self.upload.pk
+            new.append((layer, document if is_new_text else replace(document, sentences=row.as_text().sentences)))
         used = {_cluster_key(d, m) for _, d in new for m in d.mentions} - self._clusters.keys()
         if needed := {key: name for key, name in nil_names.items() if key in used}:
             self._clusters.update(zip(needed, clusters.start(self.project, list(needed.values())), strict=True))
@@ -91,21 +84,15 @@ class Annotations:
             Document.objects.filter(pk__in=ids, upload=self.upload).update(copies=0)
 
     def _pass_over(self, layer: Layer, document: text.Document) -> None:
-        if (
-            layer.pk
-            and layer.upload
-            and (layer.upload.digest == self.upload.digest or _has_same_names(layer, document))
-        ):
-            # An earlier run or upload got this far, and its clusters go on.
-            if nils := {m.span: m for m in document.mentions if text.is_nil(m.kb_id)}:
-                for start, end, link in layer.mentions.filter(link__startswith=text.NIL).values_list(
-                    "start", "end", "link"
-                ):
-                    if mention := nils.get((start, end)):
-                        self._clusters.setdefault(_cluster_key(document, mention), link)
-        else:
+        earlier = layer.upload if layer.pk else None
+        if not (earlier and (earlier.digest == self.upload.digest or _has_same_names(layer, document))):
             whose = "adjudicated work" if layer.is_adjudicated else f"work by {layer.name}"
             self.report.errors.add(f"“{document.id}” already has {whose}, so these names were not imported.")
+        elif nils := {m.span: m for m in document.mentions if text.is_nil(m.kb_id)}:
+            # An earlier run or upload got this far, and its clusters go on.
+            for held in layer.mentions.filter(link__startswith=text.NIL):
+                if mention := nils.get((held.start, held.end)):
+                    self._clusters.setdefault(_cluster_key(document, mention), held.link)
 
     def _save_layers(self, new: list[tuple[Layer, text.Document]]) -> None:
         reviews, mentions, rejections = list[Review](), list[Mention](), list[Rejection]()

@@ -138,11 +138,8 @@ def _rows(project: Project, upload: Upload, batch: list[text.Document], report: 
             row = Document(
                 project=project, upload=upload, name=name, digest=digest, sentence_count=len(document.sentences)
             )
-            row.lang, row.genre, row.opening = (
-                document.lang,
-                document.genre or project.genre,
-                " ".join(opening.split())[:100],
-            )
+            row.lang, row.genre = document.lang, document.genre or project.genre
+            row.opening = " ".join(opening.split())[:100]
             tokens = [list(chain.from_iterable(sentence.tokens)) for sentence in document.sentences]
             new.append(Content(document=row, text=document.text, tokens=tokens, translation=document.translation))
             taken.add(name)

@@ -67,11 +67,8 @@ def _restore(run: jobs.Run, upload: models.Upload, archive: zipfile.ZipFile, sou
     if manifest["format"] != FORMAT:
         raise source.error("is from a newer Chinese Room. Upgrade this one first.")
     vars(project).update({name: manifest["settings"][name] for name in SETTINGS})
-    project.lang, project.renamed, project.presets = (
-        language_code(project.lang),
-        _strings(project.renamed),
-        _strings(project.presets),
-    )
+    project.lang = language_code(project.lang)
+    project.renamed, project.presets = _strings(project.renamed), _strings(project.presets)
     project.clean_fields(exclude=[field.name for field in project._meta.fields if not getattr(project, field.attname)])
     projects.check(project)
     ids: Ids = defaultdict(dict, {models.Project: defaultdict(lambda: project.pk)})
@@ -175,9 +172,7 @@ def _trouble(version: models.ModelVersion) -> str:
         settings = json.loads((version.folder / "model.json").read_text(encoding="utf-8"))["settings"]
     except OSError:
         return "Its files were not in the archive."
-    if settings["encoder_use"] == "none" or (settings["encoder_use"], settings["encoder"]) == (
-        "frozen",
-        encoder_setting(),
-    ):
+    use = settings["encoder_use"]
+    if use == "none" or (use == "frozen" and settings["encoder"] == encoder_setting()):
         return ""
     return "It came in an archive with an encoder of its own, which is never run here. Download it, or retrain."

@@ -18,23 +18,18 @@ def state(document: Document, layer: Layer | None, known: Mapping[str, str], of:
     `of` names the layer if it is not the person's own. Adjudication has the annotators' work for its suggestions.
     """
     project = document.project
-    is_blind, is_glossed = (
-        document.is_blind and of is None,
-        document.pk <= project.glossed_through and bool(glossary_of(project)),
-    )
+    is_blind = document.is_blind and of is None
+    is_glossed = document.pk <= project.glossed_through and bool(glossary_of(project))
     is_aided = of is None and not is_blind
     made = (
         Suggestions.objects.filter(document=document).values_list("knowledge", "made_at").first() if is_aided else None
     )
     upkeep.is_on_screen(document, (made[0] if made else None) if is_aided else project.knowledge, is_glossed)
     is_translated = bool(project.translation_model) and document.content.machine_translation is not None
+    made_at = str(made[1].timestamp()) if made else "none"
     versions = {
         "reading": f"{project.glossary}.{project.notes_revision}.{int(is_translated)}",
-        "suggestions": adjudication.version(document)
-        if of == ADJUDICATED
-        else str(made[1].timestamp())
-        if made
-        else "none",
+        "suggestions": adjudication.version(document) if of == ADJUDICATED else made_at,
         "layer": str(layer.revision if layer else 0),
     }
     parts = {

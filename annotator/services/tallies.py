@@ -132,6 +132,7 @@ def _sum(tallies: Iterator[dict[str, Any]]) -> dict[str, Any]:
                     map(sum, zip(pairs[a, b, is_blind].get(type, (0, 0, 0)), counts, strict=True))
                 )
     finished.sort()
+    plotted = range(len(finished) - 1, -1, -max(1, len(finished) // (3 * STEPS)))
     corrected.sort()
     size = max(1, -(-len(corrected) // STEPS))
     steps = [corrected[start : start + size] for start in range(0, len(corrected), size)]
@@ -142,9 +143,7 @@ def _sum(tallies: Iterator[dict[str, Any]]) -> dict[str, Any]:
             {"people": key[:2], "blind": key[2], "documents": shared[key], "counts": own}
             for key, own in sorted(pairs.items())
         ],
-        "finished": [[finished[i], i + 1] for i in range(len(finished) - 1, -1, -max(1, len(finished) // (3 * STEPS)))][
-            ::-1
-        ],
+        "finished": [[finished[i], i + 1] for i in reversed(plotted)],
         "corrections": [
             [i * size + len(step), round(100 * sum(own[1] for own in step) / names, 1)]
             for i, step in enumerate(steps)

@@ -37,10 +37,9 @@ def posted(shape: type[Serializer], request: HttpRequest, **lists: list[str]) ->
 
 def asked(shape: type[Serializer], request: HttpRequest) -> dict[str, Any]:
     """A page's filters. One that makes no sense is left at its default."""
-    (given := shape(data=request.GET)).is_valid()
-    (
-        given := shape(data={name: value for name, value in request.GET.items() if value and name not in given.errors})
-    ).is_valid()
+    (whole := shape(data=request.GET)).is_valid()
+    given = shape(data={name: value for name, value in request.GET.items() if value and name not in whole.errors})
+    given.is_valid()
     return dict(given.validated_data)
 
 

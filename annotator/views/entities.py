@@ -34,11 +34,8 @@ def entity_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def entity(request: HttpRequest, pk: int) -> HttpResponse:
-    project, user, link = (
-        access.get_project(request.user, pk),
-        user_of(request),
-        request.GET.get("link", "").replace("\0", ""),
-    )
+    project, user = access.get_project(request.user, pk), user_of(request)
+    link = request.GET.get("link", "").replace("\0", "")
     if request.method == "POST" and "name" in request.POST:
         entities.rename(project, user, **posted(inputs.LinkName, request))
         return go_back(request)

@@ -52,9 +52,10 @@ def differences(corpus: Callable[[], Iterable[Document]], limit: int) -> list[Di
         for span, key in _unmarked(document, starts, types):
             if key in lower_case or not document.text[slice(*span)].islower():
                 untagged[key] += 1
-                bare[key] += [Difference(document.id, span, "untagged", document.text[slice(*span)], "", None, None)][
-                    : 20 - len(bare[key])
-                ]
+                if len(bare[key]) < 20:
+                    surface = document.text[slice(*span)]
+                    bare[key].append(Difference(document.id, span, "untagged", surface, "", None, None))
+
     for key, places in bare.items():
         ((type, times),) = types[key].most_common(1)
         if untagged[key] > 3 * types[key].total():  # an ordinary word, which is a name now and then
