@@ -45,8 +45,8 @@ def tidy() -> None:
         with files_lock().acquire(timeout=0):
             for cache in (settings.DATA_FOLDER / "primed", settings.DATA_FOLDER / "kb" / "spelling"):
                 made = (path for path in cache.glob("[!.]*") if path.suffix != ".lock")
-                newest = sorted(made, key=lambda path: path.stat().st_mtime)[-DERIVED:]
-                _remove_others(cache, {path.name.partition(".")[0] for path in newest})
+                for path in sorted(made, key=lambda path: path.stat().st_mtime)[:-DERIVED]:
+                    _remove(path)
             for project in Project.objects.all():
                 _tidy(project)
             _remove_others(
@@ -90,4 +90,8 @@ def _remove_others(folder: Path, stems: set[str]) -> None:
             path.name.partition(".")[0] not in stems - {""}
             and path.stat().st_mtime < (timezone.now() - GRACE).timestamp()
         ):
-            (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+            _remove(path)
+
+
+def _remove(path: Path) -> None:
+    (shutil.rmtree if path.is_dir() else Path.unlink)(path)
