@@ -31,6 +31,7 @@ def line(
     first, last = max(0, min(hits, default=0) - context), min(len(words), max(hits, default=0) + 1 + context)
     shown = [
         {"text": w.text, "roman": w.roman, "gloss": w.glosses[0] if w.glosses else None, "hit": i in hits}
+        | {"is_punctuation": not any(map(str.isalnum, w.text))}  # it takes its sentence's direction
         for i, w in enumerate(words[first:last], start=first)
     ]
     rtl = is_right_to_left("".join(word.text for word in words))

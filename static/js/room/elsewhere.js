@@ -26,8 +26,8 @@ export function lineNode({ words, rtl }) {
     el(
       "span",
       { class: classes("word", word.hit && "hit") },
-      el("span", { class: "script", lang: page.html_lang, dir: "auto" }, word.text),
-      el("span", { class: "roman", dir: "ltr" }, el("b", {}, word.roman)),
+      el("span", { class: "script", lang: page.html_lang, dir: !word.is_punctuation && "auto" }, word.text),
+      el("span", { class: "roman", dir: !word.is_punctuation && "ltr" }, el("b", {}, word.roman)),
       word.gloss ? glossNode(word.gloss) : el("span", { class: "gloss" }),
     );
   return el("span", { class: "words small", dir: rtl ? "rtl" : "ltr" }, words.map(cell));
