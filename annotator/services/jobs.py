@@ -19,6 +19,7 @@ from django.utils import timezone
 
 from annotator.celery import RUN_JOB, app
 from annotator.models import Job, Project
+from annotator.services import locks
 
 K = Job.Kind
 # Each queue has workers of its own, so that nothing long is ever ahead of the next document's suggestions.
@@ -56,10 +57,10 @@ def send(*queued: Job) -> None:
         logger.warning("The broker did not take job %s, which will be sent again: %s", queued[0].pk, error)
 
 
-@transaction.atomic
 def cancel(job: Job) -> None:
-    if Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None):
-        follow_up(job, Job.State.CANCELLED, "One of its parts was cancelled.")
+    with locks.changing(job.project_id):
+        if Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None):
+            follow_up(job, Job.State.CANCELLED, "One of its parts was cancelled.")
 
 
 def follow_up(job: Job, state: str, message: str) -> None:
@@ -122,8 +123,8 @@ class Run:
 
     @contextmanager
     def publishing(self) -> Iterator[None]:
-        """A transaction that happens only if this run still holds the job."""
-        with transaction.atomic():
+        """A transaction that has the project's lock, and happens only if this run still holds the job."""
+        with locks.changing(self.job.project_id):
             self._update()
             yield
 
@@ -132,11 +133,11 @@ class Run:
         self._update(**fields)
         vars(self.job).update(fields)
 
-    @transaction.atomic
     def finish(self, message: str = "", problems: Iterable[str] = (), state: str = Job.State.DONE) -> None:
         """Call it inside the last `publishing` block, so that the result and the end land together."""
-        self._update(state=state, token=None, stage="", message=message, problems=list(problems))
-        follow_up(self.job, state, message)
+        with locks.changing(self.job.project_id):
+            self._update(state=state, token=None, stage="", message=message, problems=list(problems))
+            follow_up(self.job, state, message)
 
     @transaction.atomic
     def wait_for(self, kind: str, parts: Sequence[Mapping[str, object]], stage: str) -> None:

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotator.celery import app
 from annotator.models import Job, Worker
-from annotator.services import jobs
+from annotator.services import jobs, locks
 
 BEAT = timedelta(seconds=2)
 STALE = timedelta(seconds=20)
@@ -53,7 +53,7 @@ def sweep(queues: Iterable[str] = jobs.QUEUES, resend_all: bool = False) -> None
     dead = own.filter(state=Job.State.RUNNING, heard_at__lt=now - STALE)
     message = "The worker stopped each time that it ran this. Check its memory and its log, then try again."
     for job in dead.all():
-        with transaction.atomic():
+        with locks.changing(job.project_id):
             if job.attempts < MAX_ATTEMPTS:
                 logger.warning("Job %s (%s) has lost its worker, and is queued again.", job.pk, job.kind)
                 stage = "Starting again, because its worker stopped"
