@@ -15,15 +15,16 @@ from edl_core.tagging.settings import PRESETS
 
 _home = tempfile.mkdtemp(prefix="chinese-room-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
-# The starter KB and the primer take a while to prepare, so they are kept while the engine stays the same.
+# The starter KB and the primer take a while to prepare, so each is kept while the code that makes it stays the same.
 _root = Path(__file__).parent.parent
-_sources = b"".join(path.read_bytes() for path in [*sorted(_root.glob("edl_core/**/*.py")), _root / "requirements.txt"])
-_cache = _root / ".pytest_cache" / f"engine-{zlib.crc32(_sources):08x}"
-for _older in set(_cache.parent.glob("engine-*")) - {_cache}:
-    shutil.rmtree(_older, ignore_errors=True)
-for _name in ("kb", "primed"):
-    (_cache / _name).mkdir(parents=True, exist_ok=True)
-    Path(_home, _name).symlink_to(_cache / _name)
+for _name, _makers in {"kb": ("kb", "romanize", "text"), "primed": ("",)}.items():
+    _paths = [path for maker in _makers for path in sorted((_root / "edl_core" / maker).rglob("*.py"))]
+    _sources = b"".join(path.read_bytes() for path in [*_paths, _root / "requirements.txt"])
+    _cache = _root / ".pytest_cache" / f"{_name}-{zlib.crc32(_sources):08x}"
+    for _older in set(_cache.parent.glob(f"{_name}-*")) - {_cache}:
+        shutil.rmtree(_older, ignore_errors=True)
+    _cache.mkdir(parents=True, exist_ok=True)
+    Path(_home, _name).symlink_to(_cache)
 for _name in ("DATABASE_URL", "CELERY_BROKER_URL", "CHINESE_ROOM_URL"):
     os.environ.pop(_name, None)
 os.environ.update(CHINESE_ROOM_HOME=_home, CHINESE_ROOM_ENCODER="", HF_HUB_OFFLINE="1", HF_HUB_CACHE=f"{_home}/hub")
