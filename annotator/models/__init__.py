@@ -1,5 +1,7 @@
 from annotator.models.document import Content, Document, Proposal, Suggestions
 from annotator.models.entity import AddedEntity, ClusterName, KnowledgeBase, NilCluster, Relink
+from annotator.models.fingerprint import Fingerprint
+from annotator.models.installation import Installation
 from annotator.models.job import Job, Worker
 from annotator.models.layer import ADJUDICATED, Edit, Layer, Mention, Question, Rejection, Review
 from annotator.models.lexicon import LexiconEntry, Note
@@ -17,6 +19,8 @@ __all__ = [
     "Edit",
     "Export",
     "Finding",
+    "Fingerprint",
+    "Installation",
     "Invitation",
     "Job",
     "KnowledgeBase",

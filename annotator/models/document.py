@@ -20,6 +20,10 @@ class Document(models.Model):
     opening = models.CharField(max_length=100, help_text="In English, if it came with a translation.")
     sentence_count = models.PositiveIntegerField()
     is_blind = models.BooleanField(default=False, help_text="Annotators get no aid that is made from others' labels.")
+    is_blindness_chosen = models.BooleanField(default=False, help_text="By a lead, and not by the project's share.")
+    split_part = models.CharField(max_length=5, blank=True, help_text="train, dev or test, from its first split on.")
+    is_shared = models.BooleanField(default=False, help_text="Somebody has opened it while another had work on it.")
+    is_fingerprinted = models.BooleanField(default=False)
     is_gold = models.BooleanField(default=False, help_text="It is for scoring, and is never learned from.")
 
     topic = models.PositiveSmallIntegerField(null=True)
@@ -92,6 +96,9 @@ class Suggestions(models.Model):
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="suggestions")
     knowledge = models.PositiveIntegerField(
         help_text="The project's knowledge when they were made; 0 asks for new ones."
+    )
+    person = models.CharField(
+        max_length=170, blank=True, help_text="Whose labels on this document went into them. Nobody else sees them."
     )
     made_at = models.DateTimeField(auto_now=True)
     names = models.JSONField()

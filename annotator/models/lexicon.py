@@ -23,6 +23,9 @@ class Note(models.Model):
     kind = models.CharField(max_length=10, choices=NOTE_KINDS)
     word = models.CharField(max_length=100)
     key = models.CharField(max_length=300)
+    document = models.ForeignKey(
+        "Document", models.SET_NULL, null=True, related_name="notes", help_text="The one that it was written in."
+    )
     value = models.CharField(max_length=300)
     updated_at = models.DateTimeField(auto_now=True)
 

@@ -63,6 +63,7 @@ class Project(models.Model):
     topics = models.JSONField(default=list, help_text="Each one's label and size.")
     notes_revision = models.PositiveIntegerField(default=0)
     knowledge = models.PositiveIntegerField(default=1, help_text="Raised whenever suggestions could come out better.")
+    kb_switches = models.PositiveIntegerField(default=0, help_text="How often its knowledge base has been changed.")
     last_cluster = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -97,6 +98,7 @@ class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
+    made_staff = models.BooleanField(default=False, help_text="They may start projects only because they lead this.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]

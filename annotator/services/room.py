@@ -44,7 +44,8 @@ def state(document: Document, layer: Layer | None, known: Mapping[str, str], of:
     if is_glossed and not is_aided:
         detail = "This document has no suggestions, so that it shows how far people agree by themselves."
         engine |= {"label": "Blind: no suggestions" if is_blind else "", "detail": detail, "warning": False}
-    return changed | {"versions": versions, "types": project.types, "keys": project.keys, "engine": engine}
+    settings = {"types": project.types, "keys": project.keys, "kb_switches": project.kb_switches}
+    return changed | settings | {"versions": versions, "engine": engine}
 
 
 def _reading(document: Document, is_blind: bool) -> dict[str, Any]:
