@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from django.template.defaultfilters import pluralize
 
 from annotator.models import Loan, Project, Role, Upload
-from annotator.services import access, corpus, jobs, lexicons, training
+from annotator.services import access, jobs, lexicons, training, training_set
 from annotator.services.reading import reader_for
 from edl_core import formats, reading, text
 from edl_core.errors import InputError
@@ -85,7 +85,7 @@ def from_wikipedia(run: jobs.Run, built_from: Upload, source: Source, kb: Knowle
 def borrowed(project: Project, kb: KnowledgeBase) -> Iterator[tuple[list[text.Document], dict[str, reading.Reader]]]:
     """Each source's documents, with a reader for each of their languages."""
     for loan in loans_to(project).select_related("source"):
-        documents = [own.document for own in corpus.to_learn_from(loan.source, MAX_SENTENCES)]
+        documents = [own.document for own in training_set.to_learn_from(loan.source, MAX_SENTENCES)]
         yield documents, {lang: reader_for(loan.source, lang) for lang in {d.lang for d in documents}}
     for upload in corpora_of(project):
         stored = formats.read_documents(Source.open(upload.borrowed_path))

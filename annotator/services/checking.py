@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.template.defaultfilters import pluralize
 
 from annotator.models import Finding
-from annotator.services import corpus, jobs
+from annotator.services import corpus, jobs, training_set
 from annotator.services.engine import Engine
 from annotator.services.slots import value_of
 from edl_core import text
@@ -26,7 +26,7 @@ def run_check(run: jobs.Run) -> None:
             yield own.document
 
     found, engine = differences(silver, MAX_FINDINGS), Engine(project, run.progress)
-    newest = corpus.to_learn_from(project, DOUBTED_SENTENCES) if engine.version else []
+    newest = training_set.to_learn_from(project, DOUBTED_SENTENCES) if engine.version else []
     for done, own in enumerate(newest):
         run.progress("Asking the model", done, len(newest))
         assert engine.tagger

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.models import Document, Layer, Project
+from annotator.models import Document, Layer
 from annotator.services.work import Work, Worked, with_work
 from edl_core import text
 from edl_core.curation.vote import by_sentence
@@ -91,19 +91,3 @@ def of_person(documents: QuerySet[Document], name: str) -> Iterator[Merged]:
     own = with_work(documents.filter(layers__name=name))
     merged = (alone(worked, work) for worked in own for work in worked.annotators if work.layer.name == name)
     return (own for own in merged if own.sentences)
-
-
-def to_learn_from(project: Project, limit: int) -> list[Merged]:
-    """The newest of the silver corpus, up to `limit` sentences, without the near-duplicates of gold documents."""
-    in_gold = project.documents.filter(is_gold=True)
-    family = [
-        *in_gold.values_list("pk", flat=True),
-        *in_gold.exclude(duplicate_of=None).values_list("duplicate_of", flat=True),
-    ]
-    found, related = [], set(family)
-    for own in silver(project.documents.exclude(digest__in=in_gold.values("digest")), newest_first=True):
-        if related.isdisjoint((own.worked.row.pk, own.worked.row.duplicate_of_id)):
-            found.append(own)
-            if (limit := limit - own.sentences) <= 0:
-                break
-    return found[::-1]

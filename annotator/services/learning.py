@@ -7,7 +7,7 @@ from django.db.models import Max
 from django.template.defaultfilters import pluralize
 
 from annotator.models import ModelVersion, Project
-from annotator.services import borrowing, corpus, jobs, knowledge, upkeep
+from annotator.services import borrowing, jobs, knowledge, training_set, upkeep
 from annotator.services.engine import open_model
 from annotator.services.reading import reader_for
 from edl_core.errors import EdlError
@@ -29,7 +29,7 @@ RANKER_DOCUMENTS = 200
 def run_train(run: jobs.Run) -> None:
     project, preset = run.project, run.job.params["preset"]
     run.progress("Collecting the done sentences", 0, 0)
-    silver = corpus.to_learn_from(project, MAX_SENTENCES[preset])
+    silver = training_set.to_learn_from(project, MAX_SENTENCES[preset])
     training, held_out = heldout.split(
         [own.document for own in silver], {own.document.id for own in silver if own.worked.row.is_blind}
     )
