@@ -3,12 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.template.defaultfilters import pluralize
-
-from annotator.models import Project, Score
-from annotator.services import corpus, jobs, scores
-from annotator.services.batching import chunks
-from annotator.services.engine import Engine
+from annotator.models import Score
+from annotator.services import corpus, jobs, model_scoring, scores
 from edl_core import scoring, text
 from edl_core.errors import EdlError
 
@@ -23,7 +19,7 @@ def run_score(run: jobs.Run) -> None:
     if not gold:
         raise EdlError("There is no gold set yet. Upload annotations as gold, or add adjudicated documents to it.")
     if system == scores.MODEL:
-        system, pairs = _by_model(run, project, gold, notes)
+        system, pairs = model_scoring.by_model(run, project, gold, notes)
     else:
         system, pairs = "The annotators’ vote" if system == scores.VOTE else system, list(_by_people(gold, system))
     if not pairs:
@@ -48,23 +44,6 @@ def run_score(run: jobs.Run) -> None:
         )
         run.remember(result={"score": score.pk})
         run.finish(f"{system}: NERC F1 {100 * results[scoring.NERC]['fscore']:.1f}.")
-
-
-def _by_model(run: jobs.Run, project: Project, gold: list[corpus.Merged], notes: list[str]) -> tuple[str, list[Pair]]:
-    engine = Engine(project, run.progress)
-    unseen = [own for own in gold if not (engine.version and own.document.id in engine.version.revisions)]
-    if seen := len(gold) - len(unseen):
-        notes.append(
-            f"{seen:,} document{pluralize(seen, ' is,s are')} left out, since the model saw them before they were gold."
-        )
-    found: list[text.Document] = []
-    for chunk in chunks(unseen, 10):
-        run.progress("Tagging the gold set", len(found), len(unseen))
-        found += (document for document, _ in engine.find([own.worked.bare for own in chunk]))
-    run.progress("Linking", 0, 0)
-    return engine.title[0].upper() + engine.title[1:], list(
-        zip((own.document for own in unseen), engine.link(found), strict=True)
-    )
 
 
 def _by_people(gold: list[corpus.Merged], name: str) -> Iterator[Pair]:
