@@ -26,6 +26,14 @@ def is_stale(project: Project) -> bool:
     return project.documents.filter(changes__gt=0).exists()
 
 
+def to_annotate(project: Project) -> int:
+    """How many documents annotators are meant to finish.
+
+    Nobody is to see uploaded gold, nor what is set aside. Those count only once somebody has or has finished them.
+    """
+    return project.documents.exclude(copies=0, takers=0).count()
+
+
 def summary_of(project: Project) -> dict[str, Any]:
     """As last counted. If the work has moved on, a job is asked to count again."""
     summary = Summary.objects.filter(project=project).first()
