@@ -41,6 +41,16 @@ class AddedEntity(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "link"], name="added_ids_differ")]
 
 
+class ImportedId(models.Model):
+    """An id that a file linked to. The KB may lack it: it is then no candidate, but edits may name it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="imported_ids", db_index=False)
+    link = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "link"], name="imported_ids_differ")]
+
+
 class NilCluster(models.Model):
     """The mentions of something that the KB lacks."""
 
