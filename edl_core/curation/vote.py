@@ -4,7 +4,7 @@ The most common answer wins. A non-speaker more often misses a name than invents
 silence. An explicit rejection beats a suggestion that was only accepted. Any other tie waits for an adjudicator.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -56,15 +56,26 @@ class Outcome(NamedTuple):
 
 def by_sentence(document: Document) -> list[SentenceWork]:
     ends = [sentence.end for sentence in document.sentences]
-    work = [
-        SentenceWork(document.annotator, document.annotated and document.is_reviewed(s.start, s.end), [], [])
-        for s in document.sentences
-    ]
+    done = _done_sentences(document)
+    work = [SentenceWork(document.annotator, position in done, [], []) for position in range(len(ends))]
     for mention in document.mentions:
         work[min(bisect_right(ends, mention.start), len(ends) - 1)].mentions.append(mention)
     for span in document.rejected:
         work[min(bisect_right(ends, span[0]), len(ends) - 1)].rejected.append(span)
     return work
+
+
+def _done_sentences(document: Document) -> set[int]:
+    if not document.annotated:
+        return set()
+    if document.reviewed is None:
+        return set(range(len(document.sentences)))
+    starts = [sentence.start for sentence in document.sentences]
+    ends = [sentence.end for sentence in document.sentences]
+    done: set[int] = set()
+    for start, end in document.reviewed:
+        done.update(range(bisect_left(starts, start), bisect_right(ends, end)))
+    return done
 
 
 def same_link(link: str | None) -> str | None:
@@ -82,11 +93,13 @@ def _outcome(voters: list[SentenceWork]) -> Outcome:
     if len(voters) < 2:
         return Outcome(len(voters), [m for voter in voters for m in voter.mentions], [], rejected)
     marked = [{mention.span: mention for mention in voter.mentions} for voter in voters]
-    spans = sorted({span for own in marked for span in own})
-    common = [span for span in spans if all(span in own for own in marked)]
+    common = set(marked[0]).intersection(*marked[1:])
+    contested = set(marked[0]).union(*marked[1:]) - common
+    refusals = [set(voter.rejected) for voter in voters]
     agreed, disputes = [], []
-    for group in [*([span] for span in common), *_overlapping(span for span in spans if span not in common)]:
-        dispute = _settle(group, voters, [[own[span] for span in group if span in own] for own in marked])
+    for group in [*([span] for span in sorted(common)), *_overlapping(sorted(contested))]:
+        answers = [_at(group, by_span) for by_span in marked]
+        dispute = _settle(group, voters, answers, refusals)
         if dispute.about:
             disputes.append(dispute)
         else:
@@ -94,13 +107,18 @@ def _outcome(voters: list[SentenceWork]) -> Outcome:
     return Outcome(len(voters), agreed, sorted(disputes, key=lambda d: (d.start, -d.end)), rejected)
 
 
+def _at(spans: list[Span], by_span: dict[Span, Mention]) -> list[Mention]:
+    return [by_span[span] for span in spans if span in by_span]
+
+
 def _overlapping(spans: Iterable[Span]) -> list[list[Span]]:
     groups: list[list[Span]] = []
-    for span in spans:
-        if groups and span[0] < max(end for _, end in groups[-1]):
-            groups[-1].append(span)
-        else:
-            groups.append([span])
+    reached = 0
+    for start, end in spans:
+        if start >= reached:
+            groups.append([])
+        groups[-1].append((start, end))
+        reached = max(reached, end)
     return groups
 
 
@@ -109,13 +127,17 @@ def _leaders(choices: Iterable[T]) -> list[T]:
     return [choice for choice, count in counts.items() if count == max(counts.values())]
 
 
-def _settle(group: list[Span], voters: list[SentenceWork], answers: list[list[Mention]]) -> Dispute:
+def _settle(
+    group: list[Span], voters: list[SentenceWork], answers: list[list[Mention]], refusals: list[set[Span]]
+) -> Dispute:
     readings = [tuple(mention.span for mention in answer) for answer in answers]
     leaders = _leaders(readings)
 
     def refused_by(reading: tuple[Span, ...]) -> bool:
-        rivals = (voter for voter, own in zip(voters, readings, strict=True) if own != reading and own in leaders)
-        return any(span in reading for voter in rivals for span in voter.rejected)
+        return any(
+            rival != reading and rival in leaders and not refused.isdisjoint(reading)
+            for rival, refused in zip(readings, refusals, strict=True)
+        )
 
     def is_passive(reading: tuple[Span, ...]) -> bool:
         return all(
