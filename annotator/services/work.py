@@ -4,17 +4,22 @@ import hashlib
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from annotator.models import Document, Layer, Mention, Rejection, Review
+from annotator.models import ADJUDICATED, Document, Layer, Mention, Rejection, Review
 from annotator.services.batching import batches
+from annotator.services.snapshots import one_moment
 from edl_core import text
 from edl_core.curation.vote import Outcome, vote
 from edl_core.text.bio import token_range
+
+Stamp = tuple[int, int, int]
+"""A mention's start, end and revision."""
 
 
 class Work(NamedTuple):
@@ -25,8 +30,7 @@ class Work(NamedTuple):
     done: set[int]
     reviews: dict[int, str]
     """The basis of each sentence that is done or skipped."""
-    stamps: list[tuple[int, int, int]]
-    """Each mention's start, end and revision."""
+    stamps: list[Stamp]
 
 
 @dataclass
@@ -34,7 +38,10 @@ class Worked:
     row: Document
     bare: text.Document
     annotators: list[Work]
+    """Those with a verdict or a reviewed sentence. An empty layer is no work."""
     adjudicated: Work | None
+    layers: list[Layer] = field(default_factory=list)
+    """Every one, the empty ones too."""
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
@@ -45,17 +52,19 @@ class Worked:
 
     def sentence_at(self, offset: int) -> int:
         """A span belongs to the sentence in which it starts."""
-        sentences = self.bare.sentences
-        return min(bisect_right(sentences, offset, key=lambda sentence: sentence.end), len(sentences) - 1)
+        return _sentence_at(self._sentence_spans, offset)
+
+    @cached_property
+    def _sentence_spans(self) -> list[text.Token]:
+        return _spans_of(self.bare)
+
+    @cached_property
+    def _done_stamps(self) -> list[dict[int, list[Stamp]]]:
+        return [_by_done_sentence(self._sentence_spans, work.done, work.stamps) for work in self.annotators]
 
     def basis(self, sentence: int) -> str:
         """A digest of the annotators' work on a sentence, which changes when one of them changes it."""
-        seen = [
-            sorted(stamp for stamp in work.stamps if self.sentence_at(stamp[0]) == sentence)
-            for work in self.annotators
-            if sentence in work.done
-        ]
-        return hashlib.sha256(repr(sorted(seen)).encode()).hexdigest()[:16]
+        return _digest(self._done_stamps, sentence)
 
     def flagged(self) -> set[int]:
         """The adjudicated sentences whose sources have changed since. Uploaded gold has no sources."""
@@ -82,26 +91,83 @@ def with_work(documents: QuerySet[Document], newest_first: bool = False) -> Iter
 
 
 def work_on(rows: Sequence[Document]) -> list[Worked]:
-    layers = list(Layer.objects.filter(document__in=[row.pk for row in rows]).order_by("pk"))
-
-    def by_layer(model: type[Mention | Rejection | Review], *fields: str) -> dict[int, list[Any]]:
-        found = defaultdict(list)
-        for layer, *values in model.objects.filter(layer__in=[own.pk for own in layers]).values_list("layer", *fields):
-            found[layer].append(values)
-        return found
-
-    # A sentence's names are saved before it is marked done, so they are read after.
-    reviews, rejections = by_layer(Review, "sentence", "status", "basis"), by_layer(Rejection, "start", "end")
-    mentions = by_layer(Mention, "start", "end", "type", "mention_type", "link", "translation", "origin", "revision")
-    worked = {row.pk: Worked(row, row.as_text(), [], None) for row in rows}
+    """Their layers as they all were at one moment."""
+    with one_moment():
+        layers = list(Layer.objects.filter(document__in=[row.pk for row in rows]).order_by("pk"))
+        layer_ids = [layer.pk for layer in layers]
+        reviews = _by_layer(Review.objects.filter(layer__in=layer_ids), "sentence", "status", "basis")
+        rejections = _by_layer(Rejection.objects.filter(layer__in=layer_ids), "start", "end")
+        mention_fields = ("start", "end", "type", "mention_type", "link", "translation", "origin", "revision")
+        mentions = _by_layer(Mention.objects.filter(layer__in=layer_ids), *mention_fields)
+    by_document = {row.pk: Worked(row, row.as_text(), [], None) for row in rows}
     for layer in layers:
-        own = worked[layer.document_id]
-        work = _work(layer, own.bare, mentions[layer.pk], rejections[layer.pk], reviews[layer.pk])
+        worked = by_document[layer.document_id]
+        worked.layers.append(layer)
+        contents = mentions[layer.pk], rejections[layer.pk], reviews[layer.pk]
         if layer.is_adjudicated:
-            own.adjudicated = work
-        else:
-            own.annotators.append(work)
-    return list(worked.values())
+            worked.adjudicated = _work(layer, worked.bare, *contents)
+        elif any(contents):
+            worked.annotators.append(_work(layer, worked.bare, *contents))
+    return list(by_document.values())
+
+
+def bases(document: Document, sentences: Collection[int]) -> dict[int, str]:
+    """`Worked.basis` for some sentences, from the annotators' rows in that stretch of the document alone."""
+    if not sentences:
+        return {}
+    spans = [text.Token(*span) for span in document.sentence_spans()]
+    first, last = min(sentences), max(sentences)
+    start = spans[first - 1].end if first else 0
+    end = spans[last].end if last < len(spans) - 1 else len(document.text)
+    with one_moment():
+        layer_ids = list(document.layers.exclude(name=ADJUDICATED).values_list("pk", flat=True))
+        mentions = Mention.objects.filter(layer__in=layer_ids)
+        reviews = Review.objects.filter(layer__in=layer_ids, status=Review.Status.DONE)
+        in_stretch = mentions.filter(start__lt=end, end__gt=start)
+        # A name that runs out of the stretch ties it to other sentences, and then those are read too.
+        if not in_stretch.exclude(start__gte=start, end__lte=end).exists():
+            mentions = in_stretch
+            reviews = reviews.filter(sentence__range=(first, last))
+        stamps = _by_layer(mentions, "start", "end", "revision")
+        marked_done = _by_layer(reviews, "sentence")
+    done_stamps = []
+    for layer, positions in marked_done.items():
+        name_spans = [stamp[:2] for stamp in stamps[layer]]
+        done = _unbroken(spans, {position for (position,) in positions}, name_spans)
+        done_stamps.append(_by_done_sentence(spans, done, stamps[layer]))
+    return {sentence: _digest(done_stamps, sentence) for sentence in sentences}
+
+
+def _by_layer(rows: QuerySet[Any], *fields: str) -> defaultdict[int, list[Any]]:
+    found = defaultdict(list)
+    for values in rows.values_list("layer", *fields):
+        found[values[0]].append(values[1:])
+    return found
+
+
+def _spans_of(document: text.Document) -> list[text.Token]:
+    return [text.Token(sentence.start, sentence.end) for sentence in document.sentences]
+
+
+def _sentence_at(sentences: Sequence[text.Token], offset: int) -> int:
+    return min(bisect_right(sentences, offset, key=attrgetter("end")), len(sentences) - 1)
+
+
+def _by_done_sentence(
+    sentences: Sequence[text.Token], done: Collection[int], stamps: Iterable[Stamp]
+) -> dict[int, list[Stamp]]:
+    grouped: dict[int, list[Stamp]] = {position: [] for position in done}
+    for stamp in sorted(stamps):
+        position = _sentence_at(sentences, stamp[0])
+        if position in grouped:
+            grouped[position].append(stamp)
+    return grouped
+
+
+def _digest(done_stamps: Iterable[dict[int, list[Stamp]]], sentence: int) -> str:
+    """It is stored in `Review.basis`, so the same work must give the same digest in every release."""
+    seen = sorted(stamps[sentence] for stamps in done_stamps if sentence in stamps)
+    return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]
 
 
 def _work(layer: Layer, bare: text.Document, mentions: list[Any], rejections: list[Any], reviews: list[Any]) -> Work:
@@ -114,7 +180,7 @@ def _work(layer: Layer, bare: text.Document, mentions: list[Any], rejections: li
         annotated=True,
         annotator=layer.name,
         mentions=tuple(own),
-        rejected=tuple(sorted(map(tuple, rejections))),
+        rejected=tuple(sorted(rejections)),
         reviewed=_joined(bare, done),
         skipped=tuple((sentence.start, sentence.end) for sentence in skipped),
     )
@@ -123,12 +189,25 @@ def _work(layer: Layer, bare: text.Document, mentions: list[Any], rejections: li
 
 def whole_sentences(document: text.Document, done: Collection[int], mentions: Iterable[text.Mention]) -> set[int]:
     """Sentences that a name runs across count only together, or half of the name would pass for no name."""
+    if len(done) == len(document.sentences):
+        return set(done)
+    return _unbroken(_spans_of(document), done, (mention.span for mention in mentions))
+
+
+def _unbroken(sentences: Sequence[text.Token], done: Collection[int], names: Iterable[text.Span]) -> set[int]:
+    groups: list[range] = []
+    for start, end in sorted(names):
+        touched = token_range(sentences, start, end)
+        if len(touched) < 2:
+            continue
+        if groups and touched.start < groups[-1].stop:
+            groups[-1] = range(groups[-1].start, max(groups[-1].stop, touched.stop))
+        else:
+            groups.append(touched)
     kept = set(done)
-    if len(kept) < len(document.sentences):
-        sentences = [text.Token(sentence.start, sentence.end) for sentence in document.sentences]
-        joined = [set(touched) for m in mentions if len(touched := token_range(sentences, m.start, m.end)) > 1]
-        while broken := [group for group in joined if group & kept and not group <= kept]:
-            kept.difference_update(*broken)
+    for group in groups:
+        if not kept.issuperset(group):
+            kept.difference_update(group)
     return kept
 
 
