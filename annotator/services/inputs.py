@@ -6,6 +6,7 @@ from annotator.models import Finding, Job, Order, Role, Upload
 from annotator.services import assigning, choosing, entities, exports, projects, scores
 from edl_core.errors import EdlError
 from edl_core.formats import READERS, WRITERS
+from edl_core.formats.encodings import encoding_named
 from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS
 from edl_core.reading.notes import NOTE_KINDS
 from edl_core.tagging.settings import PRESETS
@@ -27,6 +28,20 @@ class Language(s.CharField):
     def to_internal_value(self, data: str) -> str:
         try:
             return language_code(super().to_internal_value(data))
+        except EdlError as error:
+            raise s.ValidationError(str(error)) from error
+
+
+class Encoding(s.CharField):
+    def __init__(self) -> None:
+        help_text = (
+            "That of the files that are not in UTF-8 or UTF-16, such as Windows-1252. Without it, it is guessed."
+        )
+        super().__init__(required=False, allow_blank=True, max_length=50, help_text=help_text)
+
+    def to_internal_value(self, data: str) -> str:
+        try:
+            return encoding_named(super().to_internal_value(data))
         except EdlError as error:
             raise s.ValidationError(str(error)) from error
 
@@ -72,6 +87,7 @@ class ImportOptions(s.Serializer):
     column = s.CharField(
         required=False, allow_blank=True, max_length=200, help_text="A table's text, by name or number."
     )
+    encoding = Encoding()
     types = s.DictField(
         child=s.CharField(allow_blank=True, max_length=30),
         required=False,
@@ -95,6 +111,7 @@ class NewKnowledgeBase(s.Serializer):
     )
     starter = s.BooleanField(default=False, help_text="Add the starter KB's places.")
     credit = words()
+    encoding = Encoding()
 
 
 class KnowledgeBaseChoice(s.Serializer):

@@ -56,6 +56,7 @@ def preview_of(run: jobs.Run, upload: Upload) -> dict[str, Any]:
     columns = contents.columns()
     upload.preview = {
         "formats": contents.formats(),
+        "legacy_encodings": sorted(contents.report.legacy_encodings),
         "documents": len(seen),
         "names": counts["names"],
         "entries": counts["entries"],

@@ -23,7 +23,7 @@ from edl_core.formats import Report, Source, open_all
 from edl_core.formats.source import MAX_FILE_BYTES
 from edl_core.progress import Progress
 
-_READING = ("format", "column")
+_READING = ("format", "column", "encoding")
 """The options that change what the files are found to hold."""
 
 
@@ -59,7 +59,8 @@ def sources_of(upload: Upload, report: Report, progress: Progress) -> list[Sourc
     paths = [(upload.folder / str(number), name) for number, name in enumerate(upload.files)]
     if not all(path.is_file() for path, _ in paths):
         raise InputError("is no longer in the data folder. Upload it again.", upload.name)
-    return open_all(paths, report, None if upload.kind == Upload.Kind.KB else MAX_FILE_BYTES, progress)
+    limit = None if upload.kind == Upload.Kind.KB else MAX_FILE_BYTES
+    return open_all(paths, report, limit, progress, encoding=upload.options.get("encoding", ""))
 
 
 def listing(project: Project, q: str = "") -> QuerySet[Upload]:

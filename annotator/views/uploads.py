@@ -9,6 +9,7 @@ from annotator.services import access, deleting, inputs, previews, status, team,
 from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
 from edl_core.formats import READERS
 from edl_core.formats.corpus import TITLES
+from edl_core.formats.encodings import ENCODINGS
 
 
 def upload_list(request: HttpRequest, pk: int) -> HttpResponse:
@@ -56,6 +57,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         person=previews.person_for(upload),
         members=team.usernames(project),
         formats={name: TITLES[name] for name in READERS if name != "tac"},
+        encodings=ENCODINGS,
     )
 
 

@@ -55,7 +55,7 @@ def kb() -> None:
 @shared.out_option
 def build(sources: list[Path], languages: list[str], starter: bool, credit: str, out: Path) -> None:
     """Index the entities of dumps, tables and JSONL files into the folder OUT."""
-    opened = formats.open_all(sources, report := formats.Report(), None, shared.progress)
+    opened = formats.open_all(sources, report := formats.Report(), None, shared.progress, shared.chosen_encoding())
     count = build_from(opened, out, [language_code(lang) for lang in languages], starter, credit, shared.progress)
     shared.say(report.notes)
     shared.say(report.errors)
@@ -67,6 +67,7 @@ def build(sources: list[Path], languages: list[str], starter: bool, credit: str,
 @shared.kb_option
 @shared.lang_option
 @shared.lexicon_option
+@shared.encoding_option
 @click.option("--top", default=10, show_default=True, type=click.IntRange(min=1))
 def search(kb: Path | None, lang: str, lexicons: list[Path], top: int) -> None:
     """For each name on standard input, print a line of tab-separated ids, best first."""
@@ -85,10 +86,11 @@ def search(kb: Path | None, lang: str, lexicons: list[Path], top: int) -> None:
 @click.argument("dump", type=shared.FILE)
 @click.option("--kb", required=True, type=shared.FOLDER, help="Best built with DUMP among its sources.")
 @click.option("--glosses", type=click.Path(path_type=Path), help="Also write the links' texts as a lexicon.")
+@shared.encoding_option
 @shared.out_option
 def silver(dump: Path, kb: Path, glosses: Path | None, out: Path) -> None:
     """Turn a Wikipedia's links into a partly labelled corpus, for `edl train --borrow`."""
-    (source,) = formats.open_all([dump], formats.Report(), None, shared.progress)
+    (source,) = formats.open_all([dump], formats.Report(), None, shared.progress, shared.chosen_encoding())
     found = Silver(source, KnowledgeBase(kb))
     shared.say(formats.write_documents(found.documents(), out))
     if not found.entries():

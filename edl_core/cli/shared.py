@@ -1,8 +1,10 @@
 """The options, and the reading, writing and reporting, that the commands share."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
@@ -10,6 +12,7 @@ from edl_core import formats
 from edl_core.errors import EdlError
 from edl_core.formats import Entry, Files, Report, Source, tac
 from edl_core.formats.corpus import TITLES, companions
+from edl_core.formats.encodings import encoding_named
 from edl_core.kb import KnowledgeBase
 from edl_core.pipeline.corpus import Corpus
 from edl_core.text import Document, language_code
@@ -18,9 +21,40 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 PATH = click.Path(exists=True, path_type=Path)
 MAX_NOTES = 10
+_ENCODING = "edl.encoding"
+"""Where click's context keeps the option, so that every file that a command opens is read with it."""
+Command = TypeVar("Command", bound=Callable[..., Any])
 
-source_argument = click.argument("source", metavar="IN", type=PATH)
-sources_argument = click.argument("sources", metavar="IN...", nargs=-1, required=True, type=PATH)
+
+def _remember_encoding(context: click.Context, option: click.Parameter, name: str | None) -> None:
+    if name:
+        context.meta[_ENCODING] = encoding_named(name)
+
+
+def chosen_encoding() -> str:
+    context = click.get_current_context(silent=True)
+    return str(context.meta.get(_ENCODING, "")) if context else ""
+
+
+def encoding_option(command: Command) -> Command:
+    """Adds --encoding, unless the command has it already."""
+    if any(option.name == "encoding" for option in getattr(command, "__click_params__", ())):
+        return command
+    return click.option(
+        "--encoding",
+        expose_value=False,
+        callback=_remember_encoding,
+        help="That of the files that are not in UTF-8 or UTF-16, such as Windows-1252.  [default: guessed]",
+    )(command)
+
+
+def _with_encoding(parameter: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """For a parameter that only commands which read files have."""
+    return lambda command: encoding_option(parameter(command))
+
+
+source_argument = _with_encoding(click.argument("source", metavar="IN", type=PATH))
+sources_argument = _with_encoding(click.argument("sources", metavar="IN...", nargs=-1, required=True, type=PATH))
 from_option = click.option("--from", "from_", type=click.Choice(list(formats.READERS)), help="IN's format.")
 to_option = click.option("--to", type=click.Choice(list(formats.WRITERS)), help="OUT's format.")
 out_option = click.option("--out", required=True, type=click.Path(path_type=Path), help="Where to write.")
@@ -35,11 +69,13 @@ lexicon_option = click.option(
 )
 kb_option = click.option("--kb", type=FOLDER, help="A knowledge base's folder.  [default: the starter KB]")
 model_option = click.option("--model", type=FOLDER, help="From `edl train` or the app.  [default: untrained]")
-types_option = click.option(
-    "--types",
-    default="",
-    callback=lambda context, option, value: value.replace(",", " ").split(),
-    help="Only these types, such as PER,ORG,LOC.",
+types_option = _with_encoding(
+    click.option(
+        "--types",
+        default="",
+        callback=lambda context, option, value: value.replace(",", " ").split(),
+        help="Only these types, such as PER,ORG,LOC.",
+    )
 )
 
 
@@ -67,7 +103,7 @@ def check(report: Report) -> None:
 
 def files_in(paths: Iterable[Path], report: Report, format: str | None = None, column: str = "") -> Files:
     together = dict.fromkeys(own for path in paths for own in (path, *([] if format else companions(path))))
-    return Files(formats.open_all(together, report, progress=progress), format, column)
+    return Files(formats.open_all(together, report, progress=progress, encoding=chosen_encoding()), format, column)
 
 
 def documents_in(path: Path, format: str | None = None, need_text: bool = True) -> list[Document]:
@@ -80,7 +116,8 @@ def documents_in(path: Path, format: str | None = None, need_text: bool = True) 
 
 def lexicon_in(paths: Iterable[Path]) -> list[Entry]:
     entries = []
-    for source in map(Source.open, paths):
+    for path in paths:
+        source = replace(Source.open(path), chosen_encoding=chosen_encoding())
         found = list(formats.read_lexicon(source))
         if not found:
             raise EdlError(source.report.errors[0]) if source.report.errors else source.error("is empty.")

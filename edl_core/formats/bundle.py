@@ -20,15 +20,19 @@ def open_all(
     report: Report,
     limit: int | None = MAX_FILE_BYTES,
     progress: Progress = quiet,
+    encoding: str = "",
 ) -> list[Source]:
-    """A path may come with the user's name for it. All the sources share the `report`."""
+    """A path may come with the user's name for it. All the sources share the `report`.
+
+    `encoding` is that of the files that are not plainly Unicode.
+    """
     sources: list[Source] = []
     for given in paths:
         path, name = given if isinstance(given, tuple) else (given, str(given))
         inside = sorted(p for p in path.rglob("*") if p.is_file() and not _is_litter(p.relative_to(path).parts))
         for file in inside if path.is_dir() else [path]:
             source = Source.open(file, str(Path(name, file.relative_to(path))))
-            source = replace(source, report=report, limit=limit, progress=progress)
+            source = replace(source, report=report, limit=limit, progress=progress, chosen_encoding=encoding)
             sources += _members(file, source) if source.name.lower().endswith(".zip") else [source]
     return sources
 

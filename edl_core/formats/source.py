@@ -11,10 +11,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Self
 
-import chardet
 from xopen import xopen
 
 from edl_core.errors import InputError
+from edl_core.formats.encodings import encoding_of, is_unicode
 from edl_core.progress import Progress, quiet
 
 MAX_FILE_BYTES = 2_000_000_000
@@ -45,6 +45,8 @@ class Report:
     """Records that were left out. Readers carry on after one, and the caller decides what it means."""
     notes: Problems = field(default_factory=Problems)
     """Repairs and guesses, with nothing lost."""
+    legacy_encodings: set[str] = field(default_factory=set)
+    """Those that files were read in."""
 
     def listed(self, most: int = 100) -> list[str]:
         """The first of the errors and notes, with a count of the rest."""
@@ -62,6 +64,8 @@ class Source:
     report: Report = field(default_factory=Report)
     limit: int | None = MAX_FILE_BYTES
     progress: Progress = quiet
+    chosen_encoding: str = ""
+    """What to read it in if it is not plainly Unicode. Without one, that is guessed."""
     _is_damaged: bool = False
 
     @classmethod
@@ -82,26 +86,27 @@ class Source:
         try:
             with self.opener() as stored, xopen(stored, "rb", threads=0) as unpacked:
                 yield stored, unpacked
-        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError) as error:
+        except (
+            OSError,
+            EOFError,
+            UnicodeError,
+            zlib.error,
+            lzma.LZMAError,
+            zipfile.BadZipFile,
+            NotImplementedError,
+        ) as error:
             raise self.error(f"cannot be read ({getattr(error, 'strerror', None) or error}).") from error
 
     @cached_property
     def encoding(self) -> str:
         with self.binary() as (_, file):
-            data = file.read(HEAD_BYTES)
-        guess = chardet.detect(
-            data,
-            max_bytes=HEAD_BYTES,
-            prefer_superset=not data.isascii(),
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            exclude_encodings=["hz", "utf-7"],
-        )
-        if guess["encoding"] is None:
+            encoding = encoding_of(file.read(HEAD_BYTES), self.chosen_encoding)
+        if encoding is None:
             raise self.error("is not a text file. Save it as plain text, JSONL, CoNLL, CSV or xlsx.")
-        # UTF-8 with a few broken characters fits no encoding at all, and ASCII may go on as UTF-8.
-        encoding = guess["encoding"] if guess["confidence"] > 0.01 and guess["encoding"] != "ascii" else "utf-8"
-        if not encoding.lower().startswith("utf"):
-            self.note(f"read as {encoding}. If its letters look wrong, save it as UTF-8 instead.")
+        if not is_unicode(encoding):
+            self.report.legacy_encodings.add(encoding)
+            if not self.chosen_encoding:
+                self.note(f"read as {encoding}, which is a guess. If its letters look wrong, choose its encoding.")
         return encoding
 
     @cached_property
@@ -119,7 +124,7 @@ class Source:
                     raise self.error("has a NUL character, which cannot be stored. Remove it.", number)
                 if not self._is_damaged and "\ufffd" in piece:
                     self._is_damaged = True
-                    self.note("damaged characters, from here on, are shown as \ufffd.", number)
+                    self.note(f"what cannot be read as {self.encoding}, from here on, is shown as \ufffd.", number)
                 if (unchecked := unchecked + len(piece)) > HEAD_CHARACTERS:
                     unchecked = 0
                     self.progress(f"Reading {Path(self.name).name}"[:100], stored.tell() // 1000, self.size // 1000)
