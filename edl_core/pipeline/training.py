@@ -1,0 +1,85 @@
+"""The one way from labelled documents to a model. The app, `edl train` and the benchmarks all go through it."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from edl_core.curation import fingerprints
+from edl_core.kb import Entity, KnowledgeBase
+from edl_core.pipeline.borrowed import Borrowed
+from edl_core.pipeline.corpus import Corpus
+from edl_core.pipeline.learn_links import train_ranker
+from edl_core.pipeline.learned import LearnedSentences
+from edl_core.pipeline.model import Model
+from edl_core.progress import Progress, quiet
+from edl_core.reading import Reader
+from edl_core.tagging.evidence import Passage, with_evidence
+from edl_core.tagging.rules import Rules
+from edl_core.tagging.settings import Settings
+from edl_core.tagging.team import TeamNames, names_in
+from edl_core.tagging.train import train
+from edl_core.text import Document, map_types
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    documents: Sequence[Document]
+    """Segmented and annotated, the newest last."""
+    reader_for: Callable[[str], Reader]
+    kb: KnowledgeBase
+    types: Collection[str]
+    borrowed: Sequence[Borrowed] = ()
+    unlabelled: Sequence[Document] = ()
+    """A quick model tags these, and they are learned from too."""
+    added: Sequence[Entity] = ()
+    """Entities that the KB lacks."""
+    ranker_documents: int | None = None
+    """How many of the newest documents the link ranker learns from; None for all."""
+
+    @classmethod
+    def of_corpus(cls, corpus: Corpus, types: Collection[str], borrowed: Sequence[Corpus] = ()) -> "TrainingData":
+        annotated = [document for document in corpus.documents if document.annotated]
+        lent = [Borrowed(other.documents, other.reader_for) for other in borrowed]
+        return cls(annotated, corpus.reader_for, corpus.kb, types, lent)
+
+
+def train_model(
+    data: TrainingData, settings: Settings, vectors: dict[str, np.ndarray] | None = None, progress: Progress = quiet
+) -> Model:
+    """`vectors` are pretrained word vectors, by `exact_key`."""
+    documents = [_with_only(data.types, document) for document in data.documents]
+    names = names_in(documents)
+    passages = _passages(documents, data.reader_for, names, data, progress)
+    unlabelled = _passages(data.unlabelled, data.reader_for, names, data, progress)
+    borrowed: list[Passage] = []
+    for source in data.borrowed:
+        mapped = [map_types(document, data.types) for document in source.documents if document.annotated]
+        borrowed += _passages(mapped, source.reader_for, names_in(mapped), data, progress)
+    tagger = train(passages, settings, data.types, borrowed, unlabelled, vectors, progress)
+
+    newest = data.documents[-data.ranker_documents :] if data.ranker_documents else data.documents
+    readers = {document.lang: data.reader_for(document.lang) for document in newest}
+    ranker = train_ranker(newest, readers, data.kb, data.added, settings.seed, progress)
+
+    learned = fingerprints.of_reviewed(passage.document for passage in [*passages, *borrowed])
+    return Model(tagger, ranker, LearnedSentences(learned))
+
+
+def _with_only(types: Collection[str], document: Document) -> Document:
+    return replace(document, mentions=tuple(mention for mention in document.mentions if mention.type in types))
+
+
+def _passages(
+    documents: Sequence[Document],
+    reader_for: Callable[[str], Reader],
+    names: TeamNames,
+    data: TrainingData,
+    progress: Progress,
+) -> list[Passage]:
+    passages = []
+    for done, document in enumerate(documents):
+        progress("Gathering evidence", done, len(documents))
+        rules = Rules(reader_for(document.lang), data.kb, names, data.types)
+        passages.append(with_evidence(document, rules))
+    return passages
