@@ -87,20 +87,21 @@ def names():
 
 def raw():
     """From raw text, with a quick tagger and a ranker that are trained on rus-train."""
-    from edl_core.pipeline.learn import train_on
-    from edl_core.pipeline.tag import tagged
+    from edl_core.pipeline.tag import pipeline_for
+    from edl_core.pipeline.training import TrainingData, train_model
     from edl_core.pretrained import encoder_setting
     from edl_core.tagging.settings import PRESETS
 
-    tagger = train_on(corpus("rus-train"), replace(PRESETS["quick"], encoder=encoder_setting()), DEFAULT_TYPES)
+    settings = replace(PRESETS["quick"], encoder=encoder_setting())
+    model = train_model(TrainingData.of_corpus(corpus("rus-train"), DEFAULT_TYPES), settings)
     held = corpus("rus-dev")
-    found = list(tagged(held, tagger, DEFAULT_TYPES))
-    for title, options in [
-        ("From raw text on rus: NERC / NERLC / CEAFm", {"correcting": DEFAULT_TYPES}),
-        ("The same, where links correct no type or edge", {}),
-        ("The same with name translation off", {"correcting": DEFAULT_TYPES, "translate": False}),
+    for title, translate in [
+        ("From raw text on rus: NERC / NERLC / CEAFm", True),
+        ("The same with name translation off", False),
     ]:
-        results = score(held.documents, held.linked(found, ranker(), **options))
+        linker = Linker(held.kb, ranker=model.ranker, translate=translate)
+        pipeline = replace(pipeline_for(held, model), linker=linker)
+        results = score(held.documents, pipeline.tag_and_link(held.documents))
         row(title, *(results[name].fscore for name in (NERC, "strong_typed_all_match", "mention_ceaf")))
 
 

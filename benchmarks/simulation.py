@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from benchmarks.ner import TYPES
 from edl_core.pipeline import heldout
-from edl_core.pipeline.learn import passages
-from edl_core.pipeline.suggest import suggest, uncertainty
+from edl_core.pipeline.model import Model
+from edl_core.pipeline.tag import pipeline_for
+from edl_core.pipeline.training import TrainingData, train_model
 from edl_core.progress import quiet
 from edl_core.tagging.priming import primed
-from edl_core.tagging.rules import Rules
 from edl_core.tagging.team import names_in
-from edl_core.tagging.train import train
 from edl_core.text import Mention
 
 
@@ -39,28 +38,31 @@ def propagated(document, earlier):
 
 def simulate(corpus, settings):
     """Corrections per 100 names: with the engine, and with propagation alone."""
-    (reader,) = corpus.readers.values()
-    tagger, done, counts = primed(settings.encoder, TYPES, quiet), [], [0, 0]
+    model, done, counts = Model(primed(settings.encoder, TYPES, quiet)), [], [0, 0]
     for document in corpus.documents:
         if done:
-            tagger = trained(corpus, heldout.split(done)[0], settings)
-        shown = suggest(document, Rules(reader, corpus.kb, names_in(done), TYPES), tagger).names
+            model = trained(corpus, heldout.split(done)[0], settings)
+        shown = as_in_the_room(corpus, model, done).find(document).document.mentions
         counts[0] += corrections(document, shown)
         counts[1] += corrections(document, propagated(document, done))
         done.append(replace(document, rejected=tuple(s.span for s in wrong_ones(document, shown))))
     return [100 * count / sum(len(d.mentions) for d in done) for count in counts]
 
 
+def as_in_the_room(corpus, model, done):
+    return replace(pipeline_for(corpus, model, TYPES), known_names=names_in(done))
+
+
 def by_uncertainty(corpus, settings, steps):
-    """The tagger after each number of documents in `steps`, if the queue always hands out the most doubtful."""
-    tagger, pool, done = primed(settings.encoder, TYPES, quiet), list(corpus.documents), []
-    (reader,) = corpus.readers.values()
+    """The model after each number of documents in `steps`, if the queue always hands out the most doubtful."""
+    model, pool, done = Model(primed(settings.encoder, TYPES, quiet)), list(corpus.documents), []
     while len(done) < max(steps):
-        rules = Rules(reader, corpus.kb, names_in(done), TYPES)
-        done.append(max(pool, key=lambda document: uncertainty(suggest(document, rules, tagger), document)))
+        pipeline = as_in_the_room(corpus, model, done)
+        done.append(max(pool, key=lambda document: pipeline.find(document).uncertainty))
         pool.remove(done[-1])
-        tagger = trained(corpus, done, settings)
-        yield from [tagger] * (len(done) in steps)
+        model = trained(corpus, done, settings)
+        if len(done) in steps:
+            yield model
 
 
 def at_random(corpus, settings, steps, seed):
@@ -69,4 +71,4 @@ def at_random(corpus, settings, steps, seed):
 
 
 def trained(corpus, documents, settings):
-    return train(passages(corpus, documents, names_in(documents), TYPES), settings, TYPES)
+    return train_model(replace(TrainingData.of_corpus(corpus, TYPES), documents=documents), settings)

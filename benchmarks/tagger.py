@@ -19,17 +19,22 @@ import numpy as np
 from benchmarks.ner import LANGUAGES, TYPES, corpus, crf_baseline, f1, read, with_missed_names
 from benchmarks.simulation import at_random, by_uncertainty, simulate
 from edl_core.pipeline.corpus import Corpus
-from edl_core.pipeline.learn import passages, train_on
-from edl_core.pipeline.tag import tagged
+from edl_core.pipeline.model import Model
+from edl_core.pipeline.tag import pipeline_for, tagged
+from edl_core.pipeline.training import TrainingData, train_model
 from edl_core.pretrained import encoder_setting
 from edl_core.progress import quiet
-from edl_core.tagging.evidence import Passage
+from edl_core.tagging.evidence import Passage, with_evidence
 from edl_core.tagging.priming import primed
 from edl_core.tagging.settings import PRESETS
 
 
 def preset(name, **changes):
     return replace(PRESETS[name], encoder=encoder_setting(), **changes)
+
+
+def train_on(corpus, settings, types, borrowed=()):
+    return train_model(TrainingData.of_corpus(corpus, types, borrowed), settings)
 
 
 def row(title, values, decimals=1):
@@ -52,8 +57,8 @@ class Benchmark:
     def test(self, lang):
         return corpus(self.path(lang, self.on), lang)
 
-    def score(self, lang, tagger):
-        return f1(self.test(lang).documents, tagged(self.test(lang), tagger, TYPES))
+    def score(self, lang, model):
+        return f1(self.test(lang).documents, tagged(self.test(lang), model, TYPES))
 
     def rows(self, title, make):
         row(title, [self.score(lang, make(lang)) for lang in LANGUAGES])
@@ -66,7 +71,7 @@ class Benchmark:
         )
 
     def curve(self):
-        self.rows("quick, 0 sentences", lambda lang: primed(encoder_setting(), TYPES, quiet))
+        self.rows("quick, 0 sentences", lambda lang: Model(primed(encoder_setting(), TYPES, quiet)))
         for n in (50, 200, 800):
             self.rows(f"quick, {n}", lambda lang, n=n: train_on(self.training(lang, n), preset("quick"), TYPES))
             self.crf(f"CRF, {n}", n)
@@ -94,8 +99,9 @@ class Benchmark:
         """The gap between confidence and accuracy, averaged over ten bins of suggestions."""
         gaps = []
         for lang in LANGUAGES:
-            tagger, test = train_on(self.training(lang, 200), preset("quick"), TYPES), self.test(lang)
-            found = tagger.tag(passages(test, test.documents, tagger.names, TYPES))
+            model, test = train_on(self.training(lang, 200), preset("quick"), TYPES), self.test(lang)
+            rules = pipeline_for(test, model).rules(lang)
+            found = model.tagger.tag([with_evidence(document, rules) for document in test.documents])
             pairs = sorted(
                 (name.confidence, any((name.span, name.type) == (m.span, m.type) for m in document.mentions))
                 for document, own in zip(test.documents, found, strict=True)
@@ -108,9 +114,10 @@ class Benchmark:
 
     def light(self):
         def distilled(lang):
-            documents = read(self.path(lang, "train"), lang)
-            rest = [replace(document, mentions=(), annotated=False) for document in documents[32:]]
-            return train_on(Corpus([*documents[:32], *rest], lang), preset("light"), TYPES, distil=True)
+            whole = corpus(self.path(lang, "train"), lang)
+            rest = [replace(document, mentions=(), annotated=False) for document in whole.documents[32:]]
+            data = replace(TrainingData.of_corpus(whole, TYPES), documents=whole.documents[:32], unlabelled=rest)
+            return train_model(data, preset("light"))
 
         self.rows("light, 800", lambda lang: train_on(self.training(lang, 800), preset("light"), TYPES))
         self.rows("light, 800, distilled on the rest of the training file", distilled)
@@ -130,7 +137,7 @@ class Benchmark:
         steps, ours, chance = (2, 4, 8), [], []
         for lang in LANGUAGES:
             pool = self.training(lang, 1200)
-            ours.append([self.score(lang, tagger) for tagger in by_uncertainty(pool, preset("quick"), steps)])
+            ours.append([self.score(lang, model) for model in by_uncertainty(pool, preset("quick"), steps)])
             runs = [[self.score(lang, t) for t in at_random(pool, preset("quick"), steps, seed)] for seed in range(3)]
             chance.append(np.mean(runs, axis=0))
         for i, size in enumerate(steps):
@@ -150,16 +157,16 @@ class Benchmark:
         print(f"| Peak memory so far, GB | | | | | {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} |")
         whole = []
         for lang in LANGUAGES:
-            tagger, documents = (
+            model, documents = (
                 train_on(self.training(lang, 50), preset("light", max_steps=100), TYPES),
                 read(self.path(lang, "train"), lang),
             )
             words = sum(len(s.tokens) for d in documents for s in d.sentences)
             started = time.perf_counter()
-            tagger.tag([Passage(document) for document in documents])
+            model.tagger.tag([Passage(document) for document in documents])
             rates.append(words / (time.perf_counter() - started))
             started = time.perf_counter()
-            list(tagged(Corpus(documents, lang), tagger, TYPES))
+            list(tagged(Corpus(documents, lang), model, TYPES))
             whole.append(words / (time.perf_counter() - started))
         row("light: words a second, the network alone", rates, 0)
         row("light: words a second, with romanizing, glossing and rules", whole, 0)

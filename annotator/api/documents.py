@@ -22,6 +22,7 @@ from annotator.services import (
     notes,
     queue,
     room,
+    visibility,
 )
 from edl_core.errors import EdlError
 from edl_core.text import MAX_NAME_CHARACTERS
@@ -64,7 +65,7 @@ def get_document(request: Request, document: Document, of: str | None, **known: 
     Given the versions that you have, it leaves out the parts that have not changed. With `of=(adjudicated)`, the
     suggestions are what the annotators agree on and what the vote gives, with their rows and disputes.
     """
-    state = room.state(document, access.get_layer(request.user, document, of), known, of)
+    state = room.state(document, access.get_layer(request.user, document, of), known, of, user_of(request).username)
     text = {} if known["reading"] else {**shapes.DocumentData(document).data, "text": document.text}
     return Response(text | state | {"user": request.user.pk}, headers={"Cache-Control": "no-store"})
 
@@ -107,8 +108,8 @@ def _span(document: Document, start: int, end: int) -> tuple[int, int]:
 @operation("GET documents/<int:pk>/candidates/", ANYONE, inputs.Place, shapes.EntityData(many=True))
 def candidates(request: Request, document: Document, start: int, end: int, of: str | None, **told: Any) -> Any:
     """What a span may refer to, best first"""
-    is_blind = document.is_blind and _layer_name(request, document, of) != ADJUDICATED
-    return links.candidates(document, *_span(document, start, end), told["type"], told["translation"], is_blind)
+    allowed = visibility.in_document(document, _layer_name(request, document, of))
+    return links.candidates(allowed, *_span(document, start, end), told["type"], told["translation"])
 
 
 @operation("GET documents/<int:pk>/occurrences/", ANYONE, inputs.Place, OpenApiTypes.ANY)

@@ -1,21 +1,23 @@
 """What a project learns from besides its own work: other projects, and uploaded corpora in any language."""
 
 import uuid
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import F, QuerySet
 from django.template.defaultfilters import pluralize
 
 from annotator.models import Loan, Project, Role, Upload
-from annotator.services import access, jobs, lexicons, training, training_set
-from annotator.services.reading import reader_for
+from annotator.services import access, jobs, lexicons, locks, training, training_set
+from annotator.services.reading import readers_for
 from edl_core import formats, reading, text
+from edl_core.curation.fingerprints import without_sentences
 from edl_core.errors import InputError
 from edl_core.formats import Source
 from edl_core.kb import KnowledgeBase
+from edl_core.pipeline.borrowed import Borrowed
 from edl_core.pipeline.silver import Silver
 
 MAX_SENTENCES = 2000
@@ -31,13 +33,13 @@ def corpora_of(project: Project) -> QuerySet[Upload]:
     return project.uploads.filter(use=Upload.Use.BORROW, is_imported=True)
 
 
-@transaction.atomic
 def set_lenders(project: Project, user: User, lenders: Collection[int]) -> None:
     """Borrow from exactly these projects, and retrain. A lead can add only those that they lead too."""
-    project.loans.exclude(source__in=lenders).delete()
-    for source in access.projects_of(user, Role.LEAD).filter(pk__in=lenders).exclude(pk=project.pk):
-        Loan.objects.update_or_create(project=project, source=source, defaults={"user": user})
-    training.retrain_if_due(project)
+    with locks.changing(project.pk):
+        project.loans.exclude(source__in=lenders).delete()
+        for source in access.projects_of(user, Role.LEAD).filter(pk__in=lenders).exclude(pk=project.pk):
+            Loan.objects.update_or_create(project=project, source=source, defaults={"user": user})
+        training.retrain_if_due(project)
 
 
 def _first(documents: Iterable[text.Document]) -> Iterator[text.Document]:
@@ -82,19 +84,26 @@ def from_wikipedia(run: jobs.Run, built_from: Upload, source: Source, kb: Knowle
             training.retrain_if_due(project)
 
 
-def borrowed(project: Project, kb: KnowledgeBase) -> Iterator[tuple[list[text.Document], dict[str, reading.Reader]]]:
-    """Each source's documents, with a reader for each of their languages."""
-    for loan in loans_to(project).select_related("source"):
-        documents = [own.document for own in training_set.to_learn_from(loan.source, MAX_SENTENCES)]
-        yield documents, {lang: reader_for(loan.source, lang) for lang in {d.lang for d in documents}}
-    for upload in corpora_of(project):
-        stored = formats.read_documents(Source.open(upload.borrowed_path))
-        documents = [text.segmented(replace(d, lang=d.lang or f"borrowed-{upload.pk}")) for d in stored]
-        documents = [
-            replace(d, mentions=tuple(replace(m, type=project.current_type(m.type)) for m in d.mentions))
-            for d in documents
-        ]
-        if not (path := upload.borrowed_path.with_suffix(".sqlite3")).exists():
-            reading.study(documents, lambda lang: (), kb, path)
-        glossary = reading.Glossary(path)
-        yield documents, {lang: reading.Reader(lang, glossary) for lang in glossary.affixes}
+def borrowed(project: Project, kb: KnowledgeBase, withheld: Container[int] = ()) -> Iterator[Borrowed]:
+    """Each source's documents, without the sentences that have a `withheld` fingerprint."""
+    lent = [_from_project(loan.source) for loan in loans_to(project).select_related("source")]
+    lent += [_from_upload(upload, kb) for upload in corpora_of(project)]
+    for source in lent:
+        yield source._replace(documents=[without_sentences(document, withheld) for document in source.documents])
+
+
+def _from_project(source: Project) -> Borrowed:
+    documents = [merged.document for merged in training_set.to_learn_from(source, MAX_SENTENCES)]
+    return Borrowed(documents, readers_for(source))
+
+
+def _from_upload(upload: Upload, kb: KnowledgeBase) -> Borrowed:
+    project, documents = upload.project, []
+    for stored in formats.read_documents(Source.open(upload.borrowed_path)):
+        mentions = tuple(replace(mention, type=project.current_type(mention.type)) for mention in stored.mentions)
+        lang = stored.lang or f"borrowed-{upload.pk}"
+        documents.append(text.segmented(replace(stored, lang=lang, mentions=mentions)))
+    glossary_path = upload.borrowed_path.with_suffix(".sqlite3")
+    if not glossary_path.exists():
+        reading.study(documents, lambda lang: (), kb, glossary_path)
+    return Borrowed(documents, cache(partial(reading.Reader, glossary=reading.Glossary(glossary_path))))

@@ -8,6 +8,7 @@ from annotator.models import Finding
 from annotator.services import corpus, jobs, training_set
 from annotator.services.engine import Engine
 from annotator.services.slots import value_of
+from annotator.services.visibility import Visibility
 from edl_core import text
 from edl_core.curation.consistency import differences, doubted
 from edl_core.tagging.evidence import Passage
@@ -25,14 +26,14 @@ def run_check(run: jobs.Run) -> None:
             ids[own.document.id] = own.worked.row.pk
             yield own.document
 
-    found, engine = differences(silver, MAX_FINDINGS), Engine(project, run.progress)
+    found, engine = differences(silver, MAX_FINDINGS), Engine(Visibility(project), run.progress)
     newest = training_set.to_learn_from(project, DOUBTED_SENTENCES) if engine.version else []
     for done, own in enumerate(newest):
         run.progress("Asking the model", done, len(newest))
-        assert engine.tagger
+        assert engine.model
         ids[own.document.id] = own.worked.row.pk
         # With no evidence, since the team's names would only repeat the labels.
-        found += doubted(own.document, *engine.tagger.tag([Passage(own.document)])[0])
+        found += doubted(own.document, *engine.model.tagger.tag([Passage(own.document)])[0])
     with run.publishing():
         project.findings.filter(is_dismissed=False).delete()
         seen = set(project.findings.values_list("document", "start", "end"))

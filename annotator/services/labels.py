@@ -1,62 +1,71 @@
-"""What the team has said of names, finished or not, as an aid for other documents. Gold documents say nothing."""
+"""What the team has said of names, finished or not, as an aid. Each function gives only what `visibility` allows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.models import Document, Mention, Project
+from annotator.models import Mention, Project
 from annotator.services.batching import chunks
+from annotator.services.visibility import Visibility
 from edl_core import text
 from edl_core.tagging.team import TeamNames, Verdict
 from edl_core.text.bio import label
 
-RECENT = 3000
-
-
-def _telling(without: Document | None) -> Q:
-    return Q(layer__document__is_gold=False) & (~Q(layer__document=without.pk) if without else Q())
+RECENT_LAYERS = 300
+RECENT_MENTIONS = 3000
 
 
 def all_keys(project: Project) -> set[str]:
-    return {
-        key for rows in (project.mentions, project.rejections) for key in rows.values_list("key", flat=True).distinct()
-    }
+    keys = set(project.mentions.values_list("key", flat=True).distinct())
+    keys.update(project.rejections.values_list("key", flat=True).distinct())
+    return keys
+
+
+def _recently_linked(project: Project) -> QuerySet[Mention]:
+    latest = project.layers.order_by("-pk").values("pk")[:RECENT_LAYERS]
+    return Mention.objects.filter(layer__in=latest).exclude(link="")
 
 
 def recent_keys(project: Project) -> set[str]:
-    latest = project.layers.order_by("-pk").values("pk")[: RECENT // 10]
-    return set(Mention.objects.filter(layer__in=latest).exclude(link="").values_list("key", flat=True)[:RECENT])
+    return set(_recently_linked(project).values_list("key", flat=True)[:RECENT_MENTIONS])
 
 
-def confirmed_links(
-    project: Project, keys: Collection[str], without: Document | None = None
-) -> dict[str, Counter[str]]:
+def recent_entities(visibility: Visibility) -> Counter[str]:
+    """In how many of the latest layers each entity is linked, apart from the document at hand."""
+    linked = _recently_linked(visibility.project)
+    if visibility.document:
+        linked = linked.exclude(layer__document=visibility.document)
+    return Counter(link for link, _ in set(visibility.labels(linked, "link", "layer")))
+
+
+def confirmed_links(project: Project, keys: Collection[str]) -> dict[str, Counter[str]]:
+    return allowed_links(Visibility(project), keys)
+
+
+def allowed_links(visibility: Visibility, keys: Collection[str]) -> dict[str, Counter[str]]:
     """How often people have linked each name to each entity or cluster."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for chunk in chunks(keys):
-        linked = project.mentions.filter(_telling(without), key__in=chunk).exclude(link="")
-        for key, link, times in linked.values_list("key", "link").annotate(Count("pk")):
-            counts[key][link] = times
+        linked = visibility.project.mentions.filter(key__in=chunk).exclude(link="")
+        for key, link in visibility.labels(linked, "key", "link"):
+            counts[key][link] += 1
     return dict(counts)
 
 
-def team_names(project: Project, keys: Collection[str], here: Document | None, without: Document | None) -> TeamNames:
-    """As `team.names_in` gives them, but counted by the database. Only the document `here` is told from the rest."""
+def team_names(visibility: Visibility, keys: Collection[str]) -> TeamNames:
+    """As `team.names_in` gives them, but from the database. Only the document at hand is told from the rest."""
+    project, at_hand = visibility.project, visibility.document
+    names_of_documents = {at_hand.pk: at_hand.name} if at_hand else {}
     touching = Mention.objects.filter(layer=OuterRef("layer"), start__lt=OuterRef("end"), end__gt=OuterRef("start"))
-    counts = {"times": Count("pk"), "own": Count("pk", filter=Q(layer__document=here.pk if here else 0))}
-    found: list[Any] = []
+    verdicts: Counter[tuple[str, str, str]] = Counter()
     for chunk in chunks(keys):
-        mentions = project.mentions.filter(_telling(without), key__in=chunk).values_list("key", "type", "mention_type")
-        refused = project.rejections.filter(_telling(without), ~Exists(touching), key__in=chunk).values_list("key")
-        found += [
-            (key, label(text.Mention(0, 0, type, kind)), *n) for key, type, kind, *n in mentions.annotate(**counts)
-        ]
-        found += [(key, "", *n) for key, *n in refused.annotate(**counts)]
-    split = (
-        (k, said, name, n)
-        for k, said, all, own in found
-        for name, n in ((here.name if here else "", own), ("", all - own))
-    )
-    return TeamNames(Verdict(*verdict) for verdict in split if verdict[3])
+        mentions = project.mentions.filter(key__in=chunk)
+        for key, type, mention_type, document in visibility.labels(
+            mentions, "key", "type", "mention_type", "layer__document"
+        ):
+            verdicts[key, label(text.Mention(0, 0, type, mention_type)), names_of_documents.get(document, "")] += 1
+        rejections = project.rejections.filter(~Exists(touching), key__in=chunk)
+        for key, document in visibility.labels(rejections, "key", "layer__document"):
+            verdicts[key, "", names_of_documents.get(document, "")] += 1
+    return TeamNames(Verdict(*verdict, times) for verdict, times in verdicts.items())

@@ -1,94 +1,108 @@
 """The training job. It needs torch, so only a worker imports it."""
 
 import uuid
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from django.db.models import Max
 from django.template.defaultfilters import pluralize
 
 from annotator.models import ModelVersion, Project
-from annotator.services import borrowing, jobs, knowledge, training_set, upkeep
+from annotator.services import borrowing, jobs, knowledge, training, training_set, upkeep
 from annotator.services.engine import open_model
-from annotator.services.reading import reader_for
+from annotator.services.reading import readers_for
+from annotator.services.visibility import Visibility
+from edl_core.curation import fingerprints
 from edl_core.errors import EdlError
 from edl_core.pipeline import heldout
-from edl_core.pipeline.learn import borrowed_passages
-from edl_core.pipeline.learn_links import train_ranker
+from edl_core.pipeline.model import Model
+from edl_core.pipeline.pipeline import Pipeline
+from edl_core.pipeline.training import TrainingData, train_model
 from edl_core.pretrained import encoder_setting
-from edl_core.tagging.evidence import with_evidence
-from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import PRESETS
-from edl_core.tagging.team import names_in
-from edl_core.tagging.train import train
+from edl_core.text import Document
 
 MAX_SENTENCES = {"quick": 4_000, "light": 50_000, "zhi": 50_000, "full": 50_000}
-"""The newest are learned from. `quick` holds its sentences' vectors in memory."""
+"""The latest are learned from. `quick` holds its sentences' vectors in memory."""
 RANKER_DOCUMENTS = 200
 
 
 def run_train(run: jobs.Run) -> None:
     project, preset = run.project, run.job.params["preset"]
     run.progress("Collecting the done sentences", 0, 0)
-    silver = training_set.to_learn_from(project, MAX_SENTENCES[preset])
-    training, held_out = heldout.split(
-        [own.document for own in silver], {own.document.id for own in silver if own.worked.row.is_blind}
-    )
-    kb, names = knowledge.kb_for(project, run.progress), names_in(training)
-    readers = {lang: reader_for(project, lang) for lang in {own.document.lang for own in silver}}
-    rules = {lang: Rules(reader, kb, names, project.types) for lang, reader in readers.items()}
-    passages = []
-    for done, document in enumerate(training):
-        run.progress("Gathering evidence", done, len(training))
-        passages.append(with_evidence(document, rules[document.lang]))
-    lent = []
-    for documents, theirs in borrowing.borrowed(project, kb):
-        run.progress("Reading borrowed data", 0, 0)
-        lent += borrowed_passages(documents, theirs, kb, project.types)
-    settings = replace(PRESETS[preset], encoder=encoder_setting())
-    tagger = train(passages, settings, project.types, lent, progress=run.progress)
-    added = knowledge.as_entities(project.added.all())
-    ranker = train_ranker(training[-RANKER_DOCUMENTS:], readers, kb, added, progress=run.progress)
+    gold_sentences = Visibility(project).withheld_sentences()
+    silver = training_set.latest_silver(project, MAX_SENTENCES[preset], gold_sentences)
+    blind = {merged.document.id for merged in silver if merged.worked.row.is_blind}
+    documents, held_out = heldout.split([merged.document for merged in silver], blind)
 
+    run.progress("Reading borrowed data", 0, 0)
+    kb = knowledge.kb_for(project, run.progress)
+    data = TrainingData(
+        documents=documents,
+        reader_for=readers_for(project),
+        kb=kb,
+        types=project.types,
+        borrowed=list(borrowing.borrowed(project, kb, gold_sentences | fingerprints.of_reviewed(held_out))),
+        added=knowledge.as_entities(project.added.all()),
+        ranker_documents=RANKER_DOCUMENTS,
+    )
+    settings = replace(PRESETS[preset], encoder=encoder_setting())
+    model = train_model(data, settings, progress=run.progress)
+
+    record = model.tagger.record
     version = ModelVersion(
         project=project,
         folder_name=uuid.uuid4().hex,
         settings=asdict(settings),
-        revisions={own.document.id: own.worked.revisions() for own in silver},
+        revisions={merged.document.id: merged.worked.revisions() for merged in silver},
         is_asked_for=run.job.user_id is not None,
-        sentences=tagger.record["sentences"],
-        borrowed_sentences=tagger.record["borrowed_sentences"],
-        names=tagger.record["names"],
+        sentences=record["sentences"],
+        borrowed_sentences=record["borrowed_sentences"],
+        names=record["names"],
         held_out_names=sum(len(document.mentions) for document in held_out),
     )
+    rival = training.best_scored(project)
     if held_out:
         run.progress("Scoring on held-out documents", 0, 0)
-        heldout.calibrate(tagger, held_out, rules)
-        found = heldout.predictions(tagger, held_out, rules)
+        pipeline = _pipeline(model, data, project)
+        heldout.calibrate(pipeline, held_out)
+        found = list(pipeline.tag(held_out))
         version.scores = heldout.scores(held_out, found)
-        # A model with no scores was trained on everything, these documents too, so it would win unfairly.
-        if (live := run.project.live_model) and live.scores:
-            try:
-                version.is_worse = heldout.is_worse(
-                    held_out, found, heldout.predictions(open_model(live), held_out, rules)
-                )
-            except EdlError:  # the live model no longer opens, so any model is better
-                version.is_worse = False
-    tagger.record |= {"project": project.name, "lang": project.lang, "held_out_scores": version.scores}
-    tagger.save(version.folder, ranker.save)
+        version.is_worse = rival is not None and _loses_to(rival, data, held_out, found)
+    record.update(
+        project=project.name, lang=project.lang, held_out_scores=version.scores, drops_affixes=project.drops_affixes
+    )
+    model.save(version.folder)
     with run.publishing():
-        _publish(run, version)
+        _publish(run, version, rival)
 
 
-def _publish(run: jobs.Run, version: ModelVersion) -> None:
-    project = Project.objects.select_for_update().get(pk=version.project_id)
+def _pipeline(model: Model, data: TrainingData, project: Project) -> Pipeline:
+    """As the room has it, but knowing nothing of the held-out documents."""
+    pipeline = Pipeline.of_model(model, data.reader_for, data.kb, data.added)
+    return replace(pipeline, types=project.types, drops_affixes=project.drops_affixes)
+
+
+def _loses_to(rival: ModelVersion, data: TrainingData, held_out: Sequence[Document], found: Sequence[Document]) -> bool:
+    try:
+        rival_pipeline = _pipeline(open_model(rival), data, rival.project)
+        return heldout.is_worse(held_out, found, list(rival_pipeline.tag(held_out)))
+    except EdlError:  # it no longer opens, so any model is better
+        return False
+
+
+def _publish(run: jobs.Run, version: ModelVersion, rival: ModelVersion | None) -> None:
+    project = run.project
     version.number = (project.models.aggregate(last=Max("number"))["last"] or 0) + 1
     version.save()
-    outcome = "It is live."
     if project.is_pinned:
         outcome = f"{project.live_model} is pinned, and stays live."
+    elif version.is_worse and rival == project.live_model:
+        outcome = f"It is clearly worse than {rival}, which stays live."
     elif version.is_worse:
-        outcome = f"It is clearly worse than {project.live_model}, which stays live."
+        outcome = f"It is clearly worse than {rival}, so it does not go live."
     else:
+        outcome = "It is live."
         # The app retrains only the fast presets, which must not push out a model that took an hour.
         Project.objects.filter(pk=project.pk).update(live_model=version, is_pinned=version.settings["preset"] == "full")
         upkeep.learned_something(project)

@@ -7,10 +7,11 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
-from annotator.models import Document, Project
-from annotator.services import clusters, knowledge, labels
+from annotator.models import Project
+from annotator.services import clusters, knowledge, labels, model_choice
 from annotator.services.batching import chunks
 from annotator.services.reading import reader_for
+from annotator.services.visibility import Visibility
 from edl_core.errors import EdlError
 from edl_core.kb import Entity
 from edl_core.kb.sound import is_latin
@@ -23,16 +24,18 @@ MIN_PROBABILITY = 0.0005
 open_ranker = lru_cache(maxsize=4)(Ranker.load)
 
 
-def ranker_of(project: Project) -> Ranker | None:
+def _ranker(visibility: Visibility) -> Ranker | None:
+    version = model_choice.model_for(visibility)
     try:
-        return open_ranker(project.live_model.folder) if project.live_model else None
+        return open_ranker(version.folder) if version else None
     except EdlError:  # the suggestions job reports a damaged model
         return None
 
 
-def _linker(project: Project, confirmed: Mapping[str, Counter[str]], is_blind: bool) -> Linker | None:
+def _linker(visibility: Visibility, confirmed: Mapping[str, Counter[str]]) -> Linker | None:
+    project = visibility.project
     kb, added = knowledge.kb_if_built(project), knowledge.as_entities(project.added.all())
-    return Linker(kb, confirmed, added, None if is_blind else ranker_of(project)) if kb else None
+    return Linker(kb, confirmed, added, _ranker(visibility)) if kb else None
 
 
 def describe(project: Project, links: Iterable[str | None]) -> dict[str, dict[str, str]]:
@@ -53,15 +56,15 @@ def _entity(entity: Entity) -> dict[str, str]:
     return {"name": entity.name, "type": entity.type, "description": entity.description}
 
 
-def candidates(
-    document: Document, start: int, end: int, type: str, translation: str, is_blind: bool
-) -> list[dict[str, Any]]:
-    """What a span may refer to, best first: entities, and clusters with a name like it."""
-    project = document.project
+def candidates(visibility: Visibility, start: int, end: int, type: str, translation: str) -> list[dict[str, Any]]:
+    """What a span of the document at hand may refer to, best first: entities, and clusters with a name like it."""
+    project, document, is_blind = visibility.project, visibility.document, visibility.is_blind
+    assert document
     name = name_of(document.text[start:end], type, reader_for(project, document.lang, is_blind), translation)
-    confirmed = {} if is_blind else labels.confirmed_links(project, name.keys, hidden_in(document))
-    # A confirmed link takes nearly all of the probability, and must not push its rivals off the list.
-    linkers = (_linker(project, votes, is_blind) for votes in [confirmed, {}][: 1 + bool(confirmed)])
+    confirmed = labels.allowed_links(visibility, name.keys)
+    linkers = [_linker(visibility, confirmed)]
+    if confirmed:  # a confirmed link takes nearly all of the probability, and must not push its rivals off the list
+        linkers.append(_linker(visibility, {}))
     rankings = [linker.rank(name).candidates if linker else [] for linker in linkers]
     plausible = {entity.id for ranked in rankings for entity, probability in ranked if probability >= MIN_PROBABILITY}
     found: list[dict[str, Any]] = [
@@ -74,16 +77,11 @@ def candidates(
     return [*first, *found[: SHOWN - len(last)], *last][:SHOWN]
 
 
-def hidden_in(document: Document) -> Document | None:
-    """The document itself, if several people have it: one's labels must not reach another as aids."""
-    return document if document.takers > 1 or (document.takers and document.is_open) else None
-
-
 def search(project: Project, typed: str, type: str = "", is_blind: bool = False) -> list[dict[str, Any]]:
     """By English, by the original script, by romanization, by id or by address."""
-    typed = typed.strip()
+    typed, visibility = typed.strip(), Visibility(project, is_blind=is_blind)
     name = name_of(typed, type, reader_for(project, project.lang, is_blind), typed if is_latin(typed) else "")
-    linker = _linker(project, {} if is_blind else labels.confirmed_links(project, name.keys), is_blind)
+    linker = _linker(visibility, labels.allowed_links(visibility, name.keys))
     entities = [{"id": entity.id, **_entity(entity)} for entity in (linker.search(name) if linker else [])]
     used = project.clusters.filter(Exists(project.mentions.filter(link=OuterRef("link")))).values_list(
         "link", flat=True

@@ -1,10 +1,11 @@
 """What the room shows of a document, in three parts that change at different times."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from annotator.models import ADJUDICATED, Document, Layer, Suggestions
-from annotator.services import adjudication, layers, links, upkeep
+from annotator.services import adjudication, layers, links, locks, upkeep
 from annotator.services.lines import is_right_to_left
 from annotator.services.reading import glossary_of, reader_for
 from annotator.services.status import engine_status, recent_engine_status
@@ -12,7 +13,9 @@ from edl_core.reading import Reader, Word
 from edl_core.text import letters
 
 
-def state(document: Document, layer: Layer | None, known: Mapping[str, str], of: str | None = None) -> dict[str, Any]:
+def state(
+    document: Document, layer: Layer | None, known: Mapping[str, str], of: str | None = None, person: str = ""
+) -> dict[str, Any]:
     """The parts whose versions differ from the `known` ones, with every part's version.
 
     `of` names the layer if it is not the person's own. Adjudication has the annotators' work for its suggestions.
@@ -21,9 +24,8 @@ def state(document: Document, layer: Layer | None, known: Mapping[str, str], of:
     is_blind = document.is_blind and of is None
     is_glossed = document.pk <= project.glossed_through and bool(glossary_of(project))
     is_aided = of is None and not is_blind
-    made = (
-        Suggestions.objects.filter(document=document).values_list("knowledge", "made_at").first() if is_aided else None
-    )
+    person = person or (layer.name if layer else "")
+    made = _suggestions_made(document, person) if is_aided else None
     upkeep.is_on_screen(document, (made[0] if made else None) if is_aided else project.knowledge, is_glossed)
     is_translated = bool(project.translation_model) and document.content.machine_translation is not None
     made_at = str(made[1].timestamp()) if made else "none"
@@ -34,9 +36,11 @@ def state(document: Document, layer: Layer | None, known: Mapping[str, str], of:
     }
     parts = {
         "reading": lambda: _reading(document, is_blind),
-        "suggestions": lambda: adjudication.view(document) if of == ADJUDICATED else made and _suggestions(document),
+        "suggestions": lambda: made and _suggestions(document, person),
         "layer": lambda: layers.snapshot(layer),
     }
+    if of == ADJUDICATED:
+        parts["suggestions"] = lambda: adjudication.view(document)
     changed = {name: build() for name, build in parts.items() if known.get(name) != versions[name]}
     is_stale = made is not None and 0 < made[0] < project.knowledge
     status = recent_engine_status if known.get("reading") else engine_status
@@ -46,6 +50,20 @@ def state(document: Document, layer: Layer | None, known: Mapping[str, str], of:
         engine |= {"label": "Blind: no suggestions" if is_blind else "", "detail": detail, "warning": False}
     settings = {"types": project.types, "keys": project.keys, "kb_switches": project.kb_switches}
     return changed | settings | {"versions": versions, "engine": engine}
+
+
+def _suggestions_made(document: Document, person: str) -> tuple[int, datetime] | None:
+    """With what knowledge, and when. Any that were made from another person's labels on it are withdrawn."""
+    row = Suggestions.objects.filter(document=document).values_list("person", "knowledge", "made_at").first()
+    if row is None:
+        return None
+    made_for, knowledge, made_at = row
+    if made_for in ("", person):
+        return knowledge, made_at
+    with locks.changing(document.project_id):
+        Document.objects.filter(pk=document.pk).update(is_shared=True)
+        Suggestions.objects.filter(document=document, person=made_for).delete()
+    return None
 
 
 def _reading(document: Document, is_blind: bool) -> dict[str, Any]:
@@ -84,8 +102,8 @@ def _word(word: Word, reader: Reader) -> dict[str, Any]:
     return shown
 
 
-def _suggestions(document: Document) -> dict[str, Any] | None:
-    row = Suggestions.objects.filter(document=document).first()
+def _suggestions(document: Document, person: str) -> dict[str, Any] | None:
+    row = Suggestions.objects.filter(document=document, person__in=["", person]).first()
     if row is None:
         return None
     entities = links.describe(document.project, (name["link"] for name in row.names))

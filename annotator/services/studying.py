@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from annotator.models import Document, Job, LexiconEntry, Project, Upload
-from annotator.services import jobs, knowledge, training, upkeep
+from annotator.services import fingerprints, jobs, knowledge, training, upkeep
 from annotator.services.batching import chunks, in_batches
 from annotator.services.reading import glossary_of, index_path, readers_for
 from edl_core import reading
@@ -25,6 +25,7 @@ def run_study(run: jobs.Run) -> None:
     first = [] if glossary_of(project) else ids[FIRST_DOCUMENTS - 1 : FIRST_DOCUMENTS]
     for through in dict.fromkeys([*first, last]):
         _study(run, through)
+    fingerprints.catch_up(project)  # or the first search after an import would wait for it
     with run.publishing():
         jobs.enqueue(Job.Kind.SURVEY, project)
         # Imported work is learned from only now, since its glosses are part of the evidence.

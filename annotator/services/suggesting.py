@@ -3,15 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Count
-
-from annotator.models import Document, Mention, Proposal, Suggestions
-from annotator.services import clusters, jobs, links, queue, upkeep
+from annotator.models import Document, Proposal, Suggestions
+from annotator.services import clusters, jobs, labels, queue, upkeep, visibility
 from annotator.services.engine import Engine
 from edl_core import text
 from edl_core.linking import Clusters
 from edl_core.pipeline.link import link
-from edl_core.pipeline.suggest import uncertainty
 from edl_core.pretrained import encoder_setting
 from edl_core.pretrained.encoder import get_encoder
 from edl_core.tagging import priming
@@ -37,49 +34,56 @@ def run_prime(run: jobs.Run) -> None:
 
 def run_suggest(run: jobs.Run) -> None:
     """Goes on until no document is waiting. After each one it looks again for the most urgent."""
-    engine, done, since = None, 0, 0
+    problems: list[str] = []
+    done = refreshed = knowledge = 0
     while True:
         project = run.project
-        if engine and engine.project.knowledge != project.knowledge:
-            engine, since = None, done
-        if not (document := upkeep.next_to_suggest(project, done - since < MAX_REFRESHED)):
+        if project.knowledge != knowledge:
+            knowledge, refreshed = project.knowledge, 0
+        document = upkeep.next_to_suggest(project, refresh=refreshed < MAX_REFRESHED)
+        if document is None:
             break
         waiting = upkeep.coming_up(project, upkeep.PREPARED_AHEAD).filter(suggestions=None, is_blind=False).count()
         run.progress("Suggesting names", done, done + max(waiting, 1))
         # An edit that comes while these are being made sets the mark back to 0, and they are made again.
-        Suggestions.objects.filter(document=document).update(knowledge=project.knowledge)
+        Suggestions.objects.filter(document=document).update(knowledge=knowledge)
         try:
-            if engine is None or document.takers:
-                engine = Engine(project, run.progress)
-            _suggest(run, engine, document, project.knowledge)
+            document.project = project
+            engine = Engine(visibility.for_suggestions(document), run.progress)
+            _suggest(run, engine, document, knowledge)
         except Exception:
             Suggestions.objects.filter(document=document).update(knowledge=0)
             raise
+        problems = engine.problems
         done += 1
-    run.finish(problems=engine.problems if engine else ())
+        refreshed += 1
+    run.finish(problems=problems)
 
 
 def _suggest(run: jobs.Run, engine: Engine, row: Document, knowledge: int) -> None:
-    project = engine.project
+    project, bare = engine.project, row.as_text()
     proposed = Proposal.objects.filter(document=row).values_list("names", flat=True).first() or []
-    given = [text.Mention(*own) for own in proposed]
+    given = [text.Mention(*fields) for fields in proposed]
     given = [replace(m, type=project.current_type(m.type), origin="imported") for m in given]
-    ((document, found),) = engine.find([row.as_text()], row, given)
+    pipeline = engine.pipeline([bare])
+    found = pipeline.find(bare, given)
+    known_clusters = Clusters() if engine.visibility.is_shared else clusters.clusters_of(project)
     # The entities of the documents that the team has done lately stand for the corpus.
-    lately = project.layers.exclude(document=row).filter(document__is_gold=False).order_by("-pk").values("pk")[:200]
-    linked = Mention.objects.filter(layer__in=lately).exclude(link="")
-    corpus = dict(linked.values_list("link").annotate(Count("layer", distinct=True)))
-    own_clusters = Clusters() if links.hidden_in(row) else clusters.clusters_of(project)
-    names = link(document, engine.reader(row.lang), engine.linker([document], row), own_clusters, corpus).mentions
-    kept = {mention.span: mention.kb_id for mention in given if mention.kb_id}
+    corpus = labels.recent_entities(engine.visibility)
+    linked = link(found.document, pipeline.reader_for(row.lang), pipeline.linker, known_clusters, corpus)
+    given_links = {mention.span: mention.kb_id for mention in given if mention.kb_id}
     model = engine.version.number if engine.version else None
     fields = {
-        "names": [_record(m, model) | {"link": kept.get(m.span, m.kb_id)} for m in names],
+        "names": [_record(m, model) | {"link": given_links.get(m.span, m.kb_id)} for m in linked.mentions],
         "hints": [_record(m, model) for m in found.hints],
+        "person": engine.visibility.person,
     }
     with run.publishing():
-        if Document.objects.filter(pk=row.pk).update(uncertainty=uncertainty(found, document)):
-            queue.reorder(project, Document.objects.filter(pk=row.pk))
+        now = run.project
+        if (now.types, now.kb_switches) != (project.types, project.kb_switches):
+            return  # they name types or ids that are gone, so they are made again
+        if Document.objects.filter(pk=row.pk).update(uncertainty=found.uncertainty):
+            queue.reorder(now, Document.objects.filter(pk=row.pk))
             Suggestions.objects.update_or_create(
                 document=row, defaults=fields, create_defaults=fields | {"knowledge": knowledge}
             )

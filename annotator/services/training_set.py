@@ -1,20 +1,38 @@
-"""What a project's models learn from."""
+"""The part of the silver corpus that a project's models learn from."""
 
-from annotator.models import Project
-from annotator.services.corpus import Merged, silver
+from collections.abc import Container, Iterator
+
+from django.db.models import Exists, OuterRef
+
+from annotator.models import Edit, Project
+from annotator.services import corpus
+from annotator.services.batching import BATCH, chunks
+from annotator.services.visibility import Visibility
+from edl_core.curation.fingerprints import count_reviewed, without_sentences
 
 
-def to_learn_from(project: Project, limit: int) -> list[Merged]:
-    """The newest of the silver corpus, up to `limit` sentences, without the near-duplicates of gold documents."""
-    in_gold = project.documents.filter(is_gold=True)
-    family = [
-        *in_gold.values_list("pk", flat=True),
-        *in_gold.exclude(duplicate_of=None).values_list("duplicate_of", flat=True),
-    ]
-    found, related = [], set(family)
-    for own in silver(project.documents.exclude(digest__in=in_gold.values("digest")), newest_first=True):
-        if related.isdisjoint((own.worked.row.pk, own.worked.row.duplicate_of_id)):
-            found.append(own)
-            if (limit := limit - own.sentences) <= 0:
-                break
-    return found[::-1]
+def to_learn_from(project: Project, limit: int) -> list[corpus.Merged]:
+    """Up to about `limit` sentences, none of them a gold one. The latest work comes last."""
+    withheld = Visibility(project).withheld_sentences()
+    return latest_silver(project, limit, withheld)
+
+
+def latest_silver(project: Project, limit: int, withheld: Container[int]) -> list[corpus.Merged]:
+    chosen, sentences = [], 0
+    for merged in _latest_first(project):
+        document = without_sentences(merged.document, withheld) if withheld else merged.document
+        if count := count_reviewed(document):
+            chosen.append(merged._replace(document=document))
+            sentences += count
+        if sentences >= limit:
+            break
+    return chosen[::-1]
+
+
+def _latest_first(project: Project) -> Iterator[corpus.Merged]:
+    """What people did here comes before what was imported, however much of that there is."""
+    layers = project.layers.alias(is_edited=Exists(Edit.objects.filter(layer=OuterRef("pk"))))
+    latest = layers.order_by("-is_edited", "-updated_at", "-pk").values_list("document", flat=True)
+    for ids in chunks(dict.fromkeys(latest), BATCH):
+        silver = {merged.worked.row.pk: merged for merged in corpus.silver(project.documents.filter(pk__in=ids))}
+        yield from (silver[pk] for pk in ids if pk in silver)

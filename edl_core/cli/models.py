@@ -10,10 +10,12 @@ from edl_core.cli import shared
 from edl_core.errors import EdlError
 from edl_core.files import whole_folder
 from edl_core.formats.vectors import read_vectors
-from edl_core.linking.ranker import MANIFEST, Ranker
+from edl_core.linking.ranker import MANIFEST
 from edl_core.pretrained import encoder_setting
 from edl_core.tagging.settings import PRESETS
 from edl_core.text import DEFAULT_TYPES
+
+FORMATS_WITHOUT_LINKS = ("conll", "tokens", "dragonfly", "ltf")
 
 encoder_option = click.option(
     "--encoder",
@@ -71,29 +73,29 @@ def train(
         raise EdlError("--vectors and --distil are for the light and zhi presets.")
     unlabelled = [replace(d, mentions=(), annotated=False) for d in shared.documents_in(distil)] if distil else []
 
-    from edl_core.pipeline.learn import train_on
     from edl_core.pipeline.learn_links import train_ranker
+    from edl_core.pipeline.training import TrainingData, train_model
 
     corpus = shared.corpus_of([*documents, *unlabelled], lang, lexicons, kb)
-    ranker = train_ranker(corpus.documents, corpus.readers, corpus.kb, seed=seed, progress=shared.progress)
     if links_only:
+        ranker = train_ranker(corpus.documents, corpus.readers, corpus.kb, seed=seed, progress=shared.progress)
         if not ranker.confirmed:
             raise EdlError(f"{source} has no links to learn from.")
         with whole_folder(out, MANIFEST) as folder:
             ranker.save(folder)
         shared.say([f"Trained on the links of {len(ranker.confirmed):,} names: {out}"])
         return
-    tagger = train_on(
-        corpus,
-        replace(settings, missed_names=False) if complete else settings,
-        types or sorted(present) or DEFAULT_TYPES,
-        # A corpus that names no language is taken for one of its own.
-        [shared.corpus_of(other, f"borrowed-{i}", (), kb) for i, other in enumerate(lent)],
-        read_vectors(vectors) if vectors else None,
-        distil=bool(distil),
-    )
-    tagger.save(out, ranker.save)
-    shared.say([f"Trained on {tagger.record['sentences']} sentences with {tagger.record['names']} names: {out}"])
+    # A corpus that names no language is taken for one of its own.
+    borrowed = [shared.corpus_of(other, f"borrowed-{number}", (), kb) for number, other in enumerate(lent)]
+    data = TrainingData.of_corpus(corpus, types or sorted(present) or DEFAULT_TYPES, borrowed)
+    if distil:
+        data = replace(data, unlabelled=[document for document in corpus.documents if not document.annotated])
+    if complete:
+        settings = replace(settings, missed_names=False)
+    model = train_model(data, settings, read_vectors(vectors) if vectors else None, shared.progress)
+    model.save(out)
+    record = model.tagger.record
+    shared.say([f"Trained on {record['sentences']} sentences with {record['names']} names: {out}"])
 
 
 @click.command()
@@ -124,23 +126,24 @@ def tag(
     documents = shared.documents_in(source, from_)
     shared.need_language(documents, lang)
 
-    from edl_core.pipeline.tag import tagged
+    from edl_core.pipeline.model import Model
+    from edl_core.pipeline.tag import pipeline_for
     from edl_core.pretrained.hub import Unavailable
     from edl_core.tagging.priming import primed
-    from edl_core.tagging.tagger import Tagger
 
-    tagger = None
+    loaded = None
     if model:
-        tagger = Tagger.load(model)
+        loaded = Model.load(model)
     else:
         types = types or list(DEFAULT_TYPES)
         try:
-            tagger = primed(encoder, types, shared.progress)
+            loaded = Model(primed(encoder, types, shared.progress))
         except Unavailable as error:
             shared.say([f"{error} Only the knowledge base's names are tagged."])
     corpus = shared.corpus_of(documents, lang, lexicons, kb)
-    types = types or (tagger.types if tagger else [])
-    found = tagged(corpus, tagger, types)
-    if to not in ("conll", "tokens", "dragonfly", "ltf"):  # these cannot hold links, so none are looked for
-        found = corpus.linked(found, Ranker.load(model) if model else None, correcting=types)
+    pipeline = pipeline_for(corpus, loaded, types)
+    if to in FORMATS_WITHOUT_LINKS:
+        found = pipeline.tag(corpus.documents, shared.progress)
+    else:
+        found = pipeline.tag_and_link(corpus.documents, shared.progress)
     shared.say(formats.write_documents(found, out, to))

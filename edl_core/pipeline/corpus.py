@@ -33,6 +33,9 @@ class Corpus:
         glossary = Glossary(path)
         self.readers = {own: Reader(own, glossary) for own in {document.lang for document in self.documents}}
 
+    def reader_for(self, lang: str) -> Reader:
+        return self.readers[lang]
+
     def linked(
         self,
         documents: Iterable[Document],

@@ -1,16 +1,14 @@
 """Held-out documents: choosing them, and scoring a tagger on them."""
 
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from edl_core import scoring
-from edl_core.pipeline.suggest import suggest
+from edl_core.curation import fingerprints
+from edl_core.pipeline.pipeline import Pipeline
 from edl_core.tagging.evidence import with_evidence
-from edl_core.tagging.rules import Rules
-from edl_core.tagging.tagger import Tagger
 from edl_core.text import Document, loose_key
 
 ONE_IN = 5
@@ -32,18 +30,24 @@ def is_held_out(document: Document, shares: int = 1) -> bool:
 def split(documents: Sequence[Document], blind: Collection[str] = ()) -> tuple[list[Document], list[Document]]:
     """Those to train on and those to score on. With too few names to score, all are for training.
 
+    A sentence that is on both sides is not trained on.
     Suggestions make annotators agree with the model, so `blind` documents are held out twice as often.
     """
-    held = [is_held_out(document, 2 if document.id in blind else 1) for document in documents]
-    training, held_out = ([d for d, h in zip(documents, held, strict=True) if h == side] for side in (False, True))
-    if min(sum(len(document.mentions) for document in part) for part in (training, held_out)) < MIN_NAMES:
+    training, held_out = [], []
+    for document in documents:
+        if is_held_out(document, shares=2 if document.id in blind else 1):
+            held_out.append(document)
+        else:
+            training.append(document)
+    scored_sentences = fingerprints.of_reviewed(held_out)
+    training = [fingerprints.without_sentences(document, scored_sentences) for document in training]
+    if min(_count_names(training), _count_names(held_out)) < MIN_NAMES:
         return list(documents), []
     return training, held_out
 
 
-def predictions(tagger: Tagger, documents: Sequence[Document], rules: Mapping[str, Rules]) -> list[Document]:
-    """What an annotator would be shown. `rules` are by language, and must not know these documents."""
-    return [replace(d, mentions=tuple(suggest(d, rules[d.lang], tagger).names)) for d in documents]
+def _count_names(documents: Sequence[Document]) -> int:
+    return sum(len(document.mentions) for document in documents)
 
 
 def _counts(gold: Sequence[Document], found: Sequence[Document], types: list[str] | None = None) -> scoring.Counts:
@@ -62,9 +66,11 @@ def is_worse(gold: Sequence[Document], new: Sequence[Document], old: Sequence[Do
     return scoring.clearly_worse(*by_document)
 
 
-def calibrate(tagger: Tagger, documents: Sequence[Document], rules: Mapping[str, Rules]) -> None:
-    """Set the temperature at which confidences come closest to being right or wrong. No tag changes."""
-    passages = [with_evidence(document, rules[document.lang]) for document in documents[:20]]
+def calibrate(pipeline: Pipeline, documents: Sequence[Document]) -> None:
+    """Set the tagger's temperature so that confidences come closest to being right or wrong."""
+    tagger = pipeline.tagger
+    assert tagger
+    passages = [with_evidence(document, pipeline.rules(document.lang)) for document in documents[:20]]
 
     def error(temperature: float) -> float:
         tagger.temperature = temperature

@@ -6,34 +6,13 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotator.models import Job, Suggestions
-from annotator.services import borrowing, engine, layers, notes, projects, room, training
+from annotator.services import borrowing, engine, layers, notes, projects, training
 from edl_core.pipeline.heldout import is_held_out
 from edl_core.tagging.tagger import WEIGHTS, Tagger
 from tests import made_up
-from tests.app.steps import add_text, edit, finished, slots, upload, upload_documents, work
+from tests.app.steps import add_text, edit, slots, upload, upload_documents, work
+from tests.app.suggested import retrain, state, suggested
 from tests.tiny_models import cache_translator
-
-
-def state(document):
-    """What the room shows once the jobs that opening it asks for have run."""
-    for _ in range(2):
-        work()
-        document.refresh_from_db()
-        document.project.refresh_from_db()
-        shown = room.state(document, None, {})
-    return shown
-
-
-def suggested(document):
-    return [
-        (document.text[n["start"] : n["end"]], n["type"], n["link"]) for n in state(document)["suggestions"]["names"]
-    ]
-
-
-def retrain(project, lead, preset="light"):
-    job = finished(training.request_training(project, lead, preset))
-    project.refresh_from_db()
-    return job
 
 
 def test_a_confirmed_name_and_its_link_are_suggested_in_the_next_document(project, asha):
@@ -66,12 +45,12 @@ def test_a_designator_feeds_the_suggestions(project, asha):
 
 
 def test_a_small_project_trains_on_everything_and_alters_nobodys_work(project, lead, asha):
-    assert "no names" in retrain(project, lead).message
+    assert "no names" in retrain(project).message
     upload_documents(project, made_up.documents(4))
     document = add_text(project, "bwana Tobari Lumeka alisema hivyo leo .")
     edit(asha, document, ("span:6-19", "rejected"))
     other = add_text(project, "bwana Gamesu Pirota alisema hivyo leo .")
-    assert retrain(project, lead).message == "Model 1 learned from 40 sentences. It is live."
+    assert retrain(project).message == "Model 1 learned from 40 sentences. It is live."
     assert (project.live_model.scores, len(project.live_model.revisions)) == (None, 4)
     assert suggested(other) == [("Gamesu Pirota", "PER", "NIL")]
     assert Suggestions.objects.get(document=other).names[0]["model"] == 1
@@ -80,7 +59,7 @@ def test_a_small_project_trains_on_everything_and_alters_nobodys_work(project, l
 
 def test_scores_a_clearly_worse_model_and_going_back(project, lead, client, tmp_path):
     upload_documents(project, made_up.documents(36, lines=20))
-    retrain(project, lead)
+    retrain(project)
     first = project.live_model
     assert first.held_out_names >= 100
     assert first.scores["all"]["fscore"] > 0.9
@@ -116,7 +95,7 @@ def test_finishing_retrains_in_the_background_and_a_pinned_model_stays(project, 
     version = project.models.get()
     assert version.settings["preset"] == "quick"
     training.pin(version)
-    assert "Model 1 is pinned" in retrain(project, lead, "quick").message
+    assert "Model 1 is pinned" in retrain(project, preset="quick").message
 
 
 def test_without_its_encoder_or_its_model_the_app_suggests_from_names_and_says_so(project, lead, monkeypatch, tmp_path):
@@ -125,9 +104,9 @@ def test_without_its_encoder_or_its_model_the_app_suggests_from_names_and_says_s
     assert suggested(document) == [("Nairobi", "GPE", "G184745")]
     assert state(document)["engine"]["label"] == "No encoder: suggesting from names"
     upload_documents(project, made_up.documents(1))
-    assert "could not be loaded" in retrain(project, lead, "quick").message
+    assert "could not be loaded" in retrain(project, preset="quick").message
 
-    retrain(project, lead)
+    retrain(project)
     (project.live_model.folder / WEIGHTS).write_bytes(b"junk")
     engine._open.cache_clear()
     layers.finish(lead.username, project.documents.last())
@@ -156,7 +135,7 @@ def test_a_project_borrows_from_an_uploaded_corpus_and_from_projects_that_its_le
     assert job.message == "Borrowing 1 sentence, with DATE as no name, PERSON as PER."
     assert "no names" in upload(project, "dates.conll", "leo B-DATE\nsawa O\n", use="borrow").message
     borrowing.set_lenders(project, lead, [other.pk, foreign.pk])
-    assert retrain(project, lead).message == "Model 1 learned from 0 sentences, and 601 borrowed. It is live."
+    assert retrain(project).message == "Model 1 learned from 0 sentences, and 601 borrowed. It is live."
     assert suggested(add_text(project, "bwana Gamesu Pirota alisema hivyo leo .")) == [("Gamesu Pirota", "PER", "NIL")]
     assert project.documents.count() == 1
     other.memberships.update(user=asha)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from edl_core.curation.fingerprints import of_reviewed
 from edl_core.errors import EdlError
 from edl_core.files import home
 from edl_core.pipeline import heldout
@@ -175,4 +176,5 @@ def test_held_out_documents_are_stable_with_near_duplicates_together():
     assert heldout.split(documents[::-1])[1] == held_out[::-1]
     copies = [segmented(replace(d, id="copy", text=d.text + " Mwisho", sentences=())) for d in held_out]
     assert all(map(heldout.is_held_out, copies))
+    assert not of_reviewed(training) & of_reviewed(held_out)
     assert heldout.split(training[:2] + held_out[:1]) == (training[:2] + held_out[:1], [])

@@ -1,0 +1,38 @@
+"""What a model's folder holds."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from edl_core.linking import Ranker
+from edl_core.pipeline.learned import LearnedSentences
+from edl_core.tagging.tagger import Tagger
+from edl_core.tagging.team import TeamNames
+
+
+@dataclass
+class Model:
+    tagger: Tagger
+    ranker: Ranker = field(default_factory=Ranker)
+    learned: LearnedSentences | None = None
+
+    @property
+    def known_names(self) -> TeamNames:
+        """Those of its training documents, without the documents' ids, which new documents may well have too."""
+        return TeamNames(verdict._replace(document="") for verdict in self.tagger.names)
+
+    @property
+    def drops_affixes(self) -> bool:
+        """Whether its project had names suggested without their affixes."""
+        return bool(self.tagger.record.get("drops_affixes"))
+
+    def save(self, folder: Path) -> None:
+        self.tagger.save(folder, self._save_beside_tagger)
+
+    def _save_beside_tagger(self, folder: Path) -> None:
+        self.ranker.save(folder)
+        if self.learned is not None:
+            self.learned.save(folder)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        return cls(Tagger.load(folder), Ranker.load(folder), LearnedSentences.load(folder))

@@ -1,0 +1,79 @@
+"""The one way from text to names. The room, held-out scores, the API, `edl` and the benchmarks all go through it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from edl_core.kb import Entity, KnowledgeBase
+from edl_core.linking import Linker
+from edl_core.pipeline.correct import corrected
+from edl_core.pipeline.link import link_all
+from edl_core.pipeline.model import Model
+from edl_core.pipeline.stems import without_affixes
+from edl_core.pipeline.suggest import suggest, uncertainty
+from edl_core.progress import Progress, quiet
+from edl_core.reading import Reader
+from edl_core.tagging.rules import Rules
+from edl_core.tagging.tagger import Tagger
+from edl_core.tagging.team import TeamNames
+from edl_core.text import Document, Mention
+
+
+class Found(NamedTuple):
+    document: Document
+    """With the engine's names in place of its own, not yet linked."""
+    hints: list[Mention]
+    """Words outside the names that are probably missed ones."""
+    uncertainty: float
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    reader_for: Callable[[str], Reader]
+    """By language."""
+    linker: Linker
+    types: Collection[str]
+    tagger: Tagger | None = None
+    """With none, the rules work alone."""
+    known_names: TeamNames = field(default_factory=TeamNames)
+    drops_affixes: bool = False
+
+    @classmethod
+    def of_model(
+        cls, model: Model, reader_for: Callable[[str], Reader], kb: KnowledgeBase, added: Iterable[Entity] = ()
+    ) -> "Pipeline":
+        """One that knows only what the model was trained on."""
+        return cls(
+            reader_for=reader_for,
+            linker=Linker(kb, added=added, ranker=model.ranker),
+            types=model.tagger.types,
+            tagger=model.tagger,
+            known_names=model.known_names,
+            drops_affixes=model.drops_affixes,
+        )
+
+    def rules(self, lang: str) -> Rules:
+        return Rules(self.reader_for(lang), self.linker.kb, self.known_names, self.types)
+
+    def find(self, document: Document, given: Sequence[Mention] = ()) -> Found:
+        """A segmented document's names. `given` ones, such as another system's, replace any that they touch."""
+        reader = self.reader_for(document.lang)
+        suggestions = suggest(document, self.rules(document.lang), self.tagger, given)
+        names = tuple(mention for mention in suggestions.names if mention.type in self.types)
+        tagged = replace(document, mentions=names, annotated=True, reviewed=None, skipped=(), rejected=())
+        tagged = corrected(tagged, reader, self.linker, self.types)
+        if self.drops_affixes:
+            tagged = without_affixes(tagged, reader)
+        return Found(tagged, suggestions.hints, uncertainty(suggestions, document))
+
+    def tag(self, documents: Sequence[Document], progress: Progress = quiet) -> Iterator[Document]:
+        """Each with its names, not yet linked."""
+        for done, document in enumerate(documents):
+            progress("Tagging", done, len(documents))
+            yield self.find(document).document
+
+    def tag_and_link(self, documents: Sequence[Document], progress: Progress = quiet) -> Iterator[Document]:
+        """With every link decided. NIL ids hold among these documents."""
+        tagged = list(self.tag(documents, progress))
+        readers = {document.lang: self.reader_for(document.lang) for document in documents}
+        return link_all(tagged, readers, self.linker, progress)
