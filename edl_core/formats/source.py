@@ -26,6 +26,7 @@ HEAD_BYTES = 4_000_000
 """The encoding is guessed from this much."""
 HEAD_CHARACTERS = 200_000
 """The format is guessed from this much."""
+_UNREADABLE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
 
 
 class Problems(list[str]):
@@ -86,15 +87,7 @@ class Source:
         try:
             with self.opener() as stored, xopen(stored, "rb", threads=0) as unpacked:
                 yield stored, unpacked
-        except (
-            OSError,
-            EOFError,
-            UnicodeError,
-            zlib.error,
-            lzma.LZMAError,
-            zipfile.BadZipFile,
-            NotImplementedError,
-        ) as error:
+        except _UNREADABLE as error:
             raise self.error(f"cannot be read ({getattr(error, 'strerror', None) or error}).") from error
 
     @cached_property
@@ -124,7 +117,7 @@ class Source:
                     raise self.error("has a NUL character, which cannot be stored. Remove it.", number)
                 if not self._is_damaged and "\ufffd" in piece:
                     self._is_damaged = True
-                    self.note(f"what cannot be read as {self.encoding}, from here on, is shown as \ufffd.", number)
+                    self.note("damaged characters, from here on, are shown as \ufffd.", number)
                 if (unchecked := unchecked + len(piece)) > HEAD_CHARACTERS:
                     unchecked = 0
                     self.progress(f"Reading {Path(self.name).name}"[:100], stored.tell() // 1000, self.size // 1000)
