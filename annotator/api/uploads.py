@@ -27,7 +27,10 @@ def upload(request: Request, project: Project, **given: Any) -> Job:
 
 @operation("GET uploads/<int:pk>/", gives=shapes.UploadData)
 def get_upload(request: Request, upload: Upload) -> dict[str, Any]:
-    """An upload's preview, with its `type_map` and what is `at_stake` if it is deleted"""
+    """An upload's preview, with its `type_map` and what is `at_stake` if it is deleted
+
+    There, the counts whose names start with `kept` are of what would stay.
+    """
     return {
         **shapes.UploadData(upload).data,
         "type_map": previews.type_map(upload),
@@ -37,7 +40,10 @@ def get_upload(request: Request, upload: Upload) -> dict[str, Any]:
 
 @operation("DELETE uploads/<int:pk>/")
 def delete_upload(request: Request, upload: Upload) -> None:
-    """Delete it, with its documents and all the work on them"""
+    """Delete it, with the documents and glosses that no other upload holds, and all the work on those
+
+    A job of the kind `delete` does it. If somebody works on those documents meanwhile, the job stops and says so.
+    """
     deleting.delete_upload(upload, user_of(request))
 
 

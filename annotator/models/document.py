@@ -13,6 +13,7 @@ class Document(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="documents")
+    """The first of the uploads that hold it."""
     name = models.CharField(max_length=255)
     lang = models.CharField(max_length=3)
     genre = models.CharField(max_length=50, blank=True)
@@ -80,6 +81,30 @@ class Content(models.Model):
     tokens = models.JSONField(help_text="For each sentence, the start and end of each token, in one flat list.")
     translation = models.TextField(blank=True)
     machine_translation = models.JSONField(null=True, help_text="One for each sentence, by the project's model.")
+
+
+class HeldDocument(models.Model):
+    """A document was in an upload, whether or not the project had it already. The newest translation is used."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="held_documents", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="holders")
+    translation = models.TextField(blank=True, help_text="The one that it came with in this upload.")
+    proposed = models.JSONField(null=True, help_text="The names that this upload suggests for it.")
+    made_gold = models.BooleanField(default=False, help_text="It is gold only because gold was uploaded for it.")
+    set_aside = models.BooleanField(default=False, help_text="It is out of the queue because it first came as gold.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["upload", "document"], name="a_document_is_held_once")]
+
+
+class HeldLayer(models.Model):
+    """A layer's work was in an upload. The layer's own `upload` is the first of these."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="held_layers", db_index=False)
+    layer = models.ForeignKey("Layer", models.CASCADE, related_name="holders")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["upload", "layer"], name="a_layer_is_held_once")]
 
 
 class Proposal(models.Model):

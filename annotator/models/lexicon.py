@@ -14,6 +14,16 @@ class LexiconEntry(models.Model):
     type = models.CharField(max_length=30, blank=True, help_text="If it is a gazetteer's name.")
 
 
+class RepeatedEntry(models.Model):
+    """An entry that one upload added was in another too."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="repeated_entries", db_index=False)
+    entry = models.ForeignKey(LexiconEntry, models.CASCADE, related_name="repeats")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["upload", "entry"], name="an_entry_is_repeated_once")]
+
+
 class Note(models.Model):
     """Something that a member of the team knows about a word."""
 

@@ -1,4 +1,4 @@
-"""A project archive: a zip file with a JSONL file for each table, and the files that cannot be made again."""
+"""Writes a project archive."""
 
 import json
 from array import array
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
@@ -14,48 +14,8 @@ from django.template.defaultfilters import pluralize
 
 from annotator import models
 from annotator.services import borrowing, jobs
+from annotator.services.archive_format import FORMAT, MANIFEST, SETTINGS, TABLES, Table
 from edl_core.formats.folder import output_zip, text_member
-
-FORMAT = 1
-MANIFEST = "project.json"
-SETTINGS = (
-    *("name", "lang", "genre", "types", "chosen_keys", "renamed", "guidelines", "translation_model", "is_sample"),
-    *("copies", "blind_percent", "order", "keywords", "presets", "is_pinned", "last_cluster", "drops_affixes"),
-)
-
-
-class Table(NamedTuple):
-    model: type[Model]
-    project: str = "project"
-    """The path to it."""
-
-    @property
-    def file_name(self) -> str:
-        return f"{self.model._meta.model_name}.jsonl"
-
-
-# Each refers only to those above it. Left out are the accounts, and what jobs work out again.
-TABLES = (
-    Table(models.Upload),
-    Table(models.LexiconEntry, "upload__project"),
-    Table(models.Note),
-    Table(models.Document),
-    Table(models.Content, "document__project"),
-    Table(models.Proposal, "document__project"),
-    Table(models.Layer),
-    Table(models.Review, "layer__project"),
-    Table(models.Mention),
-    Table(models.Rejection),
-    Table(models.Question),
-    Table(models.Edit, "layer__project"),
-    Table(models.AddedEntity),
-    Table(models.NilCluster),
-    Table(models.ClusterName),
-    Table(models.Relink),
-    Table(models.ModelVersion),
-    Table(models.Finding),
-    Table(models.Score),
-)
 
 
 @contextmanager
@@ -77,9 +37,8 @@ def _one_moment() -> Iterator[str]:
 def _rows(table: Table, project: int, using: str) -> Iterator[dict[str, Any]]:
     rows = table.model._default_manager.using(using).order_by("pk")
     ids = array("q", rows.filter(**{table.project: project}).values_list("pk", flat=True))
-    size = 100 if table.model is models.Content else 900
-    for start in range(0, len(ids), size):
-        yield from rows.filter(pk__in=ids[start : start + size]).values()
+    for start in range(0, len(ids), table.batch):
+        yield from rows.filter(pk__in=ids[start : start + table.batch]).values()
 
 
 def write(run: jobs.Run, path: Path) -> str:
@@ -101,7 +60,7 @@ def write(run: jobs.Run, path: Path) -> str:
             run.progress("Packing models and the knowledge base", 0, 0)
             for file in sorted(own for own in folder.rglob("*") if own.is_file()):
                 archive.write(file, f"{name}/{file.relative_to(folder).as_posix()}")
-        for upload in borrowing.corpora_of(project):
+        for upload in borrowing.corpora_of(project).using(using):
             archive.write(upload.borrowed_path, f"borrowed/{upload.pk}.jsonl")
     named = {"document": models.Document, "layer": models.Layer, "edit": models.Edit, "model": models.ModelVersion}
     return ", ".join(f"{counts[model]:,} {name}{pluralize(counts[model])}" for name, model in named.items())

@@ -51,7 +51,7 @@ class Contents:
     def documents(self) -> Iterator[text.Document]:
         def known(name: str) -> text.Document | None:
             row = self.upload.project.documents.filter(name=name).first()
-            return row.as_text() if row else None
+            return replace(row.as_text(), translation="") if row else None
 
         found = self.files.documents(known) if self.files else self.wiki.documents() if self.wiki else ()
         for document in found:

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from django.template.defaultfilters import pluralize
-
 from annotator.models import Content, Document, Job, Project, Upload
 from annotator.services import (
     assigning,
     borrowing,
+    holdings,
     jobs,
     lexicons,
     previews,
@@ -22,6 +21,7 @@ from annotator.services import (
 )
 from annotator.services.contents import Contents
 from annotator.services.imported_layers import Annotations
+from annotator.services.wording import counted
 from edl_core import text
 from edl_core.errors import InputError
 from edl_core.formats import Report
@@ -52,26 +52,53 @@ def run_import(run: jobs.Run) -> None:
         upload.use = Upload.Use.BORROW
     elif upload.use == Upload.Use.TEXT or (not preview["is_annotated"] and upload.use != Upload.Use.BORROW):
         upload.use = Upload.Use.TEXT
-    contents, mapping, said = Contents(upload, quiet), previews.type_map(upload), []
+    contents, mapping = Contents(upload, quiet), previews.type_map(upload)
     documents = (_mapped(document, mapping, upload) for document in contents.documents())
+    said, refusals = [], 0
     if upload.use == Upload.Use.BORROW:
         said.append(borrowing.keep(upload, documents, mapping))
     elif preview["documents"]:
-        with run.publishing():
-            if new := types.add(run.project, mapping.values() if upload.use != Upload.Use.TEXT else ()):
-                contents.report.notes.add(f"{upload}: its types {', '.join(new)} were added to the project.")
-        said.append(_save_all(run, upload, documents, preview["documents"], contents.report))
+        if upload.use != Upload.Use.TEXT:
+            with run.publishing():
+                _add_types(run.project, mapping.values(), upload, contents.report)
+        annotations = Annotations(upload, run.project, contents.report)
+        found = _save_all(run, annotations, documents, total=preview["documents"])
+        said.append(_added(upload.documents.count(), found, "document"))
+        if translations := holdings.translations_added(upload):
+            said.append(f"Added {counted(translations, 'translation')}.")
+        said += annotations.summary()
+        refusals = annotations.refusals
     is_foreign = contents.wiki and contents.wiki.lang != upload.project.lang
     if found := 0 if is_foreign else lexicons.save(run, upload, contents.entries()):
-        said.append(_counted(upload.entries.count(), found, "gloss", "es"))
-    if left_out := contents.report.errors.total:
-        said.append(f"{left_out:,} record{pluralize(left_out)} could not be read.")
+        said.append(_added(upload.entries.count(), found, "gloss", "glosses"))
+    if unread := contents.report.errors.total - refusals:
+        said.append(f"{counted(unread, 'record')} could not be read.")
     with run.publishing():
         uploads.mark_imported(upload, use=upload.use, size=upload.entries.count())
         if upload.use == Upload.Use.BORROW:
-            borrowing.corpora_of(upload.project).filter(digest=upload.digest, size=0).exclude(pk=upload.pk).delete()
+            _replace_earlier_copies(upload)
+        # The live model may have learned from what has just become gold.
+        if upload.use == Upload.Use.BORROW or (upload.use == Upload.Use.GOLD and upload.held_layers.exists()):
             training.retrain_if_due(run.project)
         run.finish(" ".join(said), contents.report.listed())
+
+
+def _replace_earlier_copies(upload: Upload) -> None:
+    """A corpus is borrowed once, with its newest map of types. A copy that added more than the corpus is left."""
+    copies = borrowing.corpora_of(upload.project).filter(digest=upload.digest).exclude(pk=upload.pk)
+    copies.filter(size=0, held_documents=None).delete()
+
+
+def _add_types(project: Project, wanted: Iterable[str], upload: Upload, report: Report) -> None:
+    if new := types.add(project, {project.current_type(type) for type in wanted}):
+        report.notes.add(f"{upload}: its types {', '.join(new)} were added to the project.")
+
+
+def _with_current_types(document: text.Document, project: Project) -> text.Document:
+    if all(mention.type in project.types for mention in document.mentions):
+        return document
+    mentions = tuple(replace(mention, type=project.current_type(mention.type)) for mention in document.mentions)
+    return replace(document, mentions=mentions)
 
 
 def _mapped(document: text.Document, mapping: dict[str, str], upload: Upload) -> text.Document:
@@ -84,11 +111,11 @@ def _mapped(document: text.Document, mapping: dict[str, str], upload: Upload) ->
     )
 
 
-def _counted(added: int, found: int, noun: str, plural: str = "s") -> str:
-    repeats = (
-        f" {found - added:,} {pluralize(found - added, 'was,were')} already in the project." if found > added else ""
-    )
-    return f"Added {added:,} {noun}{pluralize(added, plural)}.{repeats}"
+def _added(added: int, found: int, noun: str, plural: str = "") -> str:
+    message = f"Added {counted(added, noun, plural)}."
+    if found > added:
+        message += f" {counted(found - added, 'was', 'were')} already in the project."
+    return message
 
 
 def _batches(documents: Iterable[text.Document]) -> Iterator[list[text.Document]]:
@@ -101,22 +128,29 @@ def _batches(documents: Iterable[text.Document]) -> Iterator[list[text.Document]
     yield from [batch] if batch else []
 
 
-def _save_all(run: jobs.Run, upload: Upload, documents: Iterable[text.Document], total: int, report: Report) -> str:
-    project, done = run.project, 0
-    annotations = Annotations(upload, project, report)
+def _save_all(run: jobs.Run, annotations: Annotations, documents: Iterable[text.Document], total: int) -> int:
+    """Returns how many different documents there were. One text may come once for each person."""
+    upload, report, lang = annotations.upload, annotations.report, run.project.lang
+    seen = set[int]()
     # The next batch is read outside the transaction, which is when annotators' saves get their turn on SQLite.
-    for batch in _batches(replace(d, lang=d.lang or project.lang) for d in documents if d.sentences):
-        run.progress("Saving documents", min(done, total), total)
-        names = annotations.nil_names(batch)
+    for batch in _batches(replace(d, lang=d.lang or lang) for d in documents if d.sentences):
+        run.progress("Saving documents", min(len(seen), total), total)
+        nil_names = annotations.nil_names(batch)
         with run.publishing():
+            project = run.project
             rows = _rows(project, upload, batch, report)
-            annotations.save([(row, d) for row, d in zip(rows, batch, strict=True) if d.annotated], names)
-            own = Document.objects.filter(pk__in=[row.pk for row in rows])
+            pairs = list(zip(rows, batch, strict=True))
+            holdings.hold_documents(upload, pairs)
+            # A type may have been renamed or removed since the import began.
+            annotated = [(row, _with_current_types(document, project)) for row, document in pairs if document.annotated]
+            _add_types(project, {m.type for _, document in annotated for m in document.mentions}, upload, report)
+            annotations.save(project, annotated, nil_names)
+            ids = [row.pk for row in rows]
             if project.blind_percent:
-                assigning.spread_blindness(project, own.filter(upload=upload))
-            queue.recount(project, [row.pk for row in rows])
-        done += len(batch)
-    return " ".join(filter(None, [_counted(upload.documents.count(), total, "document"), annotations.summary()]))
+                assigning.spread_blindness(project, upload.documents.filter(pk__in=ids))
+            queue.recount(project, ids)
+        seen.update(hash((document.id, document.text)) for document in batch)
+    return len(seen)
 
 
 def _rows(project: Project, upload: Upload, batch: list[text.Document], report: Report) -> list[Document]:
@@ -134,12 +168,11 @@ def _rows(project: Project, upload: Upload, batch: list[text.Document], report: 
             name = other_id(document) if document.id in taken else document.id
             if name != document.id:
                 report.notes.add(f"Another text already has the id “{document.id}”, so this one is “{name}”.")
-            opening = document.translation[:300] or document.text[document.sentences[0].start :][:300]
             row = Document(
                 project=project, upload=upload, name=name, digest=digest, sentence_count=len(document.sentences)
             )
             row.lang, row.genre = document.lang, document.genre or project.genre
-            row.opening = " ".join(opening.split())[:100]
+            row.opening = holdings.opening_of(document)
             tokens = [list(chain.from_iterable(sentence.tokens)) for sentence in document.sentences]
             new.append(Content(document=row, text=document.text, tokens=tokens, translation=document.translation))
             taken.add(name)

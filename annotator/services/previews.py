@@ -10,7 +10,6 @@ from annotator.services import jobs, uploads
 from annotator.services.batching import chunks
 from annotator.services.contents import Contents
 from edl_core import text
-from edl_core.formats import Entry
 
 ROWS = 5
 _MAX_SAMPLED = 2000
@@ -41,9 +40,7 @@ def preview_of(run: jobs.Run, upload: Upload) -> dict[str, Any]:
             start = document.sentences[0].start if document.sentences else 0
             names = [[document.surface(m)[:60], m.type] for m in document.mentions[:4]]
             rows.append({"id": document.id, "text": document.text[start : start + 200], "names": names})
-    entries: list[Entry] = []
-    for counts["entries"], entry in enumerate(contents.entries(), start=1):
-        entries += [entry] if len(entries) < ROWS and text.is_word(entry.word) else []
+    entries = dict.fromkeys(contents.entries())
     there = [
         own
         for chunk in chunks(digests)
@@ -59,7 +56,7 @@ def preview_of(run: jobs.Run, upload: Upload) -> dict[str, Any]:
         "legacy_encodings": sorted(contents.report.legacy_encodings),
         "documents": len(seen),
         "names": counts["names"],
-        "entries": counts["entries"],
+        "entries": len(entries),
         # A file in which nothing at all is marked has not been annotated, whatever its format says.
         "is_annotated": bool(counts["reviewed"]),
         "is_wikipedia": bool(contents.wiki),
@@ -70,7 +67,7 @@ def preview_of(run: jobs.Run, upload: Upload) -> dict[str, Any]:
         "columns": columns.names[:200] if columns else [],
         "column": columns.text + 1 if columns else None,
         "rows": rows,
-        "first_entries": entries,
+        "first_entries": list(islice((entry for entry in entries if text.is_word(entry.word)), ROWS)),
         "errors": contents.report.errors.total,
         "problems": contents.report.listed(),
     }
@@ -87,7 +84,8 @@ def type_map(upload: Upload) -> dict[str, str]:
         type: text.map_type(project.current_type(type), project.types)
         for type in (upload.preview or {}).get("types", ())
     }
-    return {type: chosen.get(type, own or ("" if is_borrowed else type)) for type, own in usual.items()}
+    mapping = {type: chosen.get(type, own or ("" if is_borrowed else type)) for type, own in usual.items()}
+    return {type: project.current_type(becomes) for type, becomes in mapping.items()}
 
 
 def person_for(upload: Upload) -> str:

@@ -4,48 +4,42 @@ import json
 import shutil
 import uuid
 import zipfile
-import zlib
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import regex
-from django.core.exceptions import FieldDoesNotExist, ValidationError
-from django.db import DataError, IntegrityError
 from django.db.models import DateTimeField, Model
 
 from annotator import models
-from annotator.services import jobs, projects, queue, team, training, uploads
-from annotator.services.archiving import FORMAT, MANIFEST, SETTINGS, TABLES, Table
+from annotator.services import archive_format, holdings, jobs, old_archives, projects, queue, team, training, uploads
+from annotator.services.archive_format import SETTINGS, TABLES, Archive, Table
 from annotator.services.batching import chunks
+from annotator.services.imported_layers import empty_among
+from annotator.services.wording import counted
+from edl_core.errors import EdlError
 from edl_core.files import whole_folder
-from edl_core.formats import Source
-from edl_core.formats.bundle import check_zip, open_member
 from edl_core.kb import KnowledgeBase
 from edl_core.pretrained import encoder_setting
-from edl_core.text import language_code
 
-MAX_UNPACKED = 20_000_000_000
 _SAFE_PATH = regex.compile(r"(?:[\w-]+/)?\.?[\w-][\w.-]*", regex.ASCII)
-_REFERRED_TO = (models.Upload, models.Document, models.Layer, models.ModelVersion)
-_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, AttributeError, OverflowError)
+_REFERRED_TO = {field.related_model for table in TABLES for field in table.model._meta.fields} | {models.ModelVersion}
 _UNCHECKED = "It is being restored."
+_LONGEST_NAME = 140
+"""Leaves room in a layer's name for a number and for the mark of somebody with no account."""
 Ids = dict[type[Model], dict[int, int]]
+"""For each table, the id here of each id in the archive."""
 
 
 def restore(run: jobs.Run, upload: models.Upload) -> None:
-    source = replace(Source.open(upload.folder / "0", upload.name), limit=MAX_UNPACKED)
     _clear(run, upload)
     try:
-        with zipfile.ZipFile(upload.folder / "0") as archive:
-            check_zip(archive, source, MAX_UNPACKED)
-            _restore(run, upload, archive, source)
-    except (*_FAULTS, NotImplementedError, ValidationError, FieldDoesNotExist, IntegrityError, DataError) as error:
+        with (upload.folder / "0").open("rb") as file, archive_format.opened(file, upload.name) as archive:
+            _restore(run, upload, archive)
+    except EdlError:
         _clear(run, upload)
-        raise source.error("is not a whole project archive. Make one on a project's Export page.") from error
+        raise
 
 
 def _clear(run: jobs.Run, upload: models.Upload) -> None:
@@ -56,70 +50,91 @@ def _clear(run: jobs.Run, upload: models.Upload) -> None:
             (rows.exclude(pk=upload.pk) if table.model is models.Upload else rows).delete()
 
 
-def _records(archive: zipfile.ZipFile, source: Source, name: str) -> Iterator[Any]:
-    member = replace(source, name=f"{source.name}/{name}", opener=partial(open_member, archive, archive.getinfo(name)))
-    member.encoding = "utf-8"
-    return (json.loads(line) for _, line in member.lines())
-
-
-def _restore(run: jobs.Run, upload: models.Upload, archive: zipfile.ZipFile, source: Source) -> None:
-    project, (manifest,) = run.project, _records(archive, source, MANIFEST)
-    if manifest["format"] != FORMAT:
-        raise source.error("is from a newer Chinese Room. Upgrade this one first.")
-    vars(project).update({name: manifest["settings"][name] for name in SETTINGS})
-    project.lang = language_code(project.lang)
-    project.renamed, project.presets = _strings(project.renamed), _strings(project.presets)
-    project.clean_fields(exclude=[field.name for field in project._meta.fields if not getattr(project, field.attname)])
-    projects.check(project)
+def _restore(run: jobs.Run, upload: models.Upload, archive: Archive) -> None:
+    project = run.project
+    projects.take_settings(project, archive)
     ids: Ids = defaultdict(dict, {models.Project: defaultdict(lambda: project.pk)})
-    for table in TABLES:
-        for chunk in chunks(_records(archive, source, table.file_name), 100 if table.model is models.Content else 900):
+    for table in archive.tables:
+        for chunk in chunks(archive.records(table.file_name), table.batch):
             run.progress(f"Restoring {table.model._meta.verbose_name_plural}", 0, 0)
-            _save(run, table, chunk, ids, upload.author)
+            _save(run, table, chunk, ids)
     run.progress("Unpacking models and the knowledge base", 0, 0)
-    for old, new in ids[models.Upload].items():
-        if (own := project.uploads.get(pk=new)).use == models.Upload.Use.BORROW and own.is_imported:
-            _copy(archive, f"borrowed/{old}.jsonl", own.borrowed_path)
-    for version in project.models.all():
-        _unpack(archive, f"models/{version.number}/", version.folder)
-        project.models.filter(pk=version.pk).update(
-            trouble=_trouble(version) if version.trouble == _UNCHECKED else version.trouble
-        )
-    if manifest["kb"]:
-        project.kb = models.KnowledgeBase(
-            owner=run.job.user, name=str(manifest["kb"])[:100], folder_name=uuid.uuid4().hex
-        )
-        _unpack(archive, "kb/", project.kb.folder)
-        project.kb.size = KnowledgeBase(project.kb.folder).size
-    project.live_model = project.models.filter(
-        pk=ids[models.ModelVersion].get(manifest["live_model"], 0), trouble=""
-    ).first()
+    _restore_files(run, project, archive, ids)
+    live_model = ids[models.ModelVersion].get(archive.manifest["live_model"], 0)
+    project.live_model = project.models.filter(pk=live_model, trouble="").first()
     project.is_pinned = project.is_pinned and project.live_model is not None
     with run.publishing():
+        _mark_outsiders(project, lead=upload.author)
+        if archive.format == 1:
+            old_archives.upgrade(project)
         if project.kb:
             project.kb.save()
         project.save(update_fields=[*SETTINGS, "kb", "live_model"])
         queue.recount(project, project.documents.values("pk"))
         uploads.mark_imported(upload)
+        _settle_unfinished_uploads(project)
         if not project.live_model:
             training.retrain_if_due(project)
-        run.finish(
-            f"Restored {project.documents.count():,} documents. Invite the team, and hand them their work under Team."
-        )
+        restored = counted(project.documents.count(), "document")
+        run.finish(f"Restored {restored}. Invite the team, and hand them their work under Team.")
 
 
-def _strings(given: dict[str, Any]) -> dict[str, str]:
-    return {name: str(value) for name, value in given.items()}
+def _restore_files(run: jobs.Run, project: models.Project, archive: Archive, ids: Ids) -> None:
+    archived_ids = {new: old for old, new in ids[models.Upload].items()}
+    for corpus in project.uploads.filter(use=models.Upload.Use.BORROW, is_imported=True):
+        _copy(archive.zip, f"borrowed/{archived_ids[corpus.pk]}.jsonl", corpus.borrowed_path)
+    for version in project.models.all():
+        _unpack(archive.zip, f"models/{version.number}/", version.folder)
+        if version.trouble == _UNCHECKED:
+            project.models.filter(pk=version.pk).update(trouble=_trouble(version))
+    if name := archive.manifest["kb"]:
+        project.kb = models.KnowledgeBase(owner=run.job.user, name=str(name)[:100], folder_name=uuid.uuid4().hex)
+        _unpack(archive.zip, "kb/", project.kb.folder)
+        project.kb.size = KnowledgeBase(project.kb.folder).size
 
 
-def _save(run: jobs.Run, table: Table, records: list[dict[str, Any]], ids: Ids, lead: str) -> None:
+def _mark_outsiders(project: models.Project, lead: str) -> None:
+    """Somebody here with an annotator's name may be another person, so only the lead's layers keep theirs.
+
+    A document may have both "asha" and "asha (imported)". An empty one then gives way, and otherwise both are kept.
+    """
+    for name in team.people_with_work(project):
+        imported_name = team.outsider(name)
+        if imported_name == name:
+            continue
+        made_here, imported = project.layers.filter(name=name), project.layers.filter(name=imported_name)
+        empty_among(made_here.filter(document__in=imported.values("document"))).delete()
+        empty_among(imported.filter(document__in=made_here.values("document"))).delete()
+        if name != lead:
+            imported.filter(document__in=made_here.values("document")).update(name=_unused_name(project, name))
+            made_here.update(name=imported_name)
+
+
+def _unused_name(project: models.Project, name: str) -> str:
+    numbered = (team.outsider(f"{name[:_LONGEST_NAME]} {number}") for number in count(2))
+    return next(other for other in numbered if not project.layers.filter(name=other).exists())
+
+
+def _settle_unfinished_uploads(project: models.Project) -> None:
+    """Their files are not in the archive, so they can never be imported. What one has brought stays."""
+    for upload in project.uploads.filter(is_imported=False):
+        if not holdings.holds_anything(upload):
+            upload.delete()
+            continue
+        upload.is_imported, upload.size = True, upload.entries.count()
+        if upload.use == models.Upload.Use.BORROW:
+            upload.use = models.Upload.Use.TEXT
+        upload.save()
+
+
+def _save(run: jobs.Run, table: Table, records: list[dict[str, Any]], ids: Ids) -> None:
     model, old_ids = table.model, [record.pop("id", 0) for record in records]
     references = {f.attname: f.related_model for f in model._meta.fields if isinstance(f.related_model, type)}
     for record in records:
         record.pop("duplicate_of_id", None)
         record |= {name: ids[to][record[name]] for name, to in references.items() if record.get(name) is not None}
         record |= {"folder_name": uuid.uuid4().hex} if "folder_name" in record else {}
-        _adapt(model, record, ids, lead)
+        _adapt(model, record, ids)
     rows = [model(**record) for record in records if record.keys() <= {field.attname for field in model._meta.fields}]
     dated = [f.name for f in model._meta.fields if isinstance(f, DateTimeField) and (f.auto_now or f.auto_now_add)]
     with run.publishing():
@@ -132,13 +147,11 @@ def _save(run: jobs.Run, table: Table, records: list[dict[str, Any]], ids: Ids, 
         ids[model].update(zip(old_ids, (row.pk for row in rows), strict=True))
 
 
-def _adapt(model: type[Model], record: dict[str, Any], ids: Ids, lead: str) -> None:
-    """Somebody here with an annotator's name may be another person. Ids inside JSON change like the rest."""
+def _adapt(model: type[Model], record: dict[str, Any], ids: Ids) -> None:
+    """Ids inside JSON change like the rest, and what jobs work out again is marked as not yet done."""
     documents = ids[models.Document]
-    if model is models.Layer and record["name"] != lead:
-        record["name"] = team.outsider(record["name"])
-    elif model is models.Document:
-        record |= {"changes": 1, "opened_at": None}
+    if model is models.Document:
+        record |= {"changes": 1, "opened_at": None, "is_fingerprinted": False}
     elif model is models.Edit:
         record["changes"] = [
             own | {"document": documents.get(own["document"], own["document"] and 0)} for own in record["changes"]

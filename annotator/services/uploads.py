@@ -15,8 +15,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotator.models import Job, Project, Upload
-from annotator.services import jobs
+from annotator.models import ADJUDICATED, Job, Project, Upload
+from annotator.services import holdings, jobs, locks
+from annotator.services.wording import counted
 from edl_core.errors import EdlError, InputError
 from edl_core.files import whole_folder
 from edl_core.formats import Report, Source, open_all
@@ -35,7 +36,7 @@ def store(project: Project, user: User, kind: str, files: Sequence[File]) -> Upl
     ]
     if not files:
         raise EdlError("Choose a file, or paste some text.")
-    if project.uploads.filter(kind=Upload.Kind.ARCHIVE, is_imported=False).exists():
+    if unrestored_archive(project):
         raise EdlError("This project is being restored from an archive. Wait for that or, if it failed, start another.")
     if sum(file.size for file in files) > MAX_FILE_BYTES:
         raise InputError(f"is over the limit of {MAX_FILE_BYTES // 10**6:,} MB an upload. Split it.", names[0])
@@ -51,8 +52,14 @@ def store(project: Project, user: User, kind: str, files: Sequence[File]) -> Upl
                     digest.update(chunk)
                     out.write(chunk)
     upload.digest = digest.hexdigest()
-    upload.save()
+    with locks.changing(project.pk):
+        upload.save()
     return upload
+
+
+def unrestored_archive(project: Project) -> Upload | None:
+    """The one that it is being restored from, or was to be."""
+    return project.uploads.filter(kind=Upload.Kind.ARCHIVE, is_imported=False).first()
 
 
 def sources_of(upload: Upload, report: Report, progress: Progress) -> list[Source]:
@@ -74,25 +81,77 @@ def jobs_of(upload: Upload) -> QuerySet[Job]:
     )
 
 
-@transaction.atomic
+def contribution(upload: Upload) -> list[str]:
+    """What it added to the project, in a few words each."""
+    documents = upload.documents.count()
+    layers = upload.held_layers.values("layer__document").distinct()
+    gold = layers.filter(layer__name=ADJUDICATED, layer__upload=upload).count()
+    annotated = layers.filter(layer__upload=upload).exclude(layer__name=ADJUDICATED).count()
+    suggested = upload.held_documents.filter(proposed__isnull=False).count()
+    glosses, translations = upload.entries.count(), holdings.translations_added(upload)
+    phrases = [
+        (documents, counted(documents, "document")),
+        (translations, counted(translations, "translation")),
+        (annotated, f"names in {counted(annotated, 'document')}"),
+        (gold, f"gold for {counted(gold, 'document')}"),
+        (suggested, f"suggestions for {counted(suggested, 'document')}"),
+        (upload.is_imported and upload.use == Upload.Use.BORROW, "a corpus to borrow"),
+        (glosses, counted(glosses, "gloss", "glosses")),
+    ]
+    return [phrase for count, phrase in phrases if count]
+
+
+def repeats(upload: Upload) -> list[str]:
+    """What it holds that another upload added, in a few words each."""
+    documents = upload.held_documents.exclude(document__upload=upload).count()
+    glosses = upload.repeated_entries.count()
+    phrases = [(documents, counted(documents, "document")), (glosses, counted(glosses, "gloss", "glosses"))]
+    return [phrase for count, phrase in phrases if count]
+
+
+def being_deleted(project: Project) -> list[int]:
+    """The uploads' ids."""
+    deletions = project.jobs.filter(kind=Job.Kind.DELETE, state__in=Job.ACTIVE)
+    return [params["upload"] for params in deletions.values_list("params", flat=True)]
+
+
+def read_again(upload: Upload) -> None:
+    """Call it under the project's lock."""
+    try:
+        upload.refresh_from_db()
+    except Upload.DoesNotExist as error:
+        raise EdlError("The upload was deleted.") from error
+
+
 def submit(upload: Upload, user: User, preview: bool = False, **chosen: Any) -> Job:
     """Record how it is to be read and used, and queue its preview or its import."""
-    upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
-    if upload.is_imported or jobs_of(upload).filter(state__in=Job.ACTIVE).exclude(kind=Job.Kind.PREVIEW).exists():
-        raise EdlError(f"{upload} is already imported, or being imported.")
-    for field in {"use", "person", "credit"} & chosen.keys():
-        setattr(upload, field, chosen.pop(field))
-    if any(chosen[option] != upload.options.get(option, "") for option in _READING if option in chosen):
-        upload.preview = None
-    upload.options |= chosen
-    upload.save()
-    for earlier in jobs_of(upload).filter(state__in=Job.ACTIVE):
-        jobs.cancel(earlier)
-    kind = Job.Kind.KB if upload.kind == Upload.Kind.KB else Job.Kind.PREVIEW if preview else Job.Kind.IMPORT
-    job = jobs.enqueue(kind, upload.project, user, upload.name, upload=upload.pk)
-    job.result = {"upload": upload.pk}
-    job.save(update_fields=["result"])
+    with locks.changing(upload.project_id):
+        read_again(upload)
+        under_way = jobs_of(upload).filter(state__in=Job.ACTIVE)
+        if upload.is_imported or under_way.exclude(kind=Job.Kind.PREVIEW).exists():
+            raise EdlError(f"{upload} is already imported, or being imported.")
+        if upload.pk in being_deleted(upload.project):
+            raise EdlError(f"{upload} is being deleted.")
+        for field in {"use", "person", "credit"} & chosen.keys():
+            setattr(upload, field, chosen.pop(field))
+        if any(chosen[option] != upload.options.get(option, "") for option in _READING if option in chosen):
+            upload.preview = None
+        upload.options |= chosen
+        upload.save()
+        for earlier in under_way:
+            jobs.cancel(earlier)
+        job = jobs.enqueue(_job_kind(upload, preview), upload.project, user, upload.name, upload=upload.pk)
+        job.result = {"upload": upload.pk}
+        job.save(update_fields=["result"])
     return job
+
+
+def _job_kind(upload: Upload, preview: bool) -> str:
+    if upload.kind == Upload.Kind.KB:
+        return Job.Kind.KB
+    if preview and upload.kind != Upload.Kind.ARCHIVE:
+        return Job.Kind.PREVIEW
+    return Job.Kind.IMPORT
 
 
 def receive(project: Project, user: User, kind: str, file: Sequence[File], text: str = "", **chosen: Any) -> Job:

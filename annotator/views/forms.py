@@ -1,9 +1,16 @@
 """The forms that show their own errors."""
 
 from django import forms
+from django.http import HttpRequest
 
+from annotator.views.base import number
 from edl_core.errors import EdlError
 from edl_core.text import DEFAULT_TYPES, language_code
+
+
+def confirmed_edit(request: HttpRequest) -> int | None:
+    """The last edit that a delete page had counted."""
+    return number(request, "last_edit") if "last_edit" in request.POST else None
 
 
 class ProjectForm(forms.Form):

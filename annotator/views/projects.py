@@ -1,14 +1,13 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.models import Job, Role
-from annotator.services import access, deleting, inputs, jobs, projects, status, tallies, types, uploads
+from annotator.services import access, deleting, inputs, jobs, locks, projects, stakes, status, tallies, types, uploads
 from annotator.views.base import asked, go_back, live_page, page_of, posted, project_page, user_of
-from annotator.views.forms import NewProjectForm, SettingsForm
+from annotator.views.forms import NewProjectForm, SettingsForm, confirmed_edit
 from edl_core.errors import EdlError
 from edl_core.text.languages import common_language_names
 
@@ -27,7 +26,7 @@ def new(request: HttpRequest) -> HttpResponse:
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
         try:
-            return redirect(projects.create_project(user_of(request), **form.cleaned_data))
+            return redirect(projects.create_once(user_of(request), **form.cleaned_data))
         except EdlError as error:
             form.add_error(None, str(error))
     return render(request, "projects/new.html", {"form": form, "languages": common_language_names()})
@@ -35,8 +34,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def sample(request: HttpRequest) -> HttpResponse:
-    own = access.projects_of(request.user, Role.LEAD).filter(is_sample=True).first()
-    return redirect(own or projects.create_sample(user_of(request)))
+    return redirect(projects.open_sample(user_of(request)))
 
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
@@ -51,11 +49,13 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         project.knowledge,
         summary["totals"],
         totals=summary["totals"],
-        documents=project.documents.count,
+        has_documents=project.documents.exists,
+        to_annotate=lambda: tallies.to_annotate(project),
         glosses=lambda: sum(project.uploads.filter(size__gt=0).values_list("size", flat=True)),
         previewed=uploads.listing(project)
         .filter(is_imported=False)
         .exclude(pk__in=[j.params.get("upload", 0) for j in shown]),
+        archive=lambda: uploads.unrestored_archive(project),
         engine=lambda: status.engine_status(project, bool(project.glossary)),
     )
 
@@ -80,12 +80,13 @@ def edit_types(request: HttpRequest, pk: int) -> HttpResponse:
     """Each row has a type as it was, its name now, and its key. An empty name removes it."""
     project, given = access.get_project(request.user, pk, Role.LEAD), posted(inputs.TypeRows, request)
     rows = list(zip(given["old"], given["new"], given["key"], strict=False))
-    if {old for old, _, _ in rows} - {""} != set(project.types):
-        raise EdlError("The types have changed meanwhile. Look again.")
     renamed = {old: new for old, new, _ in rows if old and new and old != new}
     if renamed.keys() & renamed.values():
         raise EdlError("Rename one of those types at a time, since a new name is also an old one.")
-    with transaction.atomic():
+    with locks.changing(project.pk):
+        project.refresh_from_db()
+        if {old for old, _, _ in rows} - {""} != set(project.types):
+            raise EdlError("The types have changed meanwhile. Look again.")
         for old, name in renamed.items():
             types.rename(project, old, name)
         keys = {new: key for old, new, key in sorted(rows, key=lambda row: row[0] == row[1]) if new}
@@ -99,11 +100,16 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         if request.POST.get("name", "").strip() != project.name.strip():
             raise EdlError("Nothing was deleted: that is not the project's name.")
-        deleting.delete_project(project)
-        messages.success(request, f"{project} is deleted.")
-        return redirect("home")
+        try:
+            deleting.delete_project(project, last_edit=confirmed_edit(request))
+        except deleting.NewWork as reason:
+            messages.warning(request, f"Nothing was deleted. {reason} This is what would go now.")
+        else:
+            messages.success(request, f"{project} is deleted.")
+            return redirect("home")
+    last_edit, at_stake = stakes.last_edit(project.pk), deleting.at_stake(project)
     return project_page(
-        request, "delete", project, doomed=project, at_stake=deleting.at_stake(project), tab_name="settings"
+        request, "delete", project, doomed=project, at_stake=at_stake, last_edit=last_edit, tab_name="settings"
     )
 
 

@@ -5,8 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotator.models import Job, Role, Upload
-from annotator.services import access, deleting, inputs, previews, status, team, uploads
+from annotator.services import access, deleting, inputs, previews, stakes, status, team, uploads
 from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
+from annotator.views.forms import confirmed_edit
 from edl_core.formats import READERS
 from edl_core.formats.corpus import TITLES
 from edl_core.formats.encodings import ENCODINGS
@@ -23,9 +24,10 @@ def upload_list(request: HttpRequest, pk: int) -> HttpResponse:
         job = uploads.receive(project, user_of(request), **given)
         return redirect("preview", job.params["upload"])
     wanted, shown = asked(inputs.Query, request), status.jobs_to_show(project, Job.Kind.DELETE)
-    return live_page(
-        request, "files", project, shown, page=page_of(request, uploads.listing(project, **wanted)), **wanted
-    )
+    page = page_of(request, uploads.listing(project, **wanted))
+    # The template reads the generator, so that a poll with nothing new costs no counting.
+    rows = ((upload, uploads.contribution(upload), uploads.repeats(upload)) for upload in page)
+    return live_page(request, "files", project, shown, page=page, rows=rows, **wanted)
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
@@ -39,6 +41,8 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         }
         uploads.submit(upload, user_of(request), **chosen)
         return redirect(upload if chosen["preview"] else project)
+    if upload.kind == Upload.Kind.ARCHIVE:  # it has no preview
+        return redirect(project)
     shown = [job for job in uploads.jobs_of(upload)[:1] if job.kind != Job.Kind.PREVIEW or job.state != Job.State.DONE]
     upload.refresh_from_db()  # the job may have ended since
     found = upload.preview or {}
@@ -61,12 +65,25 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
+def _check_was_shown(request: HttpRequest, at_stake: dict[str, int]) -> None:
+    """The form says what it warned of. A preview's Discard button warns of nothing."""
+    shown = {"sentences": "0"} | request.POST.dict()
+    if any(shown[name] != str(count) for name, count in at_stake.items() if name in shown):
+        raise deleting.NewWork("What it holds has changed.")
+
+
 def delete_upload(request: HttpRequest, pk: int) -> HttpResponse:
     upload = access.get_row(Upload, request.user, pk, Role.LEAD)
-    at_stake = deleting.at_stake(upload)
-    # Work that has come in since the warning was shown needs a warning of its own.
-    if request.method == "POST" and request.POST.get("sentences", "0") == str(at_stake["sentences"]):
-        deleting.delete_upload(upload, user_of(request))
-        messages.success(request, f"{upload} is {'being deleted' if upload.pk else 'discarded'}.")
-        return redirect("files", upload.project_id)
-    return project_page(request, "delete", upload.project, doomed=upload, at_stake=at_stake, tab_name="files")
+    last_edit, at_stake = stakes.last_edit(upload.project_id), deleting.at_stake(upload)
+    if request.method == "POST":
+        try:
+            _check_was_shown(request, at_stake)
+            deleting.delete_upload(upload, user_of(request), last_edit=confirmed_edit(request))
+        except deleting.NewWork as reason:
+            messages.warning(request, f"Nothing was deleted. {reason} This is what would go now.")
+        else:
+            messages.success(request, f"{upload} is {'being deleted' if upload.pk else 'discarded'}.")
+            return redirect("files", upload.project_id)
+    return project_page(
+        request, "delete", upload.project, doomed=upload, at_stake=at_stake, last_edit=last_edit, tab_name="files"
+    )

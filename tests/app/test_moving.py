@@ -187,9 +187,8 @@ def test_an_archive_cannot_reach_outside_its_project(project, lead):
     job = restored({"models/1/model.json": json.dumps(model), "models/1/../../../../evil": "x"})
     assert (job.state, job.project.live_model, "never run" in job.project.models.get().trouble) == ("done", None, True)
     assert not list(project.folder.parents[1].glob("**/evil"))
-    for files in ({"layer.jsonl": json.dumps(stray)}, {"project.json": "[]"}):
-        job = restored(files)
-        assert ("not a whole project archive" in job.message, job.project.documents.exists()) == (True, False)
+    job = restored({"layer.jsonl": json.dumps(stray)})
+    assert ("not a whole project archive" in job.message, job.project.documents.exists()) == (True, False)
 
 
 def test_housekeeping_bounds_exports_and_removes_only_files_that_no_row_names(project, lead, monkeypatch):

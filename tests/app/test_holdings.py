@@ -1,0 +1,289 @@
+"""A document, layer or gloss stays while any upload holds it. The sample texts are model-written."""
+
+import json
+
+import pytest
+from django.core.files.base import ContentFile
+from django.urls import reverse
+
+from annotator import tasks
+from annotator.models import ADJUDICATED, Job, LexiconEntry, Proposal, Upload
+from annotator.services import assigning, deleting, entities, importing, jobs, team, types, uploads
+from tests.app.steps import add_text, edit, finished, join, lead_of, mark, slots, upload, work
+from tests.app.test_learning import retrain
+
+WRONG = "id,text\nn1,Ali yuko.\nn2,Juma yuko.\nn3,Asha yuko.\noops,Kosa hili."
+RIGHT = "id,text\nn1,Ali yuko.\nn2,Juma yuko.\nn3,Asha yuko.\nn4,Omari yuko.\nn5,Amina yuko."
+
+
+def delete(project, name):
+    deleting.delete_upload(project.uploads.get(name=name), lead_of(project))
+    work()
+    return project.jobs.filter(kind=Job.Kind.DELETE).first()
+
+
+def at_stake(project, name):
+    return {what: count for what, count in deleting.at_stake(project.uploads.get(name=name)).items() if count}
+
+
+def document_names(project):
+    return list(project.documents.values_list("name", flat=True))
+
+
+def labelled(type="PER", kb_id=None, text="Ali yuko Dodoma.", **fields):
+    mention = {"start": 0, "end": 3, "type": type, "kb_id": kb_id}
+    return json.dumps({"id": text[:3], "text": text, "mentions": [mention], **fields}) + "\n"
+
+
+def listed(client, project):
+    client.force_login(lead_of(project))
+    return client.get(reverse("files", args=[project.pk])).text
+
+
+def test_documents_that_another_upload_holds_stay_with_the_work_on_them(client, project, asha):
+    upload(project, "wrong.csv", WRONG)
+    upload(project, "right.csv", RIGHT)
+    mark(asha, shared := project.documents.get(name="n1"), ("Ali", "PER"))
+    page = listed(client, project)
+    assert ("2 documents<br>" in page, "Also holds 3 documents" in page) == (True, True)
+    assert at_stake(project, "wrong.csv") == {"documents": 1, "kept_documents": 3}
+
+    assert (
+        delete(project, "wrong.csv").message
+        == "Deleted, with 1 document. Kept 3 documents that another upload holds too."
+    )
+    assert document_names(project) == ["n1", "n2", "n3", "n4", "n5"]
+    assert "span:0-3" in slots(asha, shared)
+    assert "<td>5 documents</td>" in listed(client, project)
+    assert at_stake(project, "right.csv") == {"documents": 5, "people": 1, "sentences": 1, "names": 1}
+    delete(project, "right.csv")
+    assert document_names(project) == []
+
+
+def test_an_upload_that_is_about_to_be_deleted_does_not_count_as_keeping_anything(project, lead):
+    upload(project, "wrong.csv", WRONG)
+    upload(project, "right.csv", RIGHT)
+    deleting.delete_upload(project.uploads.get(name="wrong.csv"), lead)
+    assert at_stake(project, "right.csv") == {"documents": 5}
+
+
+@pytest.mark.parametrize(("deleted", "left"), [("a.tsv", {"maji", "mvua"}), ("b.tsv", {"maji", "kosa"})])
+def test_glosses_that_another_lexicon_holds_stay(project, deleted, left):
+    upload(project, "a.tsv", "maji\twater\nkosa\tmistake", "lexicon")
+    upload(project, "b.tsv", "maji\twater\nmvua\train", "lexicon")
+    assert at_stake(project, deleted) == {"glosses": 1, "kept_glosses": 1}
+    delete(project, deleted)
+    assert sorted(LexiconEntry.objects.values_list("word", flat=True)) == sorted(left)
+    other = project.uploads.get()
+    assert (other.size, at_stake(project, other.name)) == (2, {"glosses": 2})
+
+
+def test_a_translation_comes_and_goes_with_its_upload(project):
+    def english():
+        document = project.documents.get()
+        return document.content.translation, document.opening
+
+    upload(project, "plain.csv", "id,text\nn1,Ali yuko.")
+    job = upload(project, "first.csv", "id,text,translation\nn1,Ali yuko.,Ali is.")
+    assert job.message == "Added 0 documents. 1 was already in the project. Added 1 translation."
+    assert english() == ("Ali is.", "Ali is.")
+    upload(project, "better.csv", "id,text,translation\nn1,Ali yuko.,Ali is here.")
+    upload(project, "plain again.csv", "id,text\nn1,Ali yuko.")
+    assert english()[0] == "Ali is here."
+    assert at_stake(project, "better.csv") == {"translations": 1, "kept_documents": 1}
+    delete(project, "better.csv")
+    assert english()[0] == "Ali is."
+    delete(project, "first.csv")
+    assert english() == ("", "Ali yuko.")
+
+
+@pytest.mark.parametrize("use", ["layer", "gold"])
+def test_names_that_two_uploads_hold_go_only_with_the_second(project, use):
+    upload(project, "text.jsonl", json.dumps({"text": "Ali yuko Dodoma."}))
+    upload(project, "a.jsonl", labelled(), use=use, person="mariam")
+    job = upload(project, "b.jsonl", labelled(genre="news"), use=use, person="mariam")
+    assert job.message.endswith("Its names in 1 document were there already.")
+    assert at_stake(project, "a.jsonl") == {"kept_documents": 1}
+    delete(project, "a.jsonl")
+    assert (project.mentions.count(), project.documents.get().is_gold) == (1, use == "gold")
+    assert at_stake(project, "b.jsonl")["names"] == 1
+    delete(project, "b.jsonl")
+    assert (project.layers.count(), project.documents.get().is_gold) == (0, False)
+
+
+def test_a_text_that_first_came_as_gold_joins_the_queue_when_the_gold_goes(project):
+    upload(project, "gold.jsonl", labelled(), use="gold")
+    upload(project, "text.jsonl", json.dumps({"text": "Ali yuko Dodoma."}))
+    assert not project.documents.get().is_open
+    assert at_stake(project, "gold.jsonl")["gold_documents"] == 1
+    delete(project, "gold.jsonl")
+    assert (project.documents.get().is_gold, project.documents.get().is_open) == (False, True)
+
+
+def test_a_document_that_a_lead_made_gold_stays_gold(project):
+    document = add_text(project, "Ali yuko Dodoma.")
+    assigning.act(project, [document.pk], "gold")
+    upload(project, "gold.jsonl", labelled(), use="gold")
+    delete(project, "gold.jsonl")
+    assert project.documents.get().is_gold
+
+
+def test_earlier_suggestions_come_back_when_later_ones_are_deleted(project):
+    upload(project, "a.jsonl", labelled("PER"), use="suggestions")
+    upload(project, "b.jsonl", labelled("ORG"), use="suggestions")
+    assert at_stake(project, "b.jsonl") == {"suggested_documents": 1, "kept_documents": 1}
+    delete(project, "b.jsonl")
+    assert Proposal.objects.get().names[0][2] == "PER"
+
+
+@pytest.mark.parametrize("from_elsewhere", [False, True])
+def test_an_imported_layer_that_its_owner_has_worked_on_stays(project, from_elsewhere):
+    document, other = add_text(project, "Ali yuko Dodoma."), add_text(project, "Juma yuko.")
+    upload(project, "hers.jsonl", labelled(), person="asha")
+    asha = join(project, "asha")
+    team.hand_over(project, "asha (imported)", "asha")
+    change = {"document": document.pk if from_elsewhere else None, "slot": "span:4-8", "after": "rejected"}
+    assert edit(asha, other if from_elsewhere else document, changes=[change]).status == "saved"
+    assert at_stake(project, "hers.jsonl") == {"kept_documents": 1, "kept_layers": 1}
+    delete(project, "hers.jsonl")
+    assert set(slots(asha, document)) == {"span:0-3", "span:4-8", "sentence:0"}
+
+
+def test_work_uploaded_again_after_its_author_joined_does_not_vote_twice(project):
+    upload(project, "hers.jsonl", labelled(), person="asha")
+    join(project, "asha")
+    upload(project, "hers again.jsonl", labelled(), person="asha")
+    assert project.layers.count() == 1
+
+
+def test_borrowing_a_file_again_takes_no_documents_with_the_earlier_copy(project):
+    upload(project, "a.jsonl", labelled())
+    project.uploads.update(use=Upload.Use.BORROW)  # as after an import that stopped half way, and was then borrowed
+    project.uploads.get().borrowed_path.parent.mkdir(parents=True)
+    project.uploads.get().borrowed_path.write_text(labelled())
+    upload(project, "b.jsonl", labelled(), use="borrow")
+    assert project.documents.count() == 1
+    assert at_stake(project, "b.jsonl") == {"borrowed_corpora": 1}
+
+
+def test_gold_that_was_refused_is_not_listed_as_gold(client, project, lead):
+    document = add_text(project, "Ali yuko Dodoma.")
+    mark(lead, document, ("Dodoma", "GPE"), layer="adjudicated")
+    job = upload(project, "late.jsonl", labelled(), use="gold")
+    assert job.message == "Added 0 documents. 1 was already in the project. Its names in 1 document were not imported."
+    table = listed(client, project).partition("<table>")[2]
+    assert ("gold" in table.lower(), "<td>Nothing<br>" in table) == (False, True)
+    delete(project, "late.jsonl")
+    assert document.layers.get().name == ADJUDICATED
+
+
+def test_gold_on_texts_that_the_model_learned_from_retrains_it(project, lead):
+    for text in ("Ali yuko Dodoma.", "Abu yuko Mwanza."):
+        mark(lead, add_text(project, text), (text[:3], "PER"))
+    retrain(project, lead)
+    upload(project, "gold.jsonl", labelled(), use="gold")
+    assert list(project.models.values_list("sentences", flat=True)) == [1, 2]
+    delete(project, "gold.jsonl")
+    assert project.models.first().sentences == 2
+
+
+def test_the_overview_counts_only_the_documents_that_people_are_to_finish(client, project, lead):
+    add_text(project, "Juma yuko.")
+    upload(project, "gold.jsonl", labelled(), use="gold")
+    client.force_login(lead)
+    assert "0 of 1<" in client.get(project.get_absolute_url()).text
+
+
+def import_with_a_pause(project, lead, monkeypatch, content, meanwhile):
+    """`meanwhile` happens after the first document is saved."""
+    monkeypatch.setattr(importing, "BATCH", 1)
+    job = uploads.receive(project, lead, "documents", [ContentFile(content.encode(), "a.jsonl")])
+    run, waiting = jobs.Run.claim(job.pk), [meanwhile]
+    run.progress = lambda stage, done, total: project.documents.exists() and waiting and waiting.pop()()
+    importing.run_import(run)
+    project.refresh_from_db()
+
+
+def test_an_import_follows_a_type_that_is_renamed_in_the_middle_of_it(project, lead, monkeypatch):
+    content = labelled(kb_id="NIL1") + labelled(kb_id="NIL2", text="Abu yuko.")
+    import_with_a_pause(project, lead, monkeypatch, content, lambda: types.rename(project, "PER", "PERSON"))
+    assert [mention.type for mention in project.mentions.all()] == ["PERSON", "PERSON"]
+    assert ({cluster.type for cluster in project.clusters.all()}, "PER" in project.types) == ({"PERSON"}, False)
+
+
+def test_an_import_follows_a_cluster_that_is_merged_in_the_middle_of_it(project, lead, monkeypatch):
+    content = labelled(kb_id="NIL1") + labelled(kb_id="NIL1", text="Abu yuko.")
+    import_with_a_pause(project, lead, monkeypatch, content, lambda: entities.move(project, lead, "NIL1", "G160196"))
+    assert [mention.link for mention in project.mentions.all()] == ["G160196", "G160196"]
+
+
+@pytest.mark.parametrize("use", ["layer", "suggestions"])
+def test_the_ids_in_a_file_are_recorded(project, use):
+    upload(project, "a.jsonl", labelled(kb_id="X7") + labelled(kb_id="NIL1", text="Abu yuko."), use=use)
+    assert list(project.imported_ids.values_list("link", flat=True)) == ["X7"]
+
+
+def test_work_that_is_saved_after_the_lead_confirmed_stops_the_deletion(project, lead, asha):
+    upload(project, "wrong.csv", WRONG)
+    deleting.delete_upload(project.uploads.get(), lead)
+    mark(asha, project.documents.get(name="n3"), ("Asha", "PER"), done=[])
+    job = finished(project.jobs.get(kind=Job.Kind.DELETE))
+    assert (job.state, job.message[:57]) == ("failed", "asha has worked on “n3” meanwhile. Nothing was deleted. D")
+    assert len(document_names(project)) == 4
+
+
+def test_a_deletion_that_is_under_way_stops_at_new_work(project, lead, asha, monkeypatch):
+    upload(project, "wrong.csv", WRONG)
+    deleting.delete_upload(project.uploads.get(), lead)
+    job, last = project.jobs.get(kind=Job.Kind.DELETE), project.documents.get(name="oops")
+    monkeypatch.setattr(deleting, "BATCH", 2)
+    monkeypatch.setattr(jobs.Run, "progress", lambda run, stage, done, total: done and mark(asha, last, done=[0]))
+    tasks.work_on(job.pk)
+    job.refresh_from_db()
+    assert "The deleting stopped after 2 documents." in job.message
+    assert document_names(project) == ["n3", "oops"]
+
+
+@pytest.mark.parametrize("doomed", ["upload", "project"])
+def test_work_that_the_delete_page_did_not_show_brings_the_page_back(client, project, lead, asha, doomed):
+    document = add_text(project, "Ali yuko.")
+    url = reverse(f"delete-{doomed}", args=[getattr(document, doomed).pk])
+    client.force_login(lead)
+
+    def form(page):
+        return {**page.context["at_stake"], "last_edit": page.context.get("last_edit", 0), "name": project.name}
+
+    shown = client.get(url)
+    edit(asha, document, ("span:4-8", "rejected"))
+    again = client.post(url, form(shown))
+    work()
+    assert (project.documents.exists(), "Nothing was deleted." in again.text) == (True, True)
+    client.post(url, form(again))
+    work()
+    assert not project.documents.exists()
+
+
+def test_a_legacy_encoding_is_shown_in_the_preview_and_can_be_changed(client, api, project, lead):
+    text = "Kryeministri tha të mërkurën në Tiranë se çështja e përmbytjeve në Shkodër është zgjidhur."
+    client.force_login(lead)
+    url = client.post(reverse("files", args=[project.pk]), {"file": ContentFile(text.encode("cp1252"), "a.txt")}).url
+    work()
+    assert 'name="encoding"' in client.get(url).text
+    client.post(url, {"encoding": "Windows-1252", "preview": "true"})
+    work()
+    assert ("in Windows-1252" in client.get(url).text, text in client.get(url).text) == (True, True)
+    client.post(url, {"encoding": "Windows-1252"})
+    sent = {"file": ContentFile(text[:40].encode("cp1252"), "b.txt"), "encoding": "cp1252"}
+    api.post(f"/api/projects/{project.pk}/uploads/", sent)
+    work()
+    assert [document.text for document in project.documents.all()] == [text, text[:40]]
+    assert api.post(f"/api/projects/{project.pk}/uploads/", {"text": "a", "encoding": "zip"}).status_code == 400
+
+
+def test_a_form_that_is_sent_twice_makes_one_project(client, lead):
+    client.force_login(lead)
+    form = {"name": "Floods", "lang": "Swahili", "types": "PER ORG"}
+    first, second, other = (
+        client.post(reverse("new-project"), sent).url for sent in (form, form, form | {"lang": "ne"})
+    )
+    assert first == second != other
