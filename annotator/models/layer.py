@@ -1,5 +1,7 @@
+from typing import Self
+
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from annotator.models.document import Document
 from annotator.models.project import Project
@@ -7,6 +9,37 @@ from annotator.models.upload import Upload
 
 ADJUDICATED = "(adjudicated)"
 """That layer's name. No account's can have brackets."""
+IMPORTED = " (imported)"
+"""Ends the name of somebody who has no account in the project."""
+
+
+def _has_work() -> Q:
+    in_layer = {"layer": OuterRef("pk")}
+    return (
+        Q(Exists(Review.objects.filter(**in_layer)))
+        | Exists(Mention.objects.filter(**in_layer))
+        | Exists(Rejection.objects.filter(**in_layer))
+    )
+
+
+class LayerQuerySet(models.QuerySet["Layer"]):
+    def of_annotators(self) -> Self:
+        return self.exclude(name=ADJUDICATED)
+
+    def with_work(self) -> Self:
+        """With a verdict on a span or a reviewed sentence. A question is no work."""
+        return self.filter(_has_work())
+
+    def without_work(self) -> Self:
+        return self.filter(~_has_work())
+
+    def taken(self) -> Self:
+        """Those whose owners have the document, or have finished it."""
+        return self.filter(Q(is_taken=True) | Q(finished_at__isnull=False))
+
+    def imported_for(self, username: str) -> Self:
+        """Work that came under this person's name before they had an account, and is not yet handed over."""
+        return self.filter(name__iexact=username + IMPORTED).with_work()
 
 
 class Layer(models.Model):
@@ -19,6 +52,13 @@ class Layer(models.Model):
     revision = models.PositiveIntegerField(default=0)
     updated_at = models.DateTimeField(auto_now=True)
     finished_at = models.DateTimeField(null=True)
+    is_taken = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Its owner was given the document, or began it. Only asking a question does not take one.",
+    )
+
+    objects = LayerQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "name"], name="one_layer_per_person")]
