@@ -14,11 +14,12 @@ JUDGE = Role.ADJUDICATOR
 
 @operation("GET projects/<int:pk>/disputes/", JUDGE, inputs.DisputeFilter, shapes.DisputedData, is_list=True)
 def list_disputes(request: Request, project: Project, **wanted: Any) -> Any:
-    """The documents to adjudicate, as last counted
+    """The documents to adjudicate
 
     Read one with `of=(adjudicated)`, and send edits with `"layer": "adjudicated"`.
     """
     tallies.summary_of(project)
+    tallies.catch_up(project)
     return adjudication.to_adjudicate(project, **wanted)
 
 
@@ -46,10 +47,13 @@ def dismiss_finding(request: Request, finding: Finding) -> None:
     consistency.dismiss(finding)
 
 
-@operation("GET projects/<int:pk>/questions/", JUDGE, inputs.Query, shapes.QuestionData, is_list=True)
+@operation("GET projects/<int:pk>/questions/", Role.ANNOTATOR, inputs.Query, shapes.QuestionData, is_list=True)
 def list_questions(request: Request, project: Project, q: str) -> Any:
-    """Annotators' questions, those with no answer first"""
-    return questions.listing(project, q)
+    """Annotators' questions, those with no answer first
+
+    An annotator gets only their own, those with an answer first.
+    """
+    return questions.visible_to(user_of(request), project, q)
 
 
 @operation("PUT questions/<int:pk>/answer/", JUDGE, inputs.Answer)

@@ -4,12 +4,12 @@ import uuid
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
 
 from annotator.models import ADJUDICATED, Document, Layer, Project
-from annotator.services import corpus, edits, layers, links
+from annotator.services import corpus, edits, layers, links, tallies
 from annotator.services.slots import value_of
-from annotator.services.work import work_on
+from annotator.services.work import FIXED, Worked, work_on
 from edl_core import text
 from edl_core.curation.vote import Dispute, by_sentence
 from edl_core.errors import EdlError
@@ -22,12 +22,27 @@ def to_adjudicate(project: Project, q: str = "", only_waiting: bool = False) -> 
     return project.documents.filter(is_open, name__icontains=q)
 
 
+def totals(project: Project) -> dict[str, int]:
+    """How many sentences are disputed, tied and flagged in the documents that are listed."""
+    return to_adjudicate(project).aggregate(
+        disputed_sentences=Sum("disputed", default=0),
+        waiting_sentences=Sum("waiting", default=0),
+        flagged_sentences=Sum("flagged", default=0),
+    )
+
+
 def next_document(project: Project) -> Document | None:
-    """Not one that an adjudicator has finished. Those that annotators still have come last."""
-    own = Layer.objects.filter(document=OuterRef("pk"))
-    left = to_adjudicate(project).filter(~Exists(own.filter(name=ADJUDICATED, finished_at__isnull=False)))
-    in_hand = Exists(own.filter(finished_at=None).exclude(name=ADJUDICATED))
-    return left.filter(~in_hand).first() or left.first()
+    """One of those listed, whenever any is.
+
+    Those that annotators still have come late, and last of all those that an adjudicator finished with something open.
+    """
+    tallies.catch_up(project)
+    on_document = Layer.objects.filter(document=OuterRef("pk"))
+    listed = to_adjudicate(project).alias(
+        left_at=Subquery(on_document.filter(name=ADJUDICATED).values("finished_at")),
+        is_in_hand=Exists(on_document.of_annotators().taken().filter(finished_at=None)),
+    )
+    return listed.order_by(F("left_at").asc(nulls_first=True), "is_in_hand", "pk").first()
 
 
 def version(document: Document) -> str:
@@ -53,7 +68,7 @@ def view(document: Document) -> dict[str, Any]:
     people = [work for work in worked.annotators if work.reviews]
     rows, flagged = [by_sentence(work.document) for work in people], worked.flagged()
     names, sentences = list[object](), list[object]()
-    for position, outcome in enumerate(worked.outcomes):
+    for position, outcome in enumerate(worked.votes):
         reason = "Every annotator has this" if outcome.voters > 1 else "Only one annotator has done this sentence"
         names += (_name(mention) | {"agreed": True, "reasons": [reason]} for mention in outcome.agreed)
         names += (_name(m) | {"reasons": [_reason(own)]} for own in outcome.disputes for m in own.winner or ())
@@ -80,23 +95,23 @@ def view(document: Document) -> dict[str, Any]:
 
 
 def fix(user: User, document: Document, span: text.Span, expected: Held, value: Held) -> None:
-    """Change one name of the silver corpus. Its sentence is adjudicated, so no annotator's layer is altered."""
+    """Change one name of the silver corpus, in the adjudicated layer, so that no annotator's is altered.
+
+    Its sentence becomes adjudicated too, unless that would settle something that nobody has looked at.
+    """
     (worked,) = work_on([document])
     silver, position = corpus.merge(worked).document, worked.sentence_at(span[0])
-    held = {mention.span: value_of(mention) for mention in silver.mentions}
-    now, seen = (own and own | {"origin": ""} for own in (held.get(span), expected))
-    if not silver.is_reviewed(*span) or now != seen:
+    in_sentence = [mention for mention in silver.mentions if worked.sentence_at(mention.start) == position]
+    held = next((value_of(mention) for mention in in_sentence if mention.span == span), None)
+    if not silver.is_reviewed(*span) or _without_origin(held) != _without_origin(expected):
         raise EdlError("That place has changed since it was checked. Check again.")
-    own = layers.snapshot(worked.adjudicated.layer if worked.adjudicated else None)["slots"]
     wanted: dict[str, Any] = {}
-    if own.get(f"sentence:{position}") != "done":
-        # Whatever an adjudicator had begun there gives way to what the corpus has.
-        begun = worked.adjudicated.document.mentions if worked.adjudicated else ()
-        wanted |= {f"span:{m.start}-{m.end}": None for m in begun if worked.sentence_at(m.start) == position}
-        wanted |= {f"span:{a}-{b}": kept for (a, b), kept in held.items() if worked.sentence_at(a) == position}
+    if _is_all_that_is_open(worked, position, span, value):
+        wanted |= {_slot(mention.span): value_of(mention) for mention in in_sentence}
         wanted[f"sentence:{position}"] = "done"
-    wanted[f"span:{span[0]}-{span[1]}"] = value | {"origin": "adjudicated"} if value else "rejected"
-    changes = [{"slot": slot, "before": own.get(slot), "after": after} for slot, after in wanted.items()]
+    wanted[_slot(span)] = value | {"origin": FIXED} if value else "rejected"
+    slots = layers.snapshot(worked.adjudicated.layer if worked.adjudicated else None)["slots"]
+    changes = [{"slot": slot, "before": slots.get(slot), "after": after} for slot, after in wanted.items()]
     edit = {
         "id": uuid.uuid4(),
         "document": document.pk,
@@ -106,3 +121,27 @@ def fix(user: User, document: Document, span: text.Span, expected: Held, value: 
     }
     if (result := edits.apply(user, edit)).status != "saved":
         raise EdlError(result.message)
+
+
+def _slot(span: text.Span) -> str:
+    return f"span:{span[0]}-{span[1]}"
+
+
+def _without_origin(value: Held) -> Held:
+    return value and value | {"origin": ""}
+
+
+def _is_all_that_is_open(worked: Worked, position: int, span: text.Span, value: Held) -> bool:
+    """Whether giving a span this value leaves nothing to decide in a sentence that is not yet adjudicated."""
+    if worked.adjudicated:
+        begun = by_sentence(worked.adjudicated.document)[position].mentions
+        if position in worked.adjudicated.reviews or any(mention.origin != FIXED for mention in begun):
+            return False
+    vote = worked.votes[position]
+    is_link_left_empty = value is not None and not value["link"]
+    for dispute in vote.disputes:
+        if (dispute.start, dispute.end) != span or (is_link_left_empty and not dispute.is_decided):
+            return False
+    # A name that runs on into the next sentence counts only if both are adjudicated.
+    sentence_end = worked.bare.sentences[position].end
+    return all(mention.end <= sentence_end for mention in vote.mentions or ())

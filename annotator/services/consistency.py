@@ -1,11 +1,11 @@
 """The list of places where the silver corpus differs from itself, and fixing them. The job is in checking.py."""
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator.models import Finding, Job, Project
-from annotator.services import adjudication, jobs, upkeep
+from annotator.services import adjudication, jobs, locks, upkeep
+from edl_core.errors import EdlError
 
 
 def request_check(project: Project, user: User) -> Job:
@@ -17,14 +17,20 @@ def findings(project: Project, q: str = "", kind: str = "") -> QuerySet[Finding]
     return found.filter(kind=kind) if kind else found
 
 
-@transaction.atomic
 def fix(finding: Finding, user: User) -> None:
     """Take what it proposes."""
-    adjudication.fix(user, finding.document, (finding.start, finding.end), finding.held, finding.proposed)
-    finding.project.findings.filter(document=finding.document, start=finding.start, end=finding.end).delete()
-    upkeep.learned_something(finding.project)
+    with locks.changing(finding.project_id):
+        current = Finding.objects.filter(pk=finding.pk).select_related("document__content").first()
+        if current is None:
+            raise EdlError("That place has been fixed or checked again meanwhile.")
+        adjudication.fix(user, current.document, (current.start, current.end), current.held, current.proposed)
+        Finding.objects.filter(document=current.document, start=current.start, end=current.end).delete()
+        upkeep.learned_something(current.project)
 
 
 def dismiss(finding: Finding) -> None:
     """It is right as it is. A later check does not bring it up again."""
-    Finding.objects.filter(pk=finding.pk).update(is_dismissed=True)
+    with locks.changing(finding.project_id):
+        # A check that ended meanwhile has another row for the same place.
+        at_place = Finding.objects.filter(document=finding.document_id, start=finding.start, end=finding.end)
+        at_place.update(is_dismissed=True)

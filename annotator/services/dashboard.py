@@ -8,19 +8,21 @@ from edl_core.scoring import Counts
 
 MAX_PEOPLE = 12
 """Up to this many, the pairs with nothing in common are listed too."""
+MIN_SECONDS = 30
+"""Less work than this gives no pace."""
 
 
 def pace(summary: dict[str, Any]) -> list[dict[str, Any]]:
-    """Sentences an hour of work, for each person with half a minute of it."""
-    return [
-        {
-            "name": name,
-            **own,
-            "pace": round(3600 * own["timed_sentences"] / own["seconds"]) if own.get("seconds", 0) >= 30 else None,
-        }
-        for name, own in sorted(summary["people"].items())  # PostgreSQL keeps no order of keys
-        if own.get("sentences")
-    ]
+    """The counts of each person who has done a sentence, with their sentences an hour of work."""
+    people = sorted(summary["people"].items())  # PostgreSQL keeps no order of keys
+    return [{"name": name, **counts, "pace": _pace(counts)} for name, counts in people if counts.get("sentences")]
+
+
+def _pace(counts: dict[str, Any]) -> int | None:
+    seconds, sentences = counts.get("seconds", 0), counts.get("timed_sentences", 0)
+    if seconds < MIN_SECONDS or not sentences:
+        return None
+    return round(3600 * sentences / seconds)
 
 
 def agreements(summary: dict[str, Any], blind: bool) -> list[dict[str, Any]]:

@@ -1,10 +1,11 @@
 """Annotators' notes on sentences. Asking is an edit; answering is the lead's."""
 
-from django.db import transaction
+from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from annotator.models import Layer, Project, Question
-from annotator.services import layers
+from annotator.services import access, layers, locks
+from edl_core.errors import EdlError
 
 
 def questions_in(project: Project) -> QuerySet[Question]:
@@ -17,7 +18,20 @@ def listing(project: Project, q: str = "") -> QuerySet[Question]:
     return asked.select_related("layer__document").alias(is_answered=~Q(answer="")).order_by("is_answered", "-pk")
 
 
-@transaction.atomic
-def answer(question: Question, text: str) -> None:
-    layers.mark_changed(Layer.objects.filter(pk=question.layer_id))
-    Question.objects.filter(pk=question.pk).update(answer=text)
+def visible_to(user: User, project: Project, q: str = "") -> QuerySet[Question]:
+    """An annotator gets only their own, those with an answer first."""
+    if access.sees_all(user, project):
+        return listing(project, q)
+    return listing(project, q).filter(layer__name=user.username).order_by("-is_answered", "-pk")
+
+
+def answer(question: Question, text: str, asked: str | None = None) -> None:
+    """`asked` is the question as it was read. The same row holds the next one on that sentence."""
+    with locks.changing(question.project_id):
+        row = Question.objects.filter(pk=question.pk)
+        current = row.values_list("text", flat=True).first()
+        # A form sends line breaks in its own way.
+        if not current or current.split() != (asked or question.text).split():
+            raise EdlError("That question was changed or withdrawn meanwhile, so your answer was not saved.")
+        layers.mark_changed(Layer.objects.filter(pk=question.layer_id))
+        row.update(answer=text)

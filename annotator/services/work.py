@@ -15,11 +15,13 @@ from annotator.models import ADJUDICATED, Document, Layer, Mention, Rejection, R
 from annotator.services.batching import batches
 from annotator.services.snapshots import one_moment
 from edl_core import text
-from edl_core.curation.vote import Outcome, vote
+from edl_core.curation.vote import Outcome, by_sentence, clear_of, overruled, vote
 from edl_core.text.bio import token_range
 
 Stamp = tuple[int, int, int]
 """A mention's start, end and revision."""
+FIXED = "adjudicated"
+"""The origin of a name that was fixed from outside the room."""
 
 
 class Work(NamedTuple):
@@ -44,8 +46,25 @@ class Worked:
     """Every one, the empty ones too."""
 
     @cached_property
-    def outcomes(self) -> list[Outcome]:
+    def votes(self) -> list[Outcome]:
+        """For each sentence, from the annotators' work alone."""
         return vote([work.document for work in self.annotators] or [self.bare])
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        """The votes, with an adjudicator's fixes to single names in the sentences that none has reviewed.
+
+        A rejection is such a fix, unless it only makes way for another name that they have begun to mark.
+        """
+        if self.adjudicated is None:
+            return self.votes
+        outcomes = list(self.votes)
+        for position, begun in enumerate(by_sentence(self.adjudicated.document)):
+            if position not in self.adjudicated.reviews and (begun.mentions or begun.rejected):
+                fixed = [mention for mention in begun.mentions if mention.origin == FIXED]
+                unconfirmed = [mention for mention in begun.mentions if mention.origin != FIXED]
+                outcomes[position] = overruled(outcomes[position], fixed, clear_of(unconfirmed, begun.rejected))
+        return outcomes
 
     def revisions(self) -> dict[str, int]:
         return {work.layer.name: work.layer.revision for work in (*self.annotators, self.adjudicated) if work}

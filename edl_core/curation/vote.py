@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from edl_core.text import NIL, Document, Mention, Span, is_nil
@@ -86,6 +87,28 @@ def same_link(link: str | None) -> str | None:
 def vote(layers: Sequence[Document]) -> list[Outcome]:
     """An outcome for each sentence. The layers are of one segmented text, and name their annotators."""
     return [_outcome([own for own in work if own.is_done]) for work in zip(*map(by_sentence, layers), strict=True)]
+
+
+def overruled(outcome: Outcome, mentions: Sequence[Mention], rejected: Sequence[Span]) -> Outcome:
+    """With these verdicts in place of the vote's on the same spans. Its disputes stay, and those that wait still do."""
+    ruled = {mention.span for mention in mentions}.union(rejected)
+
+    def standing(voted: list[Mention]) -> list[Mention]:
+        return [mention for mention in voted if mention.span not in ruled]
+
+    disputes = [
+        dispute._replace(winner=standing(dispute.winner)) if dispute.winner else dispute for dispute in outcome.disputes
+    ]
+    agreed = [*standing(outcome.agreed), *mentions]
+    return Outcome(outcome.voters, agreed, disputes, sorted({*outcome.rejected, *rejected}))
+
+
+def clear_of(mentions: Iterable[Mention], spans: Iterable[Span]) -> list[Span]:
+    """The spans that overlap none of the mentions."""
+    taken = sorted(mention.span for mention in mentions)
+    starts = [start for start, _ in taken]
+    furthest_end = list(accumulate((end for _, end in taken), max, initial=0))
+    return [(start, end) for start, end in spans if furthest_end[bisect_left(starts, end)] <= start]
 
 
 def _outcome(voters: list[SentenceWork]) -> Outcome:

@@ -1,8 +1,14 @@
 """The counts of the team's progress."""
 
-from annotator.services import assigning, layers, tallies
+from datetime import timedelta
+
+from django.utils import timezone
+
+from annotator.models import Edit, Job
+from annotator.services import assigning, jobs, layers, queue, tallies
 from tests import made_up
-from tests.app.steps import add_text, mark, upload_documents
+from tests.app.steps import add_text, edit, mark, upload_documents
+from tests.app.test_desk import figures
 
 
 def test_gold_and_what_is_set_aside_are_not_to_be_annotated_unless_somebody_has_them(project, asha):
@@ -14,3 +20,38 @@ def test_gold_and_what_is_set_aside_are_not_to_be_annotated_unless_somebody_has_
     layers.finish("asha", finished)
     assigning.act(project, [unwanted.pk, finished.pk], "aside")
     assert tallies.to_annotate(project) == 2
+
+
+def test_somebody_with_an_empty_layer_is_in_no_count(project, asha, juma):
+    document = add_text(project, "Ali yuko.")
+    queue.next_document(juma, project)
+    mark(asha, document, ("Ali", "PER"))
+    figures(project)
+    assert list(tallies.summary_of(project)["people"]) == ["asha"]
+
+
+def test_one_sentence_gives_no_pace(project, asha):
+    document = add_text(project, "Ali yuko.")
+    edit(asha, document, ("span:0-3", {"type": "PER"}))
+    Edit.objects.update(created_at=timezone.now() - timedelta(minutes=1))
+    mark(asha, document)
+    assert [person["pace"] for person in figures(project)["people"]] == [None]
+
+
+def test_a_slow_count_does_not_outlast_a_later_one(project, asha):
+    """An export counts too, so two runs can overlap."""
+    document = add_text(project, "Ali yuko.\nJuma yuko.")
+    mark(asha, document, ("Ali", "PER"), done=[0])
+
+    class OvertakenRun(jobs.Run):
+        def publishing(self):
+            if not asha_has_done_both():
+                mark(asha, document, ("Juma", "PER"), done=[1])
+                figures(project)
+            return super().publishing()
+
+    def asha_has_done_both():
+        return document.layers.get().reviews.count() == 2
+
+    tallies.refresh(OvertakenRun.claim(jobs.enqueue(Job.Kind.EXPORT, project).pk))
+    assert figures(project)["totals"]["names"] == 2

@@ -60,7 +60,7 @@ def accept_every_other_sentence(document, lead):
     assert edit(lead, document, *changes, layer="adjudicated").status == "saved"
 
 
-@pytest.mark.parametrize("action", [view, accept_every_other_sentence])
+@pytest.mark.parametrize("action", [view, accept_every_other_sentence, tally])
 def test_adjudicating_costs_in_step_with_a_documents_length(project, lead, asha, juma, action):
     def cost(sentences):
         document = long_document(project, sentences)

@@ -1,0 +1,46 @@
+"""Asking the lead about a sentence, and finding the answer."""
+
+import pytest
+from django.urls import reverse
+
+from annotator.services import questions
+from tests.app.steps import add_text, edit
+
+
+@pytest.fixture
+def answered(project, asha):
+    document = add_text(project, "Ali yuko.\nJuma yuko.")
+    edit(asha, document, ("question:1", "Who is Juma?"))
+    questions.answer(project.questions.get(), "A chief")
+    return document
+
+
+def test_an_annotator_finds_their_own_answers_and_nobody_elses(client, project, asha, juma, answered):
+    edit(juma, answered, ("question:0", "Who is Ali?"))
+    client.force_login(asha)
+    url = reverse("questions", args=[project.pk])
+    assert f'href="{url}"' in client.get(project.get_absolute_url()).text
+    page = client.get(url).text
+    assert "A chief" in page
+    assert f'href="{answered.get_absolute_url()}#2"' in page
+    assert "Who is Ali?" not in page
+    listed = client.get(f"/api{url}").data["results"]
+    assert [(row["document"], row["sentence"], row["answer"]) for row in listed] == [(answered.pk, 1, "A chief")]
+
+
+def test_an_annotator_cannot_answer(client, project, asha, answered):
+    client.force_login(asha)
+    sent = {"question": project.questions.get().pk, "text": "A thief"}
+    assert client.post(reverse("questions", args=[project.pk]), sent).status_code == 403
+
+
+def test_an_answer_is_never_put_under_another_question(client, project, lead, asha, answered):
+    edit(asha, answered, ("question:1", "Who is Juma?", "Chief\nof what?"))
+    client.force_login(lead)
+    url = reverse("questions", args=[project.pk])
+    form = {"question": project.questions.get().pk}
+    page = client.post(url, form | {"asked": "Who is Juma?", "text": "A farmer"}, follow=True).text
+    assert "your answer was not saved" in page
+    assert project.questions.get().answer != "A farmer"
+    client.post(url, form | {"asked": "Chief\r\nof what?", "text": "Of Pemba"})
+    assert project.questions.get().answer == "Of Pemba"
