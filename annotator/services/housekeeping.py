@@ -1,6 +1,10 @@
-"""Keeps what can be made again from growing without end, and removes the files that no row names."""
+"""Keeps what can be made again from growing without end, and removes the files of what was deleted.
+
+Every removal has a reason, which is logged. A file that the database knows nothing of is left alone.
+"""
 
 import io
+import logging
 import shutil
 from datetime import timedelta
 from pathlib import Path
@@ -10,8 +14,10 @@ from django.core.management import call_command
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
-from annotator.models import Job, KnowledgeBase, Project, Suggestions, Worker
-from annotator.services import deleting
+from annotator.models import Job, Project, Suggestions, Worker
+from annotator.models.installation import Discard
+from annotator.services import deleting, locks
+from edl_core.files import is_scratch
 
 EXPORTS, MODELS, SCORES = 20, 20, 100
 """The newest that each project keeps. It also keeps the models that a lead trained or pinned."""
@@ -20,7 +26,9 @@ DERIVED = 100
 _REMOVED = "It was one of the older routine models, whose files are removed to save space."
 DAY = timedelta(days=1)
 GRACE = timedelta(hours=1)
-"""A file is written before the row that names it, so a newer one is left alone."""
+"""A job or a download that began before a deletion may use the files for a while after it."""
+
+logger = logging.getLogger(__name__)
 
 
 def files_lock() -> FileLock:
@@ -29,6 +37,20 @@ def files_lock() -> FileLock:
 
 
 def tidy() -> None:
+    _delete_old_records()
+    try:
+        with files_lock().acquire(timeout=0):
+            _bound_caches()
+            for project_id in list(Project.objects.values_list("pk", flat=True)):
+                _tidy_project(project_id)
+            _remove_discarded()
+            if not Job.objects.filter(kind__in=[Job.Kind.KB, Job.Kind.IMPORT], state__in=Job.ACTIVE).exists():
+                _remove_scratch(settings.DATA_FOLDER / "knowledge-bases")
+    except Timeout:  # a backup is being made, or another worker is at it
+        pass
+
+
+def _delete_old_records() -> None:
     now = timezone.now()
     ended = Job.objects.filter(parent=None).exclude(state__in=Job.ACTIVE)
     for old in (
@@ -41,57 +63,85 @@ def tidy() -> None:
         old.delete()
     call_command("clearsessions")
     call_command("axes_reset_logs", age=30, stdout=io.StringIO())
-    try:
-        with files_lock().acquire(timeout=0):
-            for cache in (settings.DATA_FOLDER / "primed", settings.DATA_FOLDER / "kb" / "spelling"):
-                made = (path for path in cache.glob("[!.]*") if path.suffix != ".lock")
-                for path in sorted(made, key=lambda path: path.stat().st_mtime)[:-DERIVED]:
-                    _remove(path)
-            for project in Project.objects.all():
-                _tidy(project)
-            _remove_others(
-                settings.DATA_FOLDER / "projects", set(map(str, Project.objects.values_list("pk", flat=True)))
-            )
-            if not Job.objects.filter(kind__in=[Job.Kind.KB, Job.Kind.IMPORT], state__in=Job.ACTIVE).exists():
-                _remove_others(
-                    settings.DATA_FOLDER / "knowledge-bases",
-                    set(KnowledgeBase.objects.values_list("folder_name", flat=True)),
-                )
-    except Timeout:  # a backup is being made, or another worker is at it
-        pass
 
 
-def _tidy(project: Project) -> None:
+def _bound_caches() -> None:
+    for cache in (settings.DATA_FOLDER / "primed", settings.DATA_FOLDER / "kb" / "spelling"):
+        made = (path for path in cache.glob("[!.]*") if path.suffix != ".lock")
+        for path in sorted(made, key=lambda path: path.stat().st_mtime)[:-DERIVED]:
+            _remove(path, f"only the newest {DERIVED} are kept, and it can be made again")
+
+
+def _tidy_project(project_id: int) -> None:
+    with locks.changing(project_id):
+        project = Project.objects.filter(pk=project_id).first()
+        if project is None:
+            return
+        _bound_rows(project)
+        busy = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
+
+    for version in project.models.filter(trouble=_REMOVED).only("project", "folder_name"):
+        for path in (version.folder, version.folder.with_suffix(".zip")):
+            _remove(path, f"only the newest {MODELS} routine models are kept")
+    waiting = [path.name for path in project.folder.glob("uploads/*")]
+    for upload in project.uploads.filter(is_imported=True, folder_name__in=waiting):
+        _remove(upload.folder, "it has been imported")
+    if busy.isdisjoint([Job.Kind.STUDY, Job.Kind.SURVEY]):
+        _remove_replaced_indexes(project)
+    if Job.Kind.EXPORT not in busy:
+        for path in filter(_is_settled, project.folder.glob("chunks/*")):
+            _remove(path, "its export has ended")
+    if not busy:
+        for folder in project.folder.glob("*/"):
+            _remove_scratch(folder)
+
+
+def _bound_rows(project: Project) -> None:
     for rows, kept in ((project.exports, EXPORTS), (project.scores, SCORES)):
         rows.filter(pk__in=list(rows.values_list("pk", flat=True)[kept:])).delete()
     routine = project.models.filter(is_asked_for=False, trouble="").exclude(pk=project.live_model_id or 0)
-    old = project.models.filter(pk__in=list(routine.values_list("pk", flat=True)[MODELS:]))
-    old.update(trouble=_REMOVED)
-    for upload in project.uploads.filter(is_imported=False, created_at__lt=timezone.now() - 7 * DAY):
+    project.models.filter(pk__in=list(routine.values_list("pk", flat=True)[MODELS:])).update(trouble=_REMOVED)
+    being_read = project.jobs.filter(state__in=Job.ACTIVE, params__has_key="upload")
+    in_use = [job.params["upload"] for job in being_read]
+    abandoned = project.uploads.filter(is_imported=False, created_at__lt=timezone.now() - 7 * DAY)
+    for upload in abandoned.exclude(pk__in=in_use):
         if not any(deleting.at_stake(upload).values()):
+            logger.info("Deleted upload %s of project %s: it was not imported within a week.", upload.pk, project.pk)
             upload.delete()
-    busy = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
-    project.refresh_from_db()
-    for folder, writers, named in (
-        ("exports", ["export"], project.exports.values_list("file_name", flat=True)),
-        ("chunks", ["export"], []),
-        ("models", ["train", "import"], project.models.exclude(trouble=_REMOVED).values_list("folder_name", flat=True)),
-        ("indexes", ["study", "survey"], [project.glossary, project.survey]),
-        ("uploads", [], project.uploads.filter(is_imported=False).values_list("folder_name", flat=True)),
-        ("borrowed", ["import", "kb", "train"], project.uploads.values_list("folder_name", flat=True)),
-    ):
-        if busy.isdisjoint(writers):
-            _remove_others(project.folder / folder, {name.partition(".")[0] for name in named})
 
 
-def _remove_others(folder: Path, stems: set[str]) -> None:
-    for path in folder.glob("*"):
-        if (
-            path.name.partition(".")[0] not in stems - {""}
-            and path.stat().st_mtime < (timezone.now() - GRACE).timestamp()
-        ):
-            _remove(path)
+def _remove_replaced_indexes(project: Project) -> None:
+    current = [project.folder / "indexes" / name for name in (project.glossary, project.survey) if name]
+    written_at = [path.stat().st_mtime for path in current if path.exists()]
+    if not written_at:
+        return
+    for path in filter(_is_settled, project.folder.glob("indexes/*")):
+        if path not in current and path.stat().st_mtime <= max(written_at):
+            _remove(path, "a newer index has replaced it")
 
 
-def _remove(path: Path) -> None:
-    (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+def _remove_discarded() -> None:
+    for discard in Discard.objects.filter(created_at__lt=timezone.now() - GRACE):
+        _remove(settings.DATA_FOLDER / discard.path, discard.reason)
+        discard.delete()
+
+
+def _remove_scratch(folder: Path) -> None:
+    for path in folder.glob(".*"):
+        if is_scratch(path.name) and _is_settled(path):
+            _remove(path, "it was left half written")
+
+
+def _is_settled(path: Path) -> bool:
+    """Whether it is too old for anything to be writing it still."""
+    return path.stat().st_mtime < (timezone.now() - GRACE).timestamp()
+
+
+def _remove(path: Path, reason: str) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    elif path.exists():
+        path.unlink()
+    else:
+        return
+    logger.info("Removed %s: %s.", path, reason)
