@@ -1,5 +1,6 @@
 """Models, scores, and tagging raw text."""
 
+import threading
 import time
 from typing import Any
 
@@ -15,6 +16,9 @@ from annotator.services import borrowing, inputs, jobs, scores, training, worker
 
 PATIENCE = 60
 """Seconds that a call to tag text waits for a worker."""
+MAX_WAITING_CALLS = 8
+"""Each holds one of the web process's threads, which has as many more for them."""
+_waiting_calls = threading.BoundedSemaphore(MAX_WAITING_CALLS)
 
 
 @operation("GET projects/<int:pk>/models/", gives=shapes.ModelData, is_list=True)
@@ -59,16 +63,25 @@ def model_file(request: Request, version: ModelVersion) -> FileResponse:
 def tag_text(request: Request, project: Project, text: str, lang: str = "") -> Any:
     """Find and link the names in raw text, with the live model
 
-    It gives a JSONL document. If no worker has done it within a minute, it answers 202 with the job.
+    It gives a JSONL document. It answers 202 with the job if no worker has done it within a minute, or at once if
+    eight calls are waiting already.
     """
     job = jobs.enqueue(Job.Kind.TAG, project, user_of(request), text=text, lang=lang or project.lang)
-    deadline = time.monotonic() + (0 if workers.lack_a_worker([job.kind]) else PATIENCE)
-    while job.is_active and time.monotonic() < deadline:
-        time.sleep(0.05)
-        job.refresh_from_db(fields=["state", "result", "message"])
+    if not workers.lack_a_worker([job.kind]) and _waiting_calls.acquire(blocking=False):
+        try:
+            _wait_for(job)
+        finally:
+            _waiting_calls.release()
     if job.state == Job.State.DONE:
         return job.result
     return Response(shapes.JobData(job).data, 202) if job.is_active else Response({"detail": job.message}, 400)
+
+
+def _wait_for(job: Job) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while job.is_active and time.monotonic() < deadline:
+        time.sleep(0.05)
+        job.refresh_from_db(fields=["state", "result", "message"])
 
 
 @operation("GET projects/<int:pk>/scores/", takes=inputs.Query, gives=shapes.ScoreData, is_list=True)
