@@ -3,9 +3,12 @@
 import os
 import sys
 
-from django.core.management import execute_from_command_line
+import django
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
-    execute_from_command_line(sys.argv)
+    django.setup()
+    from annotator.management import gate  # it imports models, which need Django to be set up
+
+    gate.run_command(sys.argv)

@@ -16,7 +16,7 @@ from safetensors import SafetensorError
 
 from annotator.celery import RUN_JOB, app
 from annotator.models import Job
-from annotator.services import housekeeping, jobs, workers
+from annotator.services import housekeeping, installation, jobs, workers
 from edl_core.errors import EdlError
 from edl_core.kb import starter_kb
 from edl_core.romanize import romanizer
@@ -134,7 +134,8 @@ def keep_watch(queues: Collection[str]) -> None:
 
 def _tidy() -> None:
     try:
-        housekeeping.tidy()
+        if installation.check():  # the database may have been replaced since the worker started
+            housekeeping.tidy()
     except Exception as error:
         logger.warning("Housekeeping failed, and will be tried again: %s", error)
     finally:

@@ -4,3 +4,7 @@ from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
 application = get_wsgi_application()
+
+from annotator.management import gate  # noqa: E402 (it imports models, which need Django to be set up)
+
+gate.prepare_to_serve()

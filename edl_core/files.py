@@ -5,10 +5,11 @@ import os
 import re
 import shutil
 import sqlite3
+import stat
 import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,18 @@ def home() -> Path:
     """The data folder, shared by the app and the `edl` command."""
     folder = Path(os.environ.get("CHINESE_ROOM_HOME") or user_data_path("chinese-room")).expanduser()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # One that was made by hand for this is closed too, but not one that has other uses, as /tmp has.
+    if not any(folder.iterdir()) and not folder.stat().st_mode & stat.S_ISVTX:
+        make_private(folder)
     return folder.resolve()
+
+
+def make_private(path: Path) -> None:
+    """Close a file or a folder to other users, if it exists and is this user's to close."""
+    with suppress(FileNotFoundError, PermissionError):
+        mode = path.stat().st_mode
+        if mode & (stat.S_IRWXG | stat.S_IRWXO):
+            path.chmod(mode & stat.S_IRWXU)
 
 
 def _flush(path: Path) -> None:

@@ -13,12 +13,14 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
-from annotator.services import accounts, jobs
+from annotator.api.training import MAX_WAITING_CALLS
+from annotator.services import accounts, installation, jobs
 from edl_core.formats.source import MAX_FILE_BYTES
 from edl_core.romanize import romanizer
 
+FREE_THREADS = 8
+"""However many calls are waiting for their text to be tagged, these are left for saves and pages."""
 NICENESS = {"quick": 3, "files": 6, "training": 12, "corpus": 15}
 """Saving an edit comes before any job, and the next document before training."""
 
@@ -38,22 +40,24 @@ class Command(BaseCommand):
                 get_wsgi_application(),
                 host=host,
                 port=port,
-                threads=8,
+                threads=FREE_THREADS + MAX_WAITING_CALLS,
                 connection_limit=1000,
                 asyncore_use_poll=True,
                 max_request_body_size=MAX_FILE_BYTES + 10**8,
-                clear_untrusted_proxy_headers=not settings.PUBLIC_URL,
+                clear_untrusted_proxy_headers=not (settings.PUBLIC_URL or settings.TRUSTED_PROXIES),
             )
         except (OSError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another port with --port.") from error
-        with FileLock(settings.DATA_FOLDER / "migrate.lock"):  # several web processes may start at once
+        with installation.migrating():
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", verbosity=0)
 
         address = settings.PUBLIC_URL or f"http://{host}:{port}"
         self.stdout.write(f"Chinese Room is at {address}/ and keeps its data in {settings.DATA_FOLDER}")
-        if invitation := accounts.first_lead_invitation():
+        with installation.lock():  # or hosts that start at once would each make one
+            invitation = accounts.first_lead_invitation()
+        if invitation:
             self.stdout.write("\nCreate the first account with this link, which works once:\n\n")
             self.stdout.write(f"    {address}{invitation.get_absolute_url()}")
         self.stdout.write("\nPress Ctrl-C to stop.")

@@ -1,8 +1,10 @@
 import gc
+import logging
 import os
 import signal
 import sys
 import threading
+import time
 import warnings
 from argparse import SUPPRESS
 from typing import Any
@@ -10,10 +12,13 @@ from typing import Any
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import InterfaceError, OperationalError, connection
 
 from annotator import tasks
 from annotator.celery import app
-from annotator.services import jobs
+from annotator.services import installation, jobs, workers
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -38,6 +43,7 @@ class Command(BaseCommand):
         warnings.simplefilter("ignore", SecurityWarning)
         if stop_with_input:
             threading.Thread(target=_watch_input, daemon=True).start()
+        _wait_until_paired()
 
         @worker_ready.connect(weak=False)
         def ready(**signal_arguments: object) -> None:
@@ -50,6 +56,20 @@ class Command(BaseCommand):
 
         pool = ["--pool", "threads", "--concurrency", str(threads), "--queues", queues]
         app.worker_main(["--quiet", "worker", *pool, "--without-gossip", "--without-mingle", "--without-heartbeat"])
+
+
+def _wait_until_paired() -> None:
+    """A worker may start before the database does, or before `serve` has migrated it. The wrong pair ends it."""
+    while True:
+        try:
+            if installation.check():
+                return
+            logger.warning("The worker is waiting for `serve` or `migrate` to prepare the database.")
+        except (OperationalError, InterfaceError) as error:
+            logger.warning("The worker is waiting for the database: %s", error)
+        finally:
+            connection.close()
+        time.sleep(workers.BEAT.total_seconds())
 
 
 def _stop() -> None:

@@ -1,0 +1,47 @@
+"""What comes before any command, Django's own included, and before a WSGI server's first request."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line, get_commands
+from django.db import OperationalError, connection
+
+from annotator.services import installation
+from edl_core.errors import EdlError
+
+_PRIVATE_UMASK = 0o077
+_HARMLESS = {"check", "collectstatic", "dbshell", "diffsettings", "makemigrations", "showmigrations", "spectacular"}
+_CHECK_FOR_THEMSELVES = {"pair", "restore", "serve", "worker"}
+
+
+def keep_files_private() -> None:
+    os.umask(_PRIVATE_UMASK)
+    installation.make_files_private()
+
+
+def run_command(arguments: list[str]) -> None:
+    name = arguments[1] if len(arguments) > 1 else "help"
+    asks_for_help = not {"-h", "--help"}.isdisjoint(arguments)
+    if asks_for_help or name in _HARMLESS or name not in get_commands():
+        execute_from_command_line(arguments)
+        return
+
+    keep_files_private()
+    try:
+        if name == "migrate":
+            with installation.migrating():
+                execute_from_command_line(arguments)
+        else:
+            if name not in _CHECK_FOR_THEMSELVES:
+                installation.check()
+            execute_from_command_line(arguments)
+    except EdlError as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"Cannot use {installation.describe_database()}: {error}")
+
+
+def prepare_to_serve() -> None:
+    keep_files_private()
+    installation.check()
+    connection.close()  # a server may fork after this
