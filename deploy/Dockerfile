@@ -1,7 +1,7 @@
 # Build from the top of the repository: docker build -f deploy/Dockerfile .
 FROM python:3.11-slim-bookworm
 
-# pg_dump and pg_restore, for the backup and restore commands. They must be at least as new as the server.
+# pg_dump, pg_restore and psql, for the backup and restore commands. They must be at least as new as the server.
 RUN apt-get update && apt-get install -y --no-install-recommends postgresql-client && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /source

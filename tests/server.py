@@ -91,10 +91,10 @@ class Server:
             self.processes.append(subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log))
         return self.processes[-1]
 
-    def command(self, *arguments):
+    def command(self, *arguments, **env):
         """Run one to its end, and return what it printed."""
         command = [sys.executable, "-m", "annotator", *map(str, arguments)]
-        return subprocess.run(command, env=self.env, cwd=self.folder, capture_output=True, text=True, check=False)
+        return subprocess.run(command, env=self.env | env, cwd=self.folder, capture_output=True, text=True, timeout=300)
 
     def kill(self, process):
         process.kill()

@@ -5,84 +5,140 @@ deletes any while the lock is held, so every file that the copy names is still t
 """
 
 import json
-import os
 import shutil
 import sqlite3
-import subprocess
 from contextlib import closing, suppress
 from pathlib import Path
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
+from annotator.services import installation, postgres_tools
 from annotator.services.housekeeping import files_lock
 from edl_core.errors import EdlError
 from edl_core.files import is_scratch, read_manifest, whole_folder
 
 FORMAT = 1
 MANIFEST, DATABASE = "backup.json", "database"
-_KEPT = ("projects", "knowledge-bases")
-
-
-def _postgres(program: str, *arguments: str | Path) -> None:
-    """The password goes in the environment, where other users cannot see it."""
-    own = connection.settings_dict
-    told = {f"PG{name}": own[name] for name in ("HOST", "PORT", "USER", "PASSWORD")} | {
-        "PGSSLMODE": own["OPTIONS"].get("sslmode")
-    }
-    env = os.environ | {name: str(value) for name, value in told.items() if value}
-    try:
-        subprocess.run(
-            [program, "--dbname", own["NAME"], "--no-owner", *arguments],
-            env=env,
-            check=True,
-            capture_output=True,
-            text=True,
-        )
-    except FileNotFoundError as error:
-        raise EdlError(f"{program} is not installed. It comes with PostgreSQL's client tools.") from error
-    except subprocess.CalledProcessError as error:
-        raise EdlError(f"{program} failed: {error.stderr.strip()}") from error
 
 
 def back_up(folder: Path) -> None:
+    """It gets its name only when it has passed the check that a restore begins with."""
+    if not installation.has_accounts():
+        raise EdlError(
+            f"There is nothing to back up: {installation.describe_database()} has no accounts. "
+            "Check CHINESE_ROOM_HOME and DATABASE_URL."
+        )
     with files_lock(), whole_folder(folder, None) as scratch:
         scratch.chmod(0o700)
-        if connection.vendor == "sqlite":
-            with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=20)) as db:
-                db.execute("VACUUM INTO ?", (str(scratch / DATABASE),))
-        else:
-            _postgres("pg_dump", "--format=custom", "--file", scratch / DATABASE)
-        for name in _KEPT:
-            for path in (settings.DATA_FOLDER / name).rglob("*"):
-                own = path.relative_to(settings.DATA_FOLDER)
-                if path.is_file() and not any(is_scratch(part) for part in own.parts):
-                    (scratch / own).parent.mkdir(parents=True, exist_ok=True)
-                    with suppress(FileNotFoundError):  # an upload's files go as soon as it is imported
-                        shutil.copy2(path, scratch / own)
-        manifest = {"format": FORMAT, "database": connection.vendor, "made_at": timezone.now().isoformat()}
+        _copy_database(scratch / DATABASE)
+        sizes = _copy_files(scratch) | {DATABASE: (scratch / DATABASE).stat().st_size}
+        made_at = timezone.now().isoformat()
+        manifest = {"format": FORMAT, "database": connection.vendor, "made_at": made_at, "sizes": sizes}
         (scratch / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+        _check(scratch)
 
 
 def restore(folder: Path) -> None:
     """Only into a new installation, so that it can never overwrite work."""
+    _check(folder)
+    with installation.lock():
+        if installation.has_accounts():
+            raise EdlError("This installation has accounts already. Restore into a new database and data folder.")
+        if installation.has_files():
+            raise EdlError(f"{settings.DATA_FOLDER} has projects' files already. Restore into a new data folder.")
+        installation.check()
+        _load(folder)
+        call_command("migrate", verbosity=0)
+        # With the id that it had, the copy would pass for the partner of the original's folder.
+        installation.pair_anew()
+        installation.make_files_private()
+
+
+def _copy_database(path: Path) -> None:
+    if connection.vendor != "sqlite":
+        postgres_tools.dump(path)
+        return
+    try:
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=20)) as database:
+            database.execute("VACUUM INTO ?", (str(path),))
+    except sqlite3.Error as error:
+        raise EdlError(f"The database could not be copied: {error}.") from error
+
+
+def _copy_files(folder: Path) -> dict[str, int]:
+    """Returns the size of each."""
+    sizes = {}
+    for name in installation.WORK_FOLDERS:
+        for path in (settings.DATA_FOLDER / name).rglob("*"):
+            relative = path.relative_to(settings.DATA_FOLDER)
+            if path.is_file() and not any(is_scratch(part) for part in relative.parts):
+                (folder / relative).parent.mkdir(parents=True, exist_ok=True)
+                with suppress(FileNotFoundError):  # an upload's files go as soon as it is imported
+                    size = path.stat().st_size
+                    shutil.copy2(path, folder / relative)
+                    sizes[relative.as_posix()] = size
+    return sizes
+
+
+def _check(folder: Path) -> None:
     manifest = read_manifest(folder / MANIFEST, "backup", FORMAT)
     if manifest["database"] != connection.vendor:
         raise EdlError(f"This is a backup of {manifest['database']}. To change the database, move project archives.")
-    if User._meta.db_table in connection.introspection.table_names() and User.objects.exists():
-        raise EdlError("This installation has accounts already. Restore into a new database and data folder.")
-    for name in (name for name in _KEPT if (folder / name).exists()):
-        shutil.copytree(folder / name, settings.DATA_FOLDER / name, dirs_exist_ok=True)
-    connection.close()
+    if not (folder / DATABASE).is_file():
+        raise _damaged(f"its file “{DATABASE}” is missing")
+    for name, size in manifest.get("sizes", {}).items():  # the first release listed none
+        if not (folder / name).is_file() or (folder / name).stat().st_size != size:
+            raise _damaged(f"its file “{name}” is missing or cut short")
     if connection.vendor == "sqlite":
-        with (
-            closing(sqlite3.connect(folder / DATABASE)) as stored,
-            closing(sqlite3.connect(connection.settings_dict["NAME"])) as db,
-        ):
-            stored.backup(db)
+        _check_sqlite(folder / DATABASE)
     else:
-        _postgres("pg_restore", "--clean", "--if-exists", "--single-transaction", folder / DATABASE)
-    call_command("migrate", verbosity=0)
+        postgres_tools.check(folder / DATABASE)
+
+
+def _check_sqlite(path: Path) -> None:
+    try:
+        with _read_only(path) as database:
+            (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+            (pages,) = database.execute("PRAGMA page_count").fetchone()
+            (page_size,) = database.execute("PRAGMA page_size").fetchone()
+            database.execute("SELECT 1 FROM auth_user")
+    except sqlite3.DatabaseError as error:
+        raise _damaged(f"its database cannot be read ({error})") from error
+    if verdict != "ok" or path.stat().st_size < pages * page_size:
+        raise _damaged("its database is damaged or cut short")
+
+
+def _damaged(reason: str) -> EdlError:
+    return EdlError(f"The backup is not whole: {reason}. Nothing was changed.")
+
+
+def _read_only(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1&mode=ro", uri=True))
+
+
+def _load(folder: Path) -> None:
+    """If it fails, the installation is left new, for another try."""
+    try:
+        for name in installation.WORK_FOLDERS:
+            if (folder / name).exists():
+                shutil.copytree(folder / name, settings.DATA_FOLDER / name, dirs_exist_ok=True)
+        if connection.vendor == "sqlite":
+            _load_sqlite(folder / DATABASE)
+        else:
+            postgres_tools.load(folder / DATABASE)
+    except BaseException:
+        for name in installation.WORK_FOLDERS:
+            shutil.rmtree(settings.DATA_FOLDER / name, ignore_errors=True)
+        raise
+
+
+def _load_sqlite(path: Path) -> None:
+    connection.close()
+    try:
+        with _read_only(path) as stored, closing(sqlite3.connect(connection.settings_dict["NAME"])) as database:
+            stored.backup(database)
+    except sqlite3.Error as error:
+        raise EdlError(f"The database could not be written: {error}.") from error
