@@ -44,5 +44,9 @@ def offer_reset(request: Request, project: Project, username: str) -> dict[str, 
 
 @operation("POST projects/<int:pk>/hand-over/", takes=inputs.HandOver, gives=OpenApiTypes.OBJECT)
 def hand_over(request: Request, project: Project, name: str, username: str) -> dict[str, int]:
-    """Make imported work a member's own"""
-    return {"documents": team.hand_over(project, name, username)}
+    """Make imported work a member's own
+
+    It gives how many `documents` became theirs, and how many are `left`, because they have work of their own there.
+    """
+    handed_over = team.hand_over(project, name, username)
+    return {"documents": handed_over, "left": team.count_documents(project, name)}

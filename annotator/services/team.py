@@ -1,12 +1,10 @@
 """A project's members and their roles."""
 
-from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 
-from annotator.models import ADJUDICATED, Layer, Membership, Project, Role
-from annotator.services import layers, queue
+from annotator.models import ADJUDICATED, Layer, Membership, Mention, Project, Rejection, Review, Role
+from annotator.services import layers, locks, queue, roles
 from edl_core.errors import EdlError
 
 IMPORTED = " (imported)"
@@ -38,36 +36,56 @@ def _keep_a_lead(project: Project) -> None:
         raise EdlError("A project needs a lead. Make somebody else one first.")
 
 
-@transaction.atomic
 def set_role(project: Project, username: str, role: str) -> Membership:
-    Project.objects.select_for_update().get(pk=project.pk)
-    own = member(project, username)
-    own.role = role
-    own.save()
-    _keep_a_lead(project)
-    if role == Role.LEAD:
-        User.objects.filter(pk=own.user_id).update(is_staff=True)
-    return own
+    with locks.changing(project.pk):
+        membership = roles.give(project, member(project, username).user, role)
+        _keep_a_lead(project)
+    return membership
 
 
-@transaction.atomic
 def remove(project: Project, username: str) -> None:
     """Their work stays in the project, and what they left unfinished goes back to the queue."""
-    Project.objects.select_for_update().get(pk=project.pk)
-    member(project, username).delete()
-    _keep_a_lead(project)
-    queue.recount(project, project.layers.filter(name=username, finished_at=None).values("document"))
+    with locks.changing(project.pk):
+        roles.end(project, member(project, username).user)
+        _keep_a_lead(project)
+        queue.recount(project, project.layers.filter(name=username, finished_at=None).values("document"))
 
 
-@transaction.atomic
+def count_documents(project: Project, name: str) -> int:
+    return project.layers.filter(name=name).count()
+
+
 def hand_over(project: Project, name: str, username: str) -> int:
     """Make imported work a member's own, in the documents where they have none. Returns how many those are."""
     if not name.endswith(IMPORTED):
         raise EdlError("Only imported work can be handed over.")
-    member(project, username)
-    own = Layer.objects.filter(document=OuterRef("document"), name=username)
-    given = project.layers.filter(~Exists(own), name=name)
-    layers.mark_changed(given)
-    count = given.update(name=username)
-    queue.recount(project, project.layers.filter(name=username).values("document"))
+    with locks.changing(project.pk):
+        member(project, username)
+        imported = project.layers.filter(name=name)
+        theirs = project.layers.filter(name=username)
+        for empty in _without_work(theirs.filter(document__in=imported.values("document"))):
+            _replace(empty, imported.get(document=empty.document_id))
+        given = imported.filter(~Exists(theirs.filter(document=OuterRef("document"))))
+        layers.mark_changed(given)
+        count = given.update(name=username)
+        queue.recount(project, theirs.values("document"))
     return count
+
+
+def _without_work(candidates: QuerySet[Layer]) -> QuerySet[Layer]:
+    for model in (Mention, Rejection, Review):
+        candidates = candidates.filter(~Exists(model.objects.filter(layer=OuterRef("pk"))))
+    return candidates
+
+
+def _replace(empty: Layer, imported: Layer) -> None:
+    """Its questions and its history are kept. The revision must pass both, or an open room would not fetch it."""
+    for question in empty.questions.exclude(text=""):
+        if earlier := imported.questions.filter(sentence=question.sentence).first():  # a sentence has only one
+            question.text = f"{earlier.text}\n{question.text}".strip()
+            earlier.delete()
+        question.layer = imported
+        question.save()
+    empty.edits.exclude(uid__in=imported.edits.values("uid")).update(layer=imported)
+    Layer.objects.filter(pk=imported.pk).update(revision=max(imported.revision, empty.revision))
+    empty.delete()
