@@ -4,6 +4,7 @@ import os
 import secrets
 import zlib
 from datetime import timedelta
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -44,6 +45,8 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_REDIRECT_EXEMPT = ["^healthz"]
+_proxies = os.environ.get("CHINESE_ROOM_PROXIES", "127.0.0.0/8,::1" if PUBLIC_URL else "")
+TRUSTED_PROXIES = [ip_network(network, strict=False) for network in _proxies.replace(",", " ").split()]
 # Every server on localhost shares its cookies, whatever the port.
 SESSION_COOKIE_NAME = "chineseroom_session"
 CSRF_COOKIE_NAME = "chineseroom_csrf"
@@ -131,12 +134,15 @@ LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "annotator.services.accounts.RevokeOnPasswordChange"},
 ]
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "annotator.services.sessions.Accounts"]
 SESSION_ENGINE = "annotator.services.sessions"
 AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME, AXES_RESET_ON_SUCCESS = 10, timedelta(minutes=15), True
-# Behind a proxy everybody has its address, so the address alone would lock the whole team out.
+AXES_CLIENT_IP_CALLABLE = "annotator.services.proxies.client_address"
+# A team may share an address, so the address alone would lock all of it out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_TEMPLATE, AXES_ENABLE_ADMIN, AXES_VERBOSE = "accounts/locked.html", False, False
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
@@ -173,6 +179,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "annotator": {"level": os.environ.get("CHINESE_ROOM_LOG", "INFO" if PUBLIC_URL else "WARNING").upper()},
+        "annotator.services.housekeeping": {"level": "INFO"},  # whatever is removed is on record
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },

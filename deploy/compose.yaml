@@ -7,6 +7,8 @@ x-app: &app
   restart: unless-stopped
   environment:
     CHINESE_ROOM_URL: https://${DOMAIN:?}
+    # The web processes publish no port, so only the proxy reaches them, from wherever Docker puts its network.
+    CHINESE_ROOM_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
     DATABASE_URL: postgres://room:${POSTGRES_PASSWORD:?}@postgres/room
     CELERY_BROKER_URL: redis://redis:6379/0
   volumes: [data:/data, backups:/backups]

@@ -10,8 +10,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from rest_framework.authtoken.models import Token
 
-from annotator.models import Invitation, KnowledgeBase, Membership, PasswordReset, Project, Role
-from annotator.services import access, queue
+from annotator.models import Invitation, KnowledgeBase, PasswordReset, Project, Role
+from annotator.services import access, locks, queue, roles
 from edl_core.errors import EdlError
 
 INVITATION_LIFE = timedelta(days=14)
@@ -23,7 +23,8 @@ def open_invitations() -> QuerySet[Invitation]:
 
 
 def invite(project: Project | None, role: str) -> Invitation:
-    return Invitation.objects.create(token=secrets.token_urlsafe(24), project=project, role=role)
+    with locks.changing(project.pk if project else None):
+        return Invitation.objects.create(token=secrets.token_urlsafe(24), project=project, role=role)
 
 
 def withdraw(project: Project, invitation_id: int) -> None:
@@ -37,17 +38,20 @@ def first_lead_invitation() -> Invitation | None:
     return Invitation.objects.filter(project=None).first() or invite(None, Role.LEAD)
 
 
-@transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
     """Use an invitation up. `user` may be new and not yet saved."""
-    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
-        raise EdlError("This link has already been used. Ask for a new one.")
-    # Staff status opens the admin and lets a person start projects. It shows nobody else's.
-    user.is_staff = user.is_staff or invitation.role == Role.LEAD
-    user.save()
-    if invitation.project and access.role_in(user, invitation.project_id) not in access.at_least(invitation.role):
-        Membership.objects.update_or_create(project=invitation.project, user=user, defaults={"role": invitation.role})
-        queue.recount(invitation.project, invitation.project.layers.filter(name=user.username).values("document"))
+    with locks.changing(invitation.project_id):
+        if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+            raise EdlError("This link has already been used. Ask for a new one.")
+        if user.pk is None:
+            user.save()
+        project = invitation.project
+        if project is None:  # the first account can always start projects
+            user.is_staff = True
+            user.save(update_fields=["is_staff"])
+        elif access.role_in(user, project.pk) not in access.at_least(invitation.role):
+            roles.give(project, user, invitation.role)
+            queue.recount(project, project.layers.filter(name=user.username).values("document"))
 
 
 def _may_reset(lead: User, user: User) -> bool:
@@ -84,8 +88,7 @@ def use_reset(reset: PasswordReset, password: str) -> None:
     if not PasswordReset.objects.filter(pk=reset.pk).delete()[0]:
         raise EdlError("This link has already been used. Ask for a new one.")
     reset.user.set_password(password)
-    reset.user.save()
-    revoke_api_token(reset.user)
+    reset.user.save(update_fields=["password"])
     end_lockout(username=reset.user.username)
 
 
@@ -98,3 +101,17 @@ def new_api_token(user: User) -> str:
 
 def revoke_api_token(user: User) -> None:
     Token.objects.filter(user=user).delete()
+
+
+class RevokeOnPasswordChange:
+    """Django tells its password validators of every change, be it from a page, the admin or `changepassword`."""
+
+    def validate(self, password: str, user: User | None = None) -> None:
+        pass
+
+    def get_help_text(self) -> str:
+        return "A new password ends your API token."
+
+    def password_changed(self, password: str, user: User) -> None:
+        revoke_api_token(user)
+        PasswordReset.objects.filter(user=user).delete()

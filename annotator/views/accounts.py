@@ -56,17 +56,23 @@ def _briefly(form: F) -> F:
 
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    user, wanted = user_of(request), request.POST.get("token")
-    form = _briefly(PasswordChangeForm(user, None if wanted else request.POST or None))
-    if form.is_valid():
-        update_session_auth_hash(request, form.save())
-        messages.success(request, "Your password is changed.")
+    user = user_of(request)
+    if request.POST.get("token") == "new":
+        # It is shown after a redirect, or reloading the page would make another and end this one.
+        request.session["new_token"] = accounts.new_api_token(user)
         return redirect("account")
-    if wanted == "revoke":
+    if request.POST.get("token") == "revoke":
         accounts.revoke_api_token(user)
         messages.success(request, "The token no longer works.")
         return redirect("account")
-    token = accounts.new_api_token(user) if wanted == "new" else ""
-    return render(
-        request, "accounts/account.html", {"form": form, "token": token, "has_token": hasattr(user, "auth_token")}
-    )
+
+    has_token = hasattr(user, "auth_token")
+    form = _briefly(PasswordChangeForm(user, request.POST or None))
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your password is changed.")
+        if has_token:
+            messages.success(request, "Your API token no longer works. Make another if you need one.")
+        return redirect("account")
+    token = request.session.pop("new_token", "")
+    return render(request, "accounts/account.html", {"form": form, "token": token, "has_token": has_token})
