@@ -93,7 +93,10 @@ class ModelVersionAdmin(LeadAdmin):
 
     @admin.action(description="Make live, and pin")
     def pin(self, request: HttpRequest, versions: QuerySet[ModelVersion]) -> None:
-        for version in versions.order_by("number"):
+        if len({version.project_id for version in versions}) < len(versions):
+            self.message_user(request, "Nothing was changed: a project has one live model, so choose one.", "error")
+            return
+        for version in versions:
             try:
                 training.pin(version)
             except EdlError as error:
@@ -122,4 +125,7 @@ class JobAdmin(LeadAdmin):
     @admin.action(description="Cancel")
     def cancel(self, request: HttpRequest, chosen: QuerySet[Job]) -> None:
         for job in chosen:
-            jobs.cancel(job)
+            if jobs.cancel(job):
+                self.message_user(request, f"“{job}” is cancelled.")
+            else:
+                self.message_user(request, f"“{job}” had ended already.", "warning")

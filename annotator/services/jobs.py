@@ -57,10 +57,13 @@ def send(*queued: Job) -> None:
         logger.warning("The broker did not take job %s, which will be sent again: %s", queued[0].pk, error)
 
 
-def cancel(job: Job) -> None:
+def cancel(job: Job) -> bool:
+    """Returns False if it had ended already."""
     with locks.changing(job.project_id):
-        if Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None):
-            follow_up(job, Job.State.CANCELLED, "One of its parts was cancelled.")
+        if not Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None):
+            return False
+        follow_up(job, Job.State.CANCELLED, "One of its parts was cancelled.")
+    return True
 
 
 def follow_up(job: Job, state: str, message: str) -> None:
@@ -139,12 +142,13 @@ class Run:
             self._update(state=state, token=None, stage="", message=message, problems=list(problems))
             follow_up(self.job, state, message)
 
-    @transaction.atomic
     def wait_for(self, kind: str, parts: Sequence[Mapping[str, object]], stage: str) -> None:
         """Fan out. This job is queued again when every part is done."""
-        self._update(state=Job.State.WAITING, token=None, attempts=0, stage=stage, done=0, total=len(parts))
-        told = {"project_id": self.job.project_id, "parent": self.job, "kind": kind, "heard_at": timezone.now()}
-        transaction.on_commit(partial(send, *Job.objects.bulk_create(Job(params=own, **told) for own in parts)))
+        shared = {"project_id": self.job.project_id, "parent": self.job, "kind": kind, "heard_at": timezone.now()}
+        with locks.changing(self.job.project_id):
+            self._update(state=Job.State.WAITING, token=None, attempts=0, stage=stage, done=0, total=len(parts))
+            queued = Job.objects.bulk_create(Job(params=params, **shared) for params in parts)
+            transaction.on_commit(partial(send, *queued))
 
     def release(self) -> None:
         """Hand the job back untried, because the worker is stopping."""
