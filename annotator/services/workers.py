@@ -21,10 +21,10 @@ logger = logging.getLogger(__name__)
 
 def heartbeat(worker: str, queues: str, runs: Iterable[jobs.Run]) -> None:
     now = timezone.now()
-    with transaction.atomic():
-        Worker.objects.update_or_create(name=worker, defaults={"heard_at": now, "queues": queues})
-        if tokens := [run.job.token for run in runs]:
-            Job.objects.filter(state=Job.State.RUNNING, token__in=tokens).update(heard_at=now)
+    Worker.objects.update_or_create(name=worker, defaults={"heard_at": now, "queues": queues})
+    # One row at a time: holding one job while it waits for another could deadlock with whatever cancels both.
+    for run in runs:
+        Job.objects.filter(pk=run.job.pk, state=Job.State.RUNNING, token=run.job.token).update(heard_at=now)
 
 
 def broker_answers() -> bool:
