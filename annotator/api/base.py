@@ -16,16 +16,18 @@ from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers as s
 from rest_framework import views
 from rest_framework.pagination import LimitOffsetPagination
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator import models
+from annotator.api.parsers import CheckedJSONParser
 from annotator.services import access, outages
 from edl_core.errors import EdlError
 
 F = TypeVar("F", bound=Callable[..., Any])
 Shape = type[s.Serializer]
+PARSERS = [CheckedJSONParser, FormParser, MultiPartParser]
 ROWS: dict[str, type[Model]] = {
     "projects": models.Project,
     "documents": models.Document,
@@ -140,7 +142,7 @@ def urls() -> list[URLPattern]:
     patterns = []
     for route, methods in _operations.items():
         handlers = {method: _handler(own, method, route) for method, own in methods.items()}
-        view: Any = type("View", (views.APIView,), {**handlers, "parser_classes": [JSONParser, MultiPartParser]})
+        view: Any = type("View", (views.APIView,), {**handlers, "parser_classes": PARSERS})
         patterns.append(path(route, view.as_view(), name=next(iter(methods.values())).function.__name__))
     return patterns
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import uuid
 
+import pytest
 from django.core.files.base import ContentFile
 from django.core.management import call_command
 
@@ -118,3 +119,20 @@ def test_the_lexicon_page_lists_edits_and_exports_the_teams_notes(client, projec
 def test_the_web_process_never_imports_torch():
     code = "import sys, annotator.wsgi, annotator.urls; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["[" * 100_000 + "]" * 100_000, "[" * 900 + "]" * 900, r'"\ud800"', r'{"\udc00": 1}'],
+    ids=["too deep to parse", "too deep to walk", "lone surrogate", "lone surrogate in a key"],
+)
+def test_json_that_cannot_be_stored_gets_400(api, project, value):
+    document = add_text(project, "Ali.")
+    change = {"slot": "question:0", "after": "VALUE"}
+    for path, body in {
+        "edits/": {"edits": [{"id": uuid.uuid4().hex, "document": document.pk, "changes": [change]}]},
+        "projects/": {"name": "Floods", "lang": "swa", "types": ["VALUE"]},
+        f"projects/{project.pk}/models/": {"preset": "VALUE"},
+    }.items():
+        sent = json.dumps(body).replace('"VALUE"', value)
+        assert api.post(f"/api/{path}", sent, content_type="application/json").status_code == 400, path

@@ -1,0 +1,35 @@
+"""JSON that parses can still be too deep for whatever walks it next, or hold strings that cannot be stored."""
+
+from typing import Any
+
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import JSONParser
+
+MAX_DEPTH = 32
+_TOO_DEEP = f"The JSON is nested more than {MAX_DEPTH} deep."
+
+
+class CheckedJSONParser(JSONParser):
+    def parse(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            data = super().parse(*args, **kwargs)
+        except RecursionError as error:
+            raise ParseError(_TOO_DEEP) from error
+        _check(data, depth=0)
+        return data
+
+
+def _check(value: object, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise ParseError(_TOO_DEEP)
+    if isinstance(value, str):
+        try:
+            value.encode()
+        except UnicodeEncodeError as error:
+            raise ParseError("The JSON has half of a surrogate pair, which is not a character.") from error
+    elif isinstance(value, dict):
+        for part in (*value.keys(), *value.values()):
+            _check(part, depth + 1)
+    elif isinstance(value, list):
+        for part in value:
+            _check(part, depth + 1)
