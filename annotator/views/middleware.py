@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotator.services import outages
+from annotator.views import typed
 from annotator.views.base import go_back
 from edl_core.errors import EdlError
 
@@ -49,6 +50,7 @@ class PageMiddleware:
         # A poll that is sent to the login page must not paste that page into this one.
         if request.headers.get("HX-Request") and response.status_code == 302:
             response = HttpResponseClientRefresh()
+        typed.give_back(request, response)
         response.headers.setdefault("Content-Security-Policy", POLICY)
         return response
 
@@ -60,6 +62,7 @@ class PageMiddleware:
         if request.method != "POST":
             return server_error(request, str(error))
         messages.error(request, str(error))
+        typed.keep(request)
         return go_back(request)
 
 

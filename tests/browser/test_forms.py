@@ -1,0 +1,34 @@
+"""The forms outside the room."""
+
+from playwright.sync_api import expect
+
+from tests.browser.people import sign_up
+
+
+def new_project(lead):
+    return f"projects/{lead.api('POST', 'projects/', data={'name': 'Forms', 'lang': 'swa'})['id']}"
+
+
+def test_a_refused_form_keeps_what_was_typed(lead):
+    page = lead.page
+    page.goto(f"{lead.server.url}/{new_project(lead)}/kb/")
+    page.get_by_label("Sources").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"name\nAli"})
+    page.get_by_label("Name", exact=True).fill("People </script>")
+    page.locator("#languages").fill("Elvish")
+    page.get_by_label("Keep the starter’s places too").uncheck()
+    page.get_by_role("button", name="Build it and use it").click()
+    expect(page.locator(".message.error")).to_contain_text("Elvish")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("People </script>")
+    expect(page.locator("#languages")).to_have_value("Elvish")
+    expect(page.get_by_label("Keep the starter’s places too")).not_to_be_checked()
+
+
+def test_a_role_is_saved_by_its_button_and_not_by_an_arrow_key(lead, new_page):
+    project, page = new_project(lead), lead.page
+    sign_up(new_page(), lead.api("POST", f"{project}/invitations/")["link"], "baraka")
+    page.goto(f"{lead.server.url}/{project}/team/")
+    for key in ("ArrowDown", "ArrowDown", "ArrowUp"):
+        page.get_by_label("Role of baraka", exact=True).press(key)
+    assert lead.api("GET", f"{project}/members/?q=baraka")["results"][0]["role"] == "annotator"
+    page.get_by_role("button", name="Save the role of baraka").click()
+    expect(page.locator(".message")).to_have_text("The role of baraka is now adjudicator.")
