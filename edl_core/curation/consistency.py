@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from edl_core.text import PLACES, Document, Mention, Span, is_nil, loose_key, phrase_key
+from edl_core.text import PLACES, Document, Mention, Span, SpanIndex, is_nil, loose_key, phrase_key
 
 MAX_WORDS = 6
 Links = defaultdict[str, Counter[str]]
@@ -92,6 +92,7 @@ def _unusual(here: Difference, mention: Mention, types: Counter[str], by_type: L
 
 def _unmarked(document: Document, starts: set[str], known: Container[str]) -> Iterator[tuple[Span, str]]:
     """The longest known names, from the left, in reviewed words that no mention touches."""
+    mentions = SpanIndex(document.mentions)
     for sentence in (s for s in document.sentences if document.is_reviewed(s.start, s.end)):
         keys, reached = [loose_key(word) for word in document.words(sentence)], 0
         for first in (i for i, key in enumerate(keys) if key in starts):
@@ -100,21 +101,23 @@ def _unmarked(document: Document, starts: set[str], known: Container[str]) -> It
             )
             for last, key in [own for own in phrases if own[1] in known and first >= reached][-1:]:
                 span, reached = (sentence.tokens[first].start, sentence.tokens[last].end), last + 1
-                if not any(mention.overlaps(*span) for mention in document.mentions):
+                if not mentions.overlapping(*span):
                     yield span, key
 
 
 def doubted(document: Document, names: list[Mention], doubts: list[Mention]) -> Iterator[Difference]:
     """Where a tagger, which gave these `names` and `doubts`, is sure that the labels are wrong."""
     labelled = {mention.span: mention for mention in document.mentions}
+    mentions = SpanIndex(document.mentions)
+    seen_by_tagger = SpanIndex([*names, *doubts])
     for name in (name for name in names if (name.confidence or 0) >= 0.9 and document.is_reviewed(*name.span)):
         held, here = labelled.get(name.span), (document.id, name.span, "doubt", document.surface(name))
         reason = f"The model is {min(name.confidence or 0, 0.99):.0%} sure that it is {name.type}."
         if held and held.type != name.type:
             yield Difference(*here, reason, held, replace(held, type=name.type))
-        elif not any(mention.overlaps(*name.span) for mention in document.mentions):
+        elif not mentions.overlapping(*name.span):
             yield Difference(*here, reason, None, name)
     for mention in document.mentions:
-        if not any(other.overlaps(*mention.span) for other in (*names, *doubts)):
+        if not seen_by_tagger.overlapping(*mention.span):
             reason = "The model sees no sign of a name here."
             yield Difference(document.id, mention.span, "doubt", document.surface(mention), reason, mention, None)

@@ -1,43 +1,64 @@
 """The other names in a document that a mention may be short for."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
-from edl_core.linking.candidates import type_gap
-from edl_core.linking.kinship import initials_of, is_part, words_of
+from edl_core.linking.full_forms import FullForms
 from edl_core.linking.name import Name
 from edl_core.text import Mention
 
 
-def antecedents(mentions: Sequence[Mention], names: Sequence[Name]) -> list[list[int]]:
-    """For each mention, the positions of those that it may stand for: the nearest before it, then those after.
+class Antecedents:
+    """Some of a document's mentions, by their positions among all of them."""
+
+    def __init__(self, mentions: Sequence[Mention], positions: Sequence[int]) -> None:
+        self._mentions = mentions
+        self._forwards = sorted(positions, key=self._start)
+        self._backwards = sorted(positions, key=self._start, reverse=True)
+
+    def _start(self, position: int) -> int:
+        return self._mentions[position].start
+
+    def nearest(self, mention: Mention) -> int | None:
+        """The last one before the mention, or else the first after it. None that overlaps it."""
+        first_before = bisect_left(self._backwards, -mention.start, key=lambda position: -self._start(position))
+        first_after = bisect_right(self._forwards, mention.start, key=self._start)
+        for positions, first in ((self._backwards, first_before), (self._forwards, first_after)):
+            for at in range(first, len(positions)):
+                if not self._mentions[positions[at]].overlaps(*mention.span):
+                    return positions[at]
+        return None
+
+    def by_link(self, link_at: Callable[[int], str]) -> dict[str, "Antecedents"]:
+        positions = defaultdict(list)
+        for position in self._forwards:
+            positions[link_at(position)].append(position)
+        return {link: Antecedents(self._mentions, linked) for link, linked in positions.items()}
+
+
+def antecedents(mentions: Sequence[Mention], names: Sequence[Name]) -> list[Antecedents]:
+    """For each mention, those that it may stand for. The repeats of a name share one object.
 
     They are the names of its type for a nominal, the full forms for an acronym, and otherwise longer names with it.
     """
-    places: dict[Name, list[int]] = {}
+    positions_of: dict[Name, list[int]] = {}
     for position, (mention, name) in enumerate(zip(mentions, names, strict=True)):
         if mention.mention_type == "NAM":
-            places.setdefault(name, []).append(position)
-    words, initials = {name: words_of(name) for name in places}, {name: initials_of(name) for name in places}
+            positions_of.setdefault(name, []).append(position)
 
-    def is_fuller(other: Name, name: Name) -> bool:
-        if type_gap(name.type, other.type) > 1:
-            return False
-        if words[name][0] in initials[other]:
-            return True
-        if any(part.is_unspaced for part in name.parts):
-            return len(name.text) > 1 and name.text != other.text and name.text in other.text
-        return is_part(words[name], words[other])
+    def mentions_of(wanted: Sequence[Name]) -> Antecedents:
+        return Antecedents(mentions, [position for name in wanted for position in positions_of[name]])
 
-    fuller = {name: [i for other in places if is_fuller(other, name) for i in places[other]] for name in places}
+    full_forms = FullForms(list(positions_of))
+    for_name = {name: mentions_of(full_forms.of(name)) for name in positions_of}
+    for_nominal: dict[str, Antecedents] = {}
     found = []
     for mention, name in zip(mentions, names, strict=True):
-        same_type = (i for other, own in places.items() if other.type == name.type for i in own)
-        apart = (
-            i
-            for i in (fuller[name] if mention.mention_type == "NAM" else same_type)
-            if not mentions[i].overlaps(*mention.span)
-        )
-        found.append(
-            sorted(apart, key=lambda i: (mentions[i].start > mention.start, abs(mentions[i].start - mention.start)))
-        )
+        if mention.mention_type == "NAM":
+            found.append(for_name[name])
+            continue
+        if name.type not in for_nominal:
+            for_nominal[name.type] = mentions_of([other for other in positions_of if other.type == name.type])
+        found.append(for_nominal[name.type])
     return found

@@ -59,6 +59,8 @@ class Context:
     """For each of them, the probability by each name's text."""
     corpus: Mapping[str, float] = field(default_factory=dict)
     """How many of the corpus's other documents have each entity."""
+    linking_to: dict[str, list[str]] = field(default_factory=dict)
+    """For any entity, those of the document's that have a link to it."""
 
     @classmethod
     def of(
@@ -74,6 +76,9 @@ class Context:
         for text, entity, probability in likely:
             context.entities[entity.id] = entity
             context.support.setdefault(entity.id, {})[text] = probability
+        for entity in context.entities.values():
+            for target in entity.links:
+                context.linking_to.setdefault(target, []).append(entity.id)
         sure = (context.entities[id].name for id, by_text in context.support.items() if max(by_text.values()) > 0.7)
         counts = Counter(terms_in(" ".join([english, *sure])))
         context.words = words_of(counts, kb.terms(counts))
@@ -97,10 +102,14 @@ class Context:
 
     def coherence(self, entity: Entity, text: str) -> tuple[float, float, float, float]:
         """That the document's other names are this entity, and are related to it. Then the same for the corpus."""
-        by_others = {
-            id: max((p for own, p in by.items() if own != text), default=0.0) for id, by in self.support.items()
-        }
         links = set(entity.links)
-        related = sum(p for id, p in by_others.items() if id in links or entity.id in self.entities[id].links)
+        neighbours = links.union(self.linking_to.get(entity.id, ()))
+        related = math.fsum(self._support_for(id, without=text) for id in neighbours)
         around = sum(id in self.corpus for id in links) / (len(links) + 3)
-        return by_others.get(entity.id, 0.0), math.log1p(related), math.log1p(self.corpus.get(entity.id, 0.0)), around
+        named_again = self._support_for(entity.id, without=text)
+        return named_again, math.log1p(related), math.log1p(self.corpus.get(entity.id, 0.0)), around
+
+    def _support_for(self, id: str, without: str) -> float:
+        """The probability that a name with another text than this stands for the entity."""
+        by_text = self.support.get(id, {})
+        return max((probability for text, probability in by_text.items() if text != without), default=0.0)

@@ -3,9 +3,10 @@
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from edl_core.linking import Clusters, Linker, Name, Ranking, name_of
-from edl_core.linking.antecedents import antecedents
+from edl_core.linking.antecedents import Antecedents, antecedents
 from edl_core.linking.context import Context, english_of
 from edl_core.linking.linker import SURE
 from edl_core.progress import Progress, quiet
@@ -21,11 +22,11 @@ class Reading:
         given = [(document.surface(m), m.type, m.translation) for m in document.mentions]
         made = {own: name_of(own[0], own[1], reader, own[2]) for own in set(given)}
         self.names = [made[own] for own in given]
-        self.fuller = antecedents(document.mentions, self.names)
+        self.antecedents = antecedents(document.mentions, self.names)
         named = (
             name
-            for name, mention, fuller in zip(self.names, document.mentions, self.fuller, strict=True)
-            if mention.mention_type == "NAM" and not (fuller and name.type == "PER")
+            for name, mention, fuller in zip(self.names, document.mentions, self.antecedents, strict=True)
+            if mention.mention_type == "NAM" and not (name.type == "PER" and fuller.nearest(mention) is not None)
         )
         self.likely = [
             (name.text, entity, probability)
@@ -49,19 +50,38 @@ class Reading:
         asked = [(name, _type_trust(mention)) for name, mention in zip(self.names, mentions, strict=True)]
         rankings = {(name, trust): self.linker.rank(name, context, trust) for name, trust in set(asked)}
         decided = [(name, rankings[name, trust]) for name, trust in asked]
-        fuller = self.fuller
+        self._follow_antecedents(decided)
+        return decided
+
+    def _follow_antecedents(self, decided: list[tuple[Name, Ranking]]) -> None:
+        """Give each short form the decision of its nearest full form, preferring one that has the same link."""
+        mentions = self.document.mentions
+        by_link: dict[Antecedents, dict[str, Antecedents]] = {}
         # The longest first, so that a chain of ever shorter forms ends at one entity.
         for i in sorted(range(len(mentions)), key=lambda i: (mentions[i].mention_type, -len(self.names[i].text))):
-            name, own = decided[i]
-            is_nominal = mentions[i].mention_type == "NOM"
-            if not is_nominal and self.linker.confirmed.get(name.keys[0] if name.keys else "") and name.type != "PER":
+            mention, fuller = mentions[i], self.antecedents[i]
+            name, ranking = decided[i]
+            is_nominal = mention.mention_type == "NOM"
+            if not is_nominal and not self._may_be_short(name, ranking):
                 continue
-            agreeing = [j for j in fuller[i] if decided[j][1].best == own.best != NIL]
-            if is_nominal or name.type == "PER" or name.is_acronym or (name.type == "ORG" and own.best == NIL):
-                decided[i] = next(
-                    (decided[j] for j in [*agreeing, *fuller[i]]), (name, Ranking([], 1.0) if is_nominal else own)
-                )
-        return decided
+            if fuller not in by_link:
+                by_link[fuller] = fuller.by_link(lambda position: decided[position][1].best)
+            chosen = None
+            if ranking.best != NIL and ranking.best in by_link[fuller]:
+                chosen = by_link[fuller][ranking.best].nearest(mention)
+            if chosen is None:
+                chosen = fuller.nearest(mention)
+            if chosen is not None:
+                decided[i] = decided[chosen]
+            elif is_nominal:
+                decided[i] = name, Ranking([], 1.0)
+
+    def _may_be_short(self, name: Name, ranking: Ranking) -> bool:
+        if name.type == "PER":
+            return True
+        if self.linker.confirmed.get(name.keys[0] if name.keys else ""):
+            return False
+        return name.is_acronym or (name.type == "ORG" and ranking.best == NIL)
 
 
 def _type_trust(mention: Mention) -> float:
@@ -73,11 +93,12 @@ def link(
     document: Document, reader: Reader, linker: Linker, clusters: Clusters, corpus: Mapping[str, float]
 ) -> Document:
     """For a person to check: a doubtful link stays undecided, and a name in no known cluster gets bare NIL."""
+    cluster_of = cache(clusters.find)
     linked = []
     for mention, (name, ranking) in zip(
         document.mentions, Reading(document, reader, linker).decide(corpus), strict=True
     ):
-        best = (clusters.find(name) or NIL) if ranking.best == NIL else ranking.best
+        best = (cluster_of(name) or NIL) if ranking.best == NIL else ranking.best
         linked.append(replace(mention, kb_id=best if ranking.probability >= SURE else None))
     return replace(document, mentions=tuple(linked))
 

@@ -13,7 +13,7 @@ from edl_core.kb.entity import alias_language
 from edl_core.kb.ids import page_id
 from edl_core.kb.sound import is_latin
 from edl_core.kb.sources.wikipedia import name_in
-from edl_core.text import Document, Mention, Sentence, Token, is_word, phrase_key, segment
+from edl_core.text import Document, Mention, Sentence, SpanIndex, Token, is_word, phrase_key, segment
 from edl_core.text.bio import token_range
 
 MAX_CHARACTERS = 4000
@@ -61,9 +61,9 @@ class Silver:
                 if entry in self._anchors or len(self._anchors) < MAX_NAMES:
                     self._anchors[entry] += 1
             sentences = segment(text)
-            mentions = _mentions(text, [token for s in sentences for token in s.tokens], names)
+            mentions = SpanIndex(_mentions(text, [token for s in sentences for token in s.tokens], names))
             kept = tuple(s for s in sentences if _is_usable(text, s, mentions))
-            own = tuple(m for m in mentions if any(s.start <= m.start and m.end <= s.end for s in kept))
+            own = tuple(mention for sentence in kept for mention in mentions.within(sentence.start, sentence.end))
             if own:
                 document = Document(
                     page_id(self.site, article.title)[:200], text, self.lang, "wikipedia", "", kept, own
@@ -89,9 +89,9 @@ def _mentions(text: str, tokens: list[Token], names: dict[str, Entity]) -> list[
     return found
 
 
-def _is_usable(text: str, sentence: Sentence, mentions: list[Mention]) -> bool:
-    own = [mention for mention in mentions if mention.overlaps(sentence.start, sentence.end)]
+def _is_usable(text: str, sentence: Sentence, mentions: SpanIndex[Mention]) -> bool:
+    own = mentions.overlapping(sentence.start, sentence.end)
     capitals = (token for token in sentence.tokens[1:] if text[token.start].isupper())
     is_whole = all(sentence.start <= mention.start and mention.end <= sentence.end for mention in own)
-    is_explained = all(any(mention.overlaps(*token) for mention in own) for token in capitals)
+    is_explained = all(mentions.overlapping(*token) for token in capitals)
     return bool(own) and len(sentence.tokens) >= _MIN_WORDS and is_whole and is_explained

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from edl_core.tagging.evidence import with_evidence
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.tagger import Tagged, Tagger
-from edl_core.text import Document, Mention, is_word, map_type, phrase_key
+from edl_core.text import Document, Mention, SpanIndex, is_word, map_type, phrase_key
 from edl_core.text.markup import AUTHOR, authors
 
 SUGGEST = 0.5
@@ -37,43 +37,61 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None, given: Sequ
     rejected = {finding.span for finding in findings if finding.origin == "rejected"}
     findings = sorted((f for f in findings if f.span not in rejected), key=lambda f: (f.start - f.end, -_sure(f)))
 
-    names = [m for m in tagged.names if m.span not in rejected]
+    names = SpanIndex(name for name in tagged.names if name.span not in rejected)
+    model_doubts = SpanIndex(tagged.doubts)
     for finding in findings:
         if not finding.type or _sure(finding) < SUGGEST:
             continue
         # What the network has already weighed counts only where it is in doubt. The team's fresh word overrules it.
         keys = rules.reader.name_keys(phrase_key(document.surface(finding)).split())
         is_weighed = tagger and (finding.origin == "kb" or any(map(tagger.names.tally, keys)))
-        if not is_weighed or any(doubt.overlaps(*finding.span) for doubt in tagged.doubts):
-            names = _with(finding, names)
-    posters = (Mention(*span, map_type("PER", rules.types) or "", origin=AUTHOR) for span in authors(document.text))
-    for name in [*given, *(p for p in posters if p.type and any(s.start == p.start for s in document.sentences))]:
-        names = [*(other for other in names if other in given or not other.overlaps(*name.span)), name]
+        if not is_weighed or model_doubts.overlapping(*finding.span):
+            _add_if_room(finding, names)
+    fixed_names = [*given, *_post_authors(document, rules)]
+    for name in fixed_names:
+        names.remove_overlapping(*name.span)
+    for name in fixed_names:
+        names.add(name)
+
     # Beside a network's own doubts, a faint likeness to some place in the KB is only noise.
     pointers = [f for f in findings if not (tagger and f.origin == "kb" and _sure(f) < SUGGEST)]
-    doubts = sorted(
-        [*pointers, *(m for m in tagged.doubts if m.span not in rejected and is_word(document.surface(m)))],
-        key=lambda m: -_sure(m),
-    )
-    hints: list[Mention] = []
-    for doubt in doubts:
-        if (doubt.origin == "model" or _sure(doubt) >= HINT) and not any(
-            m.overlaps(*doubt.span) for m in (*names, *hints)
-        ):
-            hints.append(doubt)
-    return Suggestions(*(_explained(mentions, findings) for mentions in (names, hints)))
+    pointers += (m for m in tagged.doubts if m.span not in rejected and is_word(document.surface(m)))
+    hints = _hints(pointers, names)
+    evidence = SpanIndex(finding for finding in findings if _sure(finding) >= HINT)
+    return Suggestions(names=_explained(names, evidence), hints=_explained(hints, evidence))
 
 
-def _with(finding: Mention, names: list[Mention]) -> list[Mention]:
+def _post_authors(document: Document, rules: Rules) -> list[Mention]:
+    person = map_type("PER", rules.types)
+    if not person:
+        return []
+    sentence_starts = {sentence.start for sentence in document.sentences}
+    spans = authors(document.text)
+    return [Mention(start, end, person, origin=AUTHOR) for start, end in spans if start in sentence_starts]
+
+
+def _add_if_room(finding: Mention, names: SpanIndex[Mention]) -> None:
     """Add a rule's finding where there is room. A name of the team's also replaces what lies within it."""
-    rivals = [name for name in names if name.overlaps(*finding.span)]
-    if not rivals:
-        return [*names, finding]
+    rivals = names.overlapping(*finding.span)
     covers = all(finding.start <= rival.start and rival.end <= finding.end for rival in rivals)
-    if finding.origin == "team" and covers and all(r.origin != "team" for r in rivals):
-        nested = [r for r in rivals if r.span != finding.span and any(_inside(r, other) for other in rivals)]
-        return [*(name for name in names if name not in rivals), *nested, finding]
-    return names
+    overrules = finding.origin == "team" and covers and all(rival.origin != "team" for rival in rivals)
+    if rivals and not overrules:
+        return
+    names.remove_overlapping(*finding.span)
+    for rival in rivals:
+        if rival.span != finding.span and any(_inside(rival, other) for other in rivals):
+            names.add(rival)
+    names.add(finding)
+
+
+def _hints(pointers: Iterable[Mention], names: SpanIndex[Mention]) -> SpanIndex[Mention]:
+    """The surest of the pointers that touch neither a name nor each other."""
+    hints: SpanIndex[Mention] = SpanIndex()
+    for pointer in sorted(pointers, key=lambda mention: -_sure(mention)):
+        is_worth_a_look = pointer.origin == "model" or _sure(pointer) >= HINT
+        if is_worth_a_look and not names.overlapping(*pointer.span) and not hints.overlapping(*pointer.span):
+            hints.add(pointer)
+    return hints
 
 
 def _inside(inner: Mention, outer: Mention) -> bool:
@@ -84,11 +102,11 @@ def _sure(mention: Mention) -> float:
     return mention.confidence or 0.0
 
 
-def _explained(mentions: Iterable[Mention], findings: Sequence[Mention]) -> list[Mention]:
+def _explained(mentions: Iterable[Mention], findings: SpanIndex[Mention]) -> list[Mention]:
     """In order, each with the reasons of every finding within it."""
     explained = []
     for mention in sorted(mentions, key=lambda m: (m.start, -m.end)):
-        within = [f for f in findings if mention.start <= f.start and f.end <= mention.end and _sure(f) >= HINT]
+        within = findings.within(*mention.span)
         reasons = [
             reason
             for finding in within

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.labels import tag_names
-from edl_core.text import Document, Mention, Token, loose_key
+from edl_core.text import Document, Mention, SpanIndex, Token, loose_key
 from edl_core.text.bio import label, outermost, token_range
 
 UNLABELLED = -1
@@ -94,8 +94,11 @@ def examples_of(passage: Passage) -> list[Example]:
 def levels(mentions: Sequence[Mention]) -> tuple[list[Mention], list[Mention]]:
     """The outermost mentions, and the outermost of those inside them."""
     outer = outermost(mentions)
-    inside = (m for m in mentions if any(o.start <= m.start and m.end <= o.end and o.span != m.span for o in outer))
-    return outer, outermost(inside) if len(outer) < len(mentions) else []
+    if len(outer) == len(mentions):
+        return outer, []
+    index = SpanIndex(mentions)
+    inside = [mention for around in outer for mention in index.within(*around.span) if mention.span != around.span]
+    return outer, outermost(inside)
 
 
 def labelled_examples(passage: Passage, labels: Sequence[str]) -> list[Example]:
@@ -103,14 +106,17 @@ def labelled_examples(passage: Passage, labels: Sequence[str]) -> list[Example]:
     document = passage.document
     number = {name: i for i, name in enumerate(tag_names(labels))}
     wanted = levels([mention for mention in document.mentions if label(mention) in labels])
+    by_level = [SpanIndex(mentions) for mentions in wanted]
+    looked_at = SpanIndex(Token(*span) for span in _certainly_not_names(document))
     examples = [e for e in examples_of(passage) if document.is_reviewed(e.tokens[0].start, e.tokens[-1].end)]
     for example in examples:
+        sentence_span = example.tokens[0].start, example.tokens[-1].end
         example.tags = tags = np.zeros((len(example.words), 2), dtype=np.int64)
         tags[:, 0] = UNLABELLED
-        for start, end in _certainly_not_names(document):
+        for start, end in looked_at.overlapping(*sentence_span):
             tags[token_range(example.tokens, start, end), 0] = 0
-        for level, mentions in enumerate(wanted):
-            for mention in mentions:
+        for level, mentions in enumerate(by_level):
+            for mention in mentions.overlapping(*sentence_span):
                 if covered := [i for i in token_range(example.tokens, *mention.span) if tags[i, level] <= 0]:
                     tags[covered, level] = number[f"I-{label(mention)}"]
                     tags[covered[0], level] -= 1

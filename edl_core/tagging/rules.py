@@ -3,13 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import regex
-
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.kb.sound import similarity, skeleton, sound
 from edl_core.reading import Reader, Word
 from edl_core.reading.english import FUNCTION_WORDS, commonness
 from edl_core.tagging.team import TeamNames
+from edl_core.tagging.translated import english_names, sounding_like
 from edl_core.text import Document, Mention, Sentence, is_word, map_type, phrase_key
 from edl_core.text.bio import labelled
 
@@ -31,13 +30,13 @@ class Rules:
         glossary = self.reader.glossary
         common = glossary.written_in_lower_case(capitalised, self.reader.lang) if glossary else set()
         found: list[Mention] = []
-        for sentence, words, english in zip(document.sentences, read, document.translated_sentences(), strict=True):
+        for sentence, words, translated in zip(document.sentences, read, english_names(document), strict=True):
             by_token = [
                 *self._team_names(words, without),
                 *self._listed(words, common),
                 *self._kb_names(words, common),
                 *self._designated(words),
-                *_in_translation(words, english),
+                *sounding_like(words, translated),
                 *_capitals(words, common),
             ]
             found += (_in_text(mention, sentence) for mention in by_token)
@@ -185,19 +184,6 @@ def _is_name_like(word: Word) -> bool:
         return True
     meaning = word.glosses[0].text.partition(" + ")[0]
     return similarity(sound(meaning), sound(word.roman_of(word.split))) > 0.7
-
-
-def _in_translation(words: Sequence[Word], english: str) -> Iterator[Mention]:
-    """Words that sound like a capitalised word inside the English sentence."""
-    for name in dict.fromkeys(regex.findall(r"(?<=[\p{L},] [\"“(]?)\p{Lu}\p{Ll}{2,}", english)):
-        wanted = sound(name)
-        if name.casefold() in FUNCTION_WORDS or commonness(name.casefold()) > 60 or len(skeleton(wanted)) < 2:
-            continue
-        for at, word in enumerate(words):
-            said = sound(word.roman_of(word.split))
-            if not word.text.islower() and abs(len(said) - len(wanted)) < 5 and similarity(said, wanted) >= 0.75:
-                reasons = (f"Sounds like “{name}” in the translation",)
-                yield Mention(at, at + 1, "", origin="translation", confidence=0.35, reasons=reasons)
 
 
 def _capitals(words: Sequence[Word], common: set[str]) -> Iterator[Mention]:

@@ -3,6 +3,7 @@
 from edl_core.text.keys import exact_key, is_word, letters, loose_key, phrase_key, words_in
 from edl_core.text.languages import language_code, language_name
 from edl_core.text.segment import segment, segmented
+from edl_core.text.spans import SpanIndex
 from edl_core.text.typemap import map_type, map_types
 from edl_core.text.types import (
     DEFAULT_TYPES,
@@ -26,6 +27,7 @@ __all__ = [
     "Mention",
     "Sentence",
     "Span",
+    "SpanIndex",
     "Token",
     "exact_key",
     "is_nil",

@@ -1,7 +1,10 @@
 """What every component takes and returns. Offsets are code points, end-exclusive."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
+
+from edl_core.text.spans import Stretches
 
 DEFAULT_TYPES = ("PER", "ORG", "GPE", "LOC", "FAC")
 PLACES = frozenset({"GPE", "LOC", "FAC"})
@@ -58,7 +61,7 @@ class Mention:
         return self.start < end and start < self.end
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     id: str
     text: str
@@ -82,7 +85,11 @@ class Document:
     """Its mentions were never meant to be all of its names, as with Wikipedia's links."""
 
     def is_reviewed(self, start: int, end: int) -> bool:
-        return self.reviewed is None or any(a <= start and end <= b for a, b in self.reviewed)
+        return self.reviewed is None or self._reviewed_stretches.cover(start, end)
+
+    @cached_property
+    def _reviewed_stretches(self) -> Stretches:
+        return Stretches(self.reviewed or ())
 
     def words(self, sentence: Sentence) -> list[str]:
         return [self.text[start:end] for start, end in sentence.tokens]
@@ -92,10 +99,10 @@ class Document:
 
     def translated_sentences(self) -> list[str]:
         """For each sentence, the line of the translation that covers it."""
-        lines = self.translation.split("\n")
+        lines = [line.strip() for line in self.translation.split("\n")]
         found, line, offset = [], 0, 0
         for sentence in self.sentences:
             line += self.text.count("\n", offset, sentence.start)
             offset = sentence.start
-            found.append(lines[line].strip() if line < len(lines) else "")
+            found.append(lines[line] if line < len(lines) else "")
         return found

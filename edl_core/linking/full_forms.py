@@ -1,0 +1,73 @@
+"""Finds the fuller forms of a name among a document's names, without comparing all pairs."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from edl_core.kb.sound import skeleton
+from edl_core.linking.candidates import type_gap
+from edl_core.linking.kinship import initials_of, is_part, same_word, words_of
+from edl_core.linking.name import Name
+
+_NEIGHBOURS = 12
+"""A word is compared with this many on each side of it, in each order of the vocabulary."""
+_TELLING_LETTERS = 3
+"""A short form has at least one word this long."""
+
+
+class FullForms:
+    def __init__(self, names: Sequence[Name]) -> None:
+        self._names = names
+        self._words = [words_of(name) for name in names]
+        # Each of these holds the names' numbers.
+        self._by_initials: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_word: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_character_pair: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        for number, name in enumerate(names):
+            for initials in initials_of(name):
+                self._by_initials[initials].append(number)
+            for word in set(self._words[number]):
+                self._by_word[word].append(number)
+            for pair in set(pairwise(name.text)):
+                self._by_character_pair[pair].append(number)
+        self._spellings = _spellings_among(self._by_word)
+
+    def of(self, name: Name) -> list[Name]:
+        """For one of the names, those that have it as their initials or as a part, in their given order."""
+        numbers = set(self._by_initials.get(words_of(name)[0], ()))
+        if any(part.is_unspaced for part in name.parts):
+            numbers.update(self._containing_text(name.text))
+        else:
+            numbers.update(self._containing_words(words_of(name)))
+        fuller = (self._names[number] for number in sorted(numbers))
+        return [other for other in fuller if type_gap(name.type, other.type) <= 1]
+
+    def _containing_text(self, text: str) -> list[int]:
+        fewest: list[int] = min((self._by_character_pair[pair] for pair in pairwise(text)), key=len, default=[])
+        return [number for number in fewest if text in self._names[number].text and text != self._names[number].text]
+
+    def _containing_words(self, words: tuple[str, ...]) -> list[int]:
+        telling = [word for word in words if len(word) >= _TELLING_LETTERS]
+        if not telling:
+            return []
+        rarest = min(telling, key=self._names_with)
+        sharing = {number for spelling in self._spellings[rarest] for number in self._by_word[spelling]}
+        return [number for number in sharing if is_part(words, self._words[number])]
+
+    def _names_with(self, word: str) -> int:
+        return sum(len(self._by_word[spelling]) for spelling in self._spellings[word])
+
+
+def _spellings_among(vocabulary: Collection[str]) -> dict[str, set[str]]:
+    """For each word, those that are the same word. They start alike, end alike or have like consonants."""
+    by_start = sorted(vocabulary)
+    by_end = sorted(vocabulary, key=lambda word: word[::-1])
+    by_consonants = sorted(by_start, key=skeleton)
+    spellings = {word: {word} for word in vocabulary}
+    for words in (by_start, by_end, by_consonants):
+        for position, word in enumerate(words):
+            for other in words[position + 1 : position + 1 + _NEIGHBOURS]:
+                if same_word(word, other):
+                    spellings[word].add(other)
+                    spellings[other].add(word)
+    return spellings
