@@ -16,6 +16,8 @@ MAX_LEXICON_WORDS = 30_000
 """More than these, the shortest, only make learning slow."""
 MIN_STEM_BITS = 12.0
 """A stem's length is measured in information, so that one limit suits alphabets, syllabaries and Han."""
+_MIN_LETTER_BITS = 0.01
+"""So that a word has a length even where the vocabulary has only one letter."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ def learn_affixes(corpus_keys: Collection[str], lexicon: Lexicon) -> Affixes:
     vocabulary = {*corpus_keys, *sorted(sorted(lexicon.words), key=len)[:MAX_LEXICON_WORDS]}
     characters = Counter("".join(vocabulary))
     total = characters.total()
-    measure = Affixes(letter_bits={c: round(math.log2(total / count), 2) for c, count in characters.items()})
+    letter_bits = {c: max(round(math.log2(total / count), 2), _MIN_LETTER_BITS) for c, count in characters.items()}
+    measure = Affixes(letter_bits=letter_bits)
     prefixes, suffixes = (_learn(vocabulary, lexicon, measure, at_end) for at_end in (False, True))
     return Affixes(prefixes, suffixes, measure.letter_bits, learn_endings(vocabulary, measure.bits))
 

@@ -97,6 +97,7 @@ class Glossary:
 
     def sentences_with(self, groups: Sequence[Collection[str]], limit: int, offset: int = 0) -> tuple[list[Place], int]:
         """A page of the sentences that have a key from every group, and how many there are, up to `MAX_COUNT`."""
+        groups = [[key for key in group if key] for group in groups]
         if not groups or not all(groups):
             return [], 0
         query = " AND ".join(f"({' OR '.join(map(term, group))})" for group in groups)

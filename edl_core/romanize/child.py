@@ -13,9 +13,6 @@ from itertools import accumulate
 
 import uroman
 
-PIECE = 40
-"""Letters romanized at a time: uroman is superlinear in the length of its input."""
-
 
 def sounds(engine: uroman.Uroman, letters: list[str], lang: str | None) -> list[str]:
     """Romanize letters in each other's context, and share the result out among them."""
@@ -59,8 +56,7 @@ def main() -> None:
         for word in request["words"]:
             # uroman reads decomposed text differently, and takes the palochka for a p.
             letters = ["'" if c in "ӏӀ" else unicodedata.normalize("NFC", c) for c in word]
-            pieces = [letters[i : i + PIECE] for i in range(0, len(letters), PIECE)]
-            reply.append([s for piece in pieces for s in sounds(engine, piece, request["lang"] or None)])
+            reply.append(sounds(engine, letters, request["lang"] or None))
         sys.stdout.write(json.dumps(reply) + "\n")
         sys.stdout.flush()
 

@@ -7,11 +7,16 @@ import sys
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 
 from edl_core.errors import EdlError
 from edl_core.text import letters
 
 BATCH = 500
+PIECE_LETTERS = 40
+"""uroman is superlinear in the length of its input, so a longer word goes to it in pieces."""
+MAX_LETTER_CHARACTERS = 16
+"""No script piles more marks on one letter."""
 CACHE_WORDS = 300_000
 TIMEOUT_SECONDS = 120
 
@@ -33,12 +38,10 @@ class Romanizer:
                 found[word] = known
             else:
                 missing.append(word)
-        for i in range(0, len(missing), BATCH):
-            batch = missing[i : i + BATCH]
-            if len(self._cache) > CACHE_WORDS:
-                self._cache.clear()
-            for word, sounds in zip(batch, self._ask(batch, lang), strict=True):
-                found[word] = self._cache[lang, word] = tuple(sounds if any(sounds) else letters(word))
+        if len(self._cache) > CACHE_WORDS:
+            self._cache.clear()
+        for word, sounds in self._romanize(missing, lang).items():
+            found[word] = self._cache[lang, word] = tuple(sounds if any(sounds) else letters(word))
         return found
 
     def text(self, text: str, lang: str) -> str:
@@ -59,8 +62,17 @@ class Romanizer:
             with suppress(OSError, ValueError):
                 process.communicate()
 
-    def _ask(self, words: list[str], lang: str) -> list[list[str]]:
-        request = json.dumps({"lang": lang, "words": [letters(word) for word in words]}) + "\n"
+    def _romanize(self, words: list[str], lang: str) -> dict[str, list[str]]:
+        sounds: dict[str, list[str]] = {word: [] for word in words}
+        pieces = ((word, piece) for word in words for piece in _pieces(word))
+        while batch := list(islice(pieces, BATCH)):
+            answers = self._ask([piece for _, piece in batch], lang)
+            for (word, _), answer in zip(batch, answers, strict=True):
+                sounds[word] += answer
+        return sounds
+
+    def _ask(self, words: list[list[str]], lang: str) -> list[list[str]]:
+        request = json.dumps({"lang": lang, "words": words}) + "\n"
         with self._lock:
             for _attempt in range(2):
                 with suppress(OSError, ValueError):
@@ -89,6 +101,11 @@ class Romanizer:
             return process.stdout.readline()
         finally:
             watchdog.cancel()
+
+
+def _pieces(word: str) -> list[list[str]]:
+    spelling = [letter[:MAX_LETTER_CHARACTERS] for letter in letters(word)]
+    return [spelling[start : start + PIECE_LETTERS] for start in range(0, len(spelling), PIECE_LETTERS)]
 
 
 romanizer = Romanizer()

@@ -9,7 +9,7 @@ from edl_core.reading import Reader, Word
 from edl_core.reading.english import FUNCTION_WORDS, commonness
 from edl_core.tagging.team import TeamNames
 from edl_core.tagging.translated import english_names, sounding_like
-from edl_core.text import Document, Mention, Sentence, is_word, map_type, phrase_key
+from edl_core.text import Document, Mention, Sentence, is_word, is_word_or_number, map_type, phrase_key
 from edl_core.text.bio import labelled
 
 MAX_KB_WORDS = 4
@@ -166,7 +166,7 @@ class Rules:
 
 def phrases_in(words: Sequence[Word], reader: Reader, longest: int) -> Iterator[tuple[int, int, list[str]]]:
     """Each run of up to `longest` words, with its keys: as written, then without affixes."""
-    real = [i for i, word in enumerate(words) if any(map(str.isalnum, word.text))]
+    real = [i for i, word in enumerate(words) if is_word_or_number(word.text)]
     for at, first in enumerate(real):
         keys: list[str] = []
         for last in real[at : at + longest]:

@@ -1,6 +1,6 @@
 """The central types, segmentation and lookup keys."""
 
-from edl_core.text.keys import exact_key, is_word, letters, loose_key, phrase_key, words_in
+from edl_core.text.keys import exact_key, is_word, is_word_or_number, letters, loose_key, phrase_key, words_in
 from edl_core.text.languages import language_code, language_name
 from edl_core.text.segment import segment, segmented
 from edl_core.text.spans import SpanIndex
@@ -32,6 +32,7 @@ __all__ = [
     "exact_key",
     "is_nil",
     "is_word",
+    "is_word_or_number",
     "language_code",
     "language_name",
     "letters",

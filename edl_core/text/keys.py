@@ -11,7 +11,10 @@ _INVISIBLE = regex.compile(r"[\p{Cf}\u0640\uFE00-\uFE0F]")
 _OPTIONAL_MARKS = regex.compile(r"[\u0300-\u036F\u0591-\u05BD\u05BF-\u05C7\u064B-\u065F\u0670\u093C]")
 _SAME_LETTERS = str.maketrans("’ʼ‘`يىك", "''''ییک")
 _PALOCHKA_STAND_IN = regex.compile(r"(?<=\p{Cyrillic})[1il]|^[1il](?=\p{Cyrillic}{2})")
-_LETTER = regex.compile(r"\p{L}")
+# Unicode counts these as letters, but they spell nothing: the tatweel, which is also a dash, and free-standing marks.
+_BLANK = r"\u0640\uFC5E-\uFC63\uFE70\uFE72\uFE74\uFE76\uFE78\uFE7A\uFE7C\uFE7E"
+_LETTER = regex.compile(rf"[^\P{{L}}{_BLANK}]")
+_LETTER_OR_DIGIT = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}]--[{_BLANK}]]")
 _GRAPHEME = regex.compile(r"\X")
 
 
@@ -37,12 +40,16 @@ def phrase_key(text: str) -> str:
 
 def words_in(phrase: str) -> list[str]:
     """Its words and numbers as they are written."""
-    return [part for part in WordBreaker(phrase, "und") if any(map(str.isalnum, part))]
+    return [part for part in WordBreaker(phrase, "und") if is_word_or_number(part)]
 
 
 def is_word(token: str) -> bool:
     """Whether a token has a letter, unlike numbers and punctuation."""
     return _LETTER.search(token) is not None
+
+
+def is_word_or_number(token: str) -> bool:
+    return _LETTER_OR_DIGIT.search(token) is not None
 
 
 def letters(text: str) -> list[str]:
