@@ -1,9 +1,22 @@
-"""Loading from Hugging Face: weights and settings only, never a model's own code."""
+"""Loading from Hugging Face: weights and settings only, never a model's own code.
+
+A model is always opened from a folder on this machine. The hub is asked only when the cache lacks something.
+"""
 
 import threading
+from fnmatch import fnmatch
+from pathlib import Path
 from typing import Any
 
 from edl_core.errors import EdlError
+
+ANSWER_SECONDS = 15.0
+"""How long the hub may take to say which files a model has."""
+
+_CONFIG = "config.json"
+_SETTINGS_AND_VOCABULARY = ("*.json", "*.txt", "*.model", "*.spm", "*.codes")
+_WEIGHT_FORMATS = (("model.safetensors", "model-*.safetensors"), ("pytorch_model.bin", "pytorch_model-*.bin"))
+"""The first that a model has is downloaded."""
 
 # While it loads a model, transformers changes torch's defaults for the whole process.
 _loading = threading.Lock()
@@ -16,14 +29,65 @@ class Unavailable(EdlError):
 def load(kind: str, name: str, **options: object) -> Any:
     """`kind` is a class of transformers, which takes a second to import and which a light model never needs."""
     try:
-        with _loading:
-            import transformers
-
-            transformers.logging.set_verbosity_error()
-            transformers.logging.disable_progress_bar()
-            return getattr(transformers, kind).from_pretrained(name, trust_remote_code=False, **options)
+        if Path(name).is_dir():
+            return _open(kind, Path(name), options)
+        try:
+            return _open(kind, _cached_folder(name), options)
+        except Exception:  # each class has its own way to say that a file is missing
+            _download(name, with_weights=kind.startswith("AutoModel"))
+            return _open(kind, _cached_folder(name), options)
     except Exception as error:  # the hub, the disk and each file format raise their own kinds
         reason = str(error).strip().partition("\n")[0][:200]
         raise Unavailable(
             f"The model “{name}” could not be loaded. Check its name and the connection to huggingface.co. ({reason})"
         ) from error
+
+
+def _cached_folder(name: str) -> Path:
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(name, _CONFIG)
+    if not isinstance(config, str):
+        raise FileNotFoundError(f"It has no {_CONFIG}")
+    return Path(config).parent
+
+
+def _open(kind: str, folder: Path, options: dict[str, object]) -> Any:
+    with _loading:
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        loader = getattr(transformers, kind)
+        loaded = loader.from_pretrained(str(folder), trust_remote_code=False, local_files_only=True, **options)
+    if kind == "AutoTokenizer":
+        _check_vocabulary(loaded, folder)
+    return loaded
+
+
+def _check_vocabulary(tokenizer: Any, folder: Path) -> None:
+    """Where its files are missing, transformers makes a tokenizer that knows no word, and says nothing."""
+    files = tokenizer.vocab_files_names.values()
+    if files and not any((folder / file).is_file() for file in ("tokenizer.json", *files)):
+        raise FileNotFoundError("Its tokenizer has no vocabulary")
+
+
+def _download(name: str, with_weights: bool) -> None:
+    """Into the cache. A silent or refusing hub fails the first request, which is not retried."""
+    from huggingface_hub import HfApi, hf_hub_download
+    from huggingface_hub.utils import disable_progress_bars
+
+    listed = HfApi().model_info(name, timeout=ANSWER_SECONDS).siblings or []
+    files = [file.rfilename for file in listed if "/" not in file.rfilename]
+    wanted = _matching(files, _SETTINGS_AND_VOCABULARY)
+    if with_weights:
+        in_each_format = (_matching(files, patterns) for patterns in _WEIGHT_FORMATS)
+        wanted += next(filter(None, in_each_format), [])
+    disable_progress_bars()
+    # The config comes last, so that a download which was cut short is not taken for a model.
+    for file in sorted(wanted, key=lambda file: file == _CONFIG):
+        hf_hub_download(name, file)
+
+
+def _matching(files: list[str], patterns: tuple[str, ...]) -> list[str]:
+    return [file for file in files if any(fnmatch(file, pattern) for pattern in patterns)]
