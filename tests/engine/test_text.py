@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edl_core.errors import EdlError
-from edl_core.text import exact_key, language_code, letters, loose_key, phrase_key, segment
+from edl_core.text import Mention, SpanIndex, exact_key, language_code, letters, loose_key, phrase_key, segment
 from edl_core.text.segment import MAX_SENTENCE_TOKENS
 
 PIECES = [
@@ -83,3 +83,16 @@ def test_languages_go_by_any_code_or_name():
     assert {language_code(given) for given in ("nep", "ne", "Nepali", " NE-np ")} == {"nep"}
     with pytest.raises(EdlError, match="not a known language"):
         language_code("Elvish")
+
+
+spans = st.tuples(st.integers(0, 300), st.integers(1, 150)).map(lambda drawn: (drawn[0], sum(drawn)))
+
+
+@given(st.lists(spans, max_size=12), spans, spans)
+def test_an_index_of_spans_answers_as_a_list_would(held, removed, asked):
+    mentions = [Mention(start, end, "PER") for start, end in held]
+    index = SpanIndex(mentions)
+    index.remove_overlapping(*removed)
+    left = [mention for mention in mentions if not mention.overlaps(*removed)]
+    assert list(index) == left
+    assert index.overlapping(*asked) == [mention for mention in left if mention.overlaps(*asked)]
