@@ -1,23 +1,23 @@
 """Finds words across the corpus, and shows them in context with their sounds and glosses."""
 
-from collections.abc import Iterator
-from itertools import chain
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
-from annotator.models import Document, Project
-from annotator.services import layers
+from annotator.models import Document, Job, Project
+from annotator.services import layers, upkeep
 from annotator.services.batching import in_batches
 from annotator.services.lines import CONTEXT_WORDS, line, words_at
 from annotator.services.reading import reader_for, readers_for
 from edl_core.reading import Reader, Word
-from edl_core.reading.affixes import MIN_STEM_BITS
-from edl_core.reading.glossary import MAX_COUNT
-from edl_core.text import loose_key, phrase_key, segment
+from edl_core.reading.forms import Form, form_of, stem_span
+from edl_core.reading.glossary import MAX_COUNT, Wanted
+from edl_core.reading.search import meanings_of
+from edl_core.text import SpanIndex, Token, is_word_or_number, loose_key, phrase_key, segment
 
 MAX_QUERY_WORDS = 8
 MAX_OCCURRENCES = 500
-MAX_ENDING = 4
-"""A word that is a name plus this many characters may be a form of it, though no such affix is known."""
 
 
 def search(
@@ -26,15 +26,34 @@ def search(
     """The sentences that have every word of the query, in script, romanization or English."""
     readers = readers_for(project, blind)
     reader = readers(project.lang)
-    groups = [reader.search_keys(typed) for typed in phrase_key(q).split()[:MAX_QUERY_WORDS]]
+    if reader.glossary and not reader.glossary.knows_word_order:
+        upkeep.ask(project, Job.Kind.STUDY, unless=(Job.Kind.IMPORT,))
+    groups = [meanings_of(typed, reader) for typed in phrase_key(q).split()[:MAX_QUERY_WORDS]]
     places, total = reader.glossary.sentences_with(groups, limit, offset) if reader.glossary else ([], 0)
     rows = project.documents.filter(name__in={place.document for place in places}).select_related("content").order_by()
-    documents, wanted, lines = {row.name: row for row in rows}, set().union(*groups), []
+    documents, wanted, lines = {row.name: row for row in rows}, set[Wanted]().union(*groups), []
     for name, position in places:
         if (document := documents.get(name)) and position < document.sentence_count:  # or it has been deleted since
             words = words_at(document, position, readers(document.lang))
-            lines.append(line(document, position, words, [i for i, w in enumerate(words) if w.key in wanted], context))
+            lines.append(line(document, position, words, _hits(words, wanted), context))
     return {"total": total, "has_more": total == MAX_COUNT, "lines": lines}
+
+
+def _hits(words: Sequence[Word], wanted: set[Wanted]) -> set[int]:
+    positions = [position for position, word in enumerate(words) if is_word_or_number(word.key)]
+    keys = [words[position].key for position in positions]
+    hits = set()
+    for length in set(map(len, wanted)):
+        for first in range(len(keys) - length + 1):
+            if tuple(keys[first : first + length]) in wanted:
+                hits.update(positions[first : first + length])
+    return hits
+
+
+class _Name(NamedTuple):
+    words: list[Word]
+    is_stem: bool
+    """It leaves affixes out, and so must its other places."""
 
 
 def occurrences(person: str, document: Document, start: int, end: int, everywhere: bool) -> list[dict[str, Any]]:
@@ -43,54 +62,71 @@ def occurrences(person: str, document: Document, start: int, end: int, everywher
     Each has the `slot` that an edit would fill, what it holds now, and whether the match is a `sure` one.
     """
     project, reader = document.project, reader_for(document.project, document.lang, document.is_blind)
-    surface = document.text[start:end]
-    forms = [surface[a:b] for sentence in segment(surface) for a, b in sentence.tokens]
-    if not forms:
+    name = _name_at(document, start, end, reader)
+    if not name.words:
         return []
-    name = list(map(reader.words(forms).__getitem__, forms))
     others = project.documents.filter(layers__name=person, lang=document.lang).exclude(pk=document.pk)
     found: list[dict[str, Any]] = []
     for row in chain([document], in_batches(others) if everywhere else ()):
-        matches = [
-            m for m in _matches(row, name, reader) if row != document or not (m["start"] < end and start < m["end"])
-        ]
-        slots = layers.snapshot(row.layers.filter(name=person).first())["slots"] if matches else {}
-        spans = [(*map(int, slot[5:].split("-")), slot) for slot, value in slots.items() if isinstance(value, dict)]
-        for match in matches:
-            slot = f"span:{match['start']}-{match['end']}"
-            touches_name = any(a < match["end"] and match["start"] < b and other != slot for a, b, other in spans)
-            status = slots.get(f"sentence:{match['sentence']}")
-            found.append(
-                match | {"slot": slot, "value": slots.get(slot), "in_other_name": touches_name, "status": status}
-            )
-        if len(found) >= MAX_OCCURRENCES:
+        matches = _matches(row, name, reader)
+        if row == document:
+            matches = (match for match in matches if match["end"] <= start or end <= match["start"])
+        found += _with_slots(list(islice(matches, MAX_OCCURRENCES - len(found))), row, person)
+        if len(found) == MAX_OCCURRENCES:
             break
-    return found[:MAX_OCCURRENCES]
+    return found
 
 
-def _matches(document: Document, name: list[Word], reader: Reader) -> Iterator[dict[str, Any]]:
+def _name_at(document: Document, start: int, end: int, reader: Reader) -> _Name:
+    surface = document.text[start:end]
+    forms = [surface[token.start : token.end] for sentence in segment(surface) for token in sentence.tokens]
+    words = reader.words(forms)
+    token_edges = set(chain.from_iterable(document.content.tokens))
+    cuts_a_word = not token_edges.issuperset((start, end))
+    return _Name([words[form] for form in forms], is_stem=cuts_a_word or document.project.drops_affixes)
+
+
+def _matches(document: Document, name: _Name, reader: Reader) -> Iterator[dict[str, Any]]:
     text = document.as_text()
+
+    @cache
+    def form_at(position_in_name: int, spelling: str) -> Form | None:
+        return form_of(name.words[position_in_name], loose_key(spelling), reader)
+
     for position, sentence in enumerate(text.sentences):
-        forms = text.words(sentence)
-        keys = [loose_key(form) for form in forms]
-        for first in range(len(keys) - len(name) + 1):
-            fits = [_fits(word, key, reader) for word, key in zip(name, keys[first:], strict=False)]
-            if None not in fits:
-                hits = range(first, first + len(name))
-                sure = all(fits) and forms[first].islower() <= name[0].text.islower()
-                span = {
-                    "start": sentence.tokens[first].start,
-                    "end": sentence.tokens[hits[-1]].end,
-                    "sure": sure,
-                }
-                yield line(document, position, words_at(document, position, reader), hits) | span
+        spellings, words = text.words(sentence), None
+        for first in range(len(spellings) - len(name.words) + 1):
+            hits = range(first, first + len(name.words))
+            forms = [form for hit in hits if (form := form_at(hit - first, spellings[hit]))]
+            if len(forms) < len(hits):
+                continue
+            words = words or words_at(document, position, reader)
+            opening, closing = sentence.tokens[first], sentence.tokens[hits[-1]]
+            start, end = opening.start, closing.end
+            if name.is_stem:
+                start = opening.start + stem_span(words[first], forms[0].stem)[0]
+                end = closing.start + stem_span(words[hits[-1]], forms[-1].stem)[1]
+            lacks_capital = spellings[first].islower() and not name.words[0].text.islower()
+            is_sure = all(form.is_sure for form in forms) and not lacks_capital
+            if start < end:
+                yield line(document, position, words, hits) | {"start": start, "end": end, "sure": is_sure}
 
 
-def _fits(word: Word, key: str, reader: Reader) -> bool | None:
-    """True for the word or a known inflection of it, False for what may be one, and None for another word."""
-    if word.key in reader.stems(key) or word.stem in reader.stems(key):
-        return True
-    is_long = reader.affixes.bits(word.stem) >= MIN_STEM_BITS
-    has_ending = (key.startswith(word.stem) or key.endswith(word.stem)) and len(key) - len(word.stem) <= MAX_ENDING
-    shares_stem = any(stem in reader.stems(key) for stem in reader.stems(word.key)[1:2])
-    return False if shares_stem or (is_long and has_ending) else None
+def _with_slots(matches: list[dict[str, Any]], document: Document, person: str) -> Iterator[dict[str, Any]]:
+    """Each match with what the person's layer has there."""
+    slots = layers.snapshot(document.layers.filter(name=person).first())["slots"] if matches else {}
+    names = SpanIndex(_span_of(slot) for slot, value in slots.items() if isinstance(value, dict))
+    for match in matches:
+        span = match["start"], match["end"]
+        slot = f"span:{match['start']}-{match['end']}"
+        yield match | {
+            "slot": slot,
+            "value": slots.get(slot),
+            "in_other_name": any(other != span for other in names.overlapping(*span)),
+            "status": slots.get(f"sentence:{match['sentence']}"),
+        }
+
+
+def _span_of(slot: str) -> Token:
+    start, end = slot.removeprefix("span:").split("-")
+    return Token(int(start), int(end))

@@ -1,5 +1,6 @@
 """A stretch of a sentence with its sounds and glosses, as lists show a word or a name in context."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ import regex
 
 from annotator.models import Document
 from edl_core.reading import Reader, Word
+from edl_core.text import is_word_or_number
 
 CONTEXT_WORDS = 4
 
@@ -31,7 +33,7 @@ def line(
     first, last = max(0, min(hits, default=0) - context), min(len(words), max(hits, default=0) + 1 + context)
     shown = [
         {"text": w.text, "roman": w.roman, "gloss": w.glosses[0] if w.glosses else None, "hit": i in hits}
-        | {"is_punctuation": not any(map(str.isalnum, w.text))}  # it takes its sentence's direction
+        | {"is_punctuation": not is_word_or_number(w.text)}  # it takes its sentence's direction
         for i, w in enumerate(words[first:last], start=first)
     ]
     rtl = is_right_to_left("".join(word.text for word in words))
@@ -40,7 +42,7 @@ def line(
 
 def line_around(document: Document, start: int, end: int, reader: Reader) -> dict[str, Any]:
     tokens = document.content.tokens
-    position = next((i for i, flat in enumerate(tokens) if flat[-1] > start), len(tokens) - 1)
+    position = min(bisect_right(tokens, start, key=lambda flat: flat[-1]), len(tokens) - 1)
     flat = tokens[position]
     hits = [i for i, (a, b) in enumerate(zip(flat[::2], flat[1::2], strict=True)) if a < end and start < b]
     return line(document, position, words_at(document, position, reader), hits) | {"start": start}

@@ -1,40 +1,84 @@
 import io
+import time
+import uuid
+from typing import Any
 
-from django.db.models import Q
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
-from annotator.models import LexiconEntry
+from annotator.models import Project
 from annotator.services import access, concordance, inputs, notes
-from annotator.services.reading import reader_for
+from annotator.services.reading import reader_for, readers_for
 from annotator.views.base import PAGE_SIZE, asked, go_back, page_of, posted, project_page, user_of
+from edl_core.errors import EdlError
 from edl_core.formats import table
 from edl_core.reading.notes import NOTE_KINDS
 
 UNKNOWN_WORDS = 25
+UNDO_STEPS = 10
+UNDO_SECONDS = 3600
 
 
 def lexicon(request: HttpRequest, pk: int) -> HttpResponse:
     project, query = access.get_project(request.user, pk), asked(inputs.Query, request)["q"]
     if request.method == "POST":
-        given = posted(inputs.NewNote, request) | ({"value": ""} if "delete" in request.POST else {})
-        notes.save_note(project, user_of(request), **given)
+        if "undo" in request.POST:
+            _undo(request, project)
+        else:
+            _save(request, project)
         return go_back(request)
-    entries = LexiconEntry.objects.none()
-    if query:
-        entries = LexiconEntry.objects.filter(Q(word=query) | Q(gloss__iexact=query), upload__project=project)
-    reader, page = reader_for(project, project.lang), page_of(request, notes.listing(project, query))
+    readers = readers_for(project)
+    page = page_of(request, notes.listing(project, query))
+    undoable = _undoable(request, project)
     return project_page(
         request,
         "lexicon",
         project,
         page=page,
-        notes=[(note, reader.roman(note.word)) for note in page],
-        entries=[(entry, reader.roman(entry.word)) for entry in entries.order_by("pk")[:20]],
-        unknown=reader.unknown(UNKNOWN_WORDS),
+        notes=[(note, readers(note.lang).roman(note.word)) for note in page],
+        entries=[(entry, readers(project.lang).roman(entry.word)) for entry in notes.uploaded_entries(project, query)],
+        unknown=readers(project.lang).unknown(UNKNOWN_WORDS),
         files=project.uploads.filter(size__gt=0),
         kinds=NOTE_KINDS,
+        last_change=undoable[-1] if undoable else None,
         q=query,
     )
+
+
+def _undoable(request: HttpRequest, project: Project) -> list[dict[str, Any]]:
+    """The notes that the person has deleted or replaced lately, the latest last."""
+    steps = request.session.get(_session_key(project), [])
+    return [step for step in steps if time.time() - step["made_at"] < UNDO_SECONDS]
+
+
+def _session_key(project: Project) -> str:
+    return f"notes-to-restore-{project.pk}"
+
+
+def _save(request: HttpRequest, project: Project) -> None:
+    given = posted(inputs.NewNote, request) | ({"value": ""} if "delete" in request.POST else {})
+    before, after = notes.change_note(project, user_of(request), **given)
+    if before:
+        step = {
+            "id": uuid.uuid4().hex,
+            "made_at": time.time(),
+            "note": before,
+            "roman": reader_for(project, before["lang"]).roman(before["word"]),
+            "replaced_by": after.value if after else None,
+        }
+        request.session[_session_key(project)] = [*_undoable(request, project), step][-UNDO_STEPS:]
+
+
+def _undo(request: HttpRequest, project: Project) -> None:
+    """The button names its step, so a second click on it does not undo another."""
+    steps = _undoable(request, project)
+    step = next((step for step in steps if step["id"] == request.POST["undo"]), None)
+    if step is None:
+        raise EdlError("That change has been undone already, or is too old to undo.")
+    steps.remove(step)
+    request.session[_session_key(project)] = steps
+    note = notes.restore_note(project, step["note"], step["replaced_by"])
+    messages.success(request, f"{note.author}’s note on “{step['roman']}” is back.")
 
 
 def download(request: HttpRequest, pk: int) -> HttpResponse:

@@ -75,7 +75,8 @@ def name_of(text: str, type: str, reader: Reader, translation: str = "") -> Name
     keys = tuple(reader.name_keys([word.key for word in words])[:6])
     ways = ("s2t", "s2tw", "t2s") if script_of(text) == "CJK" else ()
     variants = tuple(sorted({phrase_key(_converter(way).convert(text)) for way in ways} - set(keys)))
-    translation = translation or next((note.value for key in keys if (note := reader.notes["name"].get(key))), "")
+    if not translation and (note := reader.name_note(text)):
+        translation = note.value
     english = [p.gloss.text for p in reader.phrases([words])[0] if p.last - p.first == len(words)]
     if len(words) == 1:
         english += (_bare(gloss.text) for gloss in words[0].glosses[:3] if gloss.kind in _KNOWN)

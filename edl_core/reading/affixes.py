@@ -12,10 +12,13 @@ from edl_core.reading.words import Split
 
 MAX_AFFIX = 10
 MAX_AFFIXES = 250
+MAX_UNKNOWN_AFFIX = 4
+"""A word that is a name plus this many characters may be a form of it, though no such affix is known."""
 MAX_LEXICON_WORDS = 30_000
 """More than these, the shortest, only make learning slow."""
 MIN_STEM_BITS = 12.0
 """A stem's length is measured in information, so that one limit suits alphabets, syllabaries and Han."""
+_MIN_GUESSED_STEM_BITS = 18.0
 _MIN_LETTER_BITS = 0.01
 """So that a word has a length even where the vocabulary has only one letter."""
 
@@ -52,6 +55,11 @@ class Affixes:
         for size in range(1, min(MAX_AFFIX, len(key) - 1) + 1 if depth else 0):
             if key[-size:] in self.suffixes:
                 yield from ((rest, (*more, key[-size:])) for rest, more in self._ends(key[:-size], depth - 1))
+
+    def may_be_stem(self, start: str, key: str) -> bool:
+        """Whether the start of a word is long enough, and the rest short enough to be an ending that is not known."""
+        ending = len(key) - len(start)
+        return ending <= MAX_UNKNOWN_AFFIX and ending < len(start) and self.bits(start) >= _MIN_GUESSED_STEM_BITS
 
     def other_forms(self, key: str) -> list[tuple[float, str, str]]:
         """What a word may be with another ending: the cost, the stem and that ending, likeliest first."""

@@ -8,14 +8,15 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import regex
-
 from edl_core.files import IN_LIST, ReadOnlyDatabase
 from edl_core.reading.affixes import Affixes
+from edl_core.reading.english import english_words
 from edl_core.reading.words import Gloss, Split, Word
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 differs in one thing: its concordance does not know the order of a sentence's words."""
 MAX_COUNT = 10_000
+_LAST_CHARACTER = "\U0010ffff"
 TABLES = f"""
 PRAGMA user_version = {FORMAT};
 CREATE TABLE language (lang TEXT PRIMARY KEY, affixes TEXT);
@@ -29,7 +30,7 @@ CREATE TABLE handle (handle TEXT, key TEXT, PRIMARY KEY (handle, key)) WITHOUT R
 CREATE TABLE phrase (lang TEXT, head TEXT, key TEXT, gloss TEXT, PRIMARY KEY (lang, head, key)) WITHOUT ROWID;
 CREATE TABLE gazetteer (lang TEXT, key TEXT, type TEXT, PRIMARY KEY (lang, key)) WITHOUT ROWID;
 CREATE TABLE sentence (document TEXT, position INTEGER);
-CREATE VIRTUAL TABLE concordance USING fts5 (terms, content = '', tokenize = 'ascii', detail = 'none');
+CREATE VIRTUAL TABLE concordance USING fts5 (terms, content = '', tokenize = 'ascii');
 """
 
 
@@ -38,9 +39,8 @@ def term(key: str) -> str:
     return key.encode().hex()
 
 
-def roman_handle(roman: str) -> str:
-    """A romanization without the doubled letters that people leave out when they type one."""
-    return regex.sub(r"(.)\1+", r"\1", regex.sub(r"[^a-z0-9]", "", roman.casefold()))
+Wanted = tuple[str, ...]
+"""The keys of words in a row."""
 
 
 class Place(NamedTuple):
@@ -53,6 +53,8 @@ class Glossary:
         self._db = ReadOnlyDatabase(path)
         self.affixes = {lang: Affixes(**json.loads(data)) for lang, data in self._db.rows("SELECT * FROM language")}
         self.has_gazetteer = bool(self._db.rows("SELECT 1 FROM gazetteer LIMIT 1"))
+        ((stored_format,),) = self._db.rows("PRAGMA user_version")
+        self.knows_word_order = stored_format > 1
 
     def words(self, forms: Iterable[str], lang: str) -> dict[str, Word]:
         rows = self._db.rows(
@@ -60,11 +62,25 @@ class Glossary:
         )
         return {row[0]: _word(*row) for row in rows}
 
+    def words_with(self, keys: Iterable[str]) -> list[Word]:
+        rows = self._db.rows(f"SELECT form, count, reading FROM word WHERE key {IN_LIST}", list(keys))
+        return [_word(*row) for row in rows]
+
+    def words_starting(self, start: str) -> list[Word]:
+        sql = "SELECT form, count, reading FROM word WHERE key >= ? AND key < ? LIMIT 500"
+        return [_word(*row) for row in self._db.rows(sql, start, start + _LAST_CHARACTER)]
+
     def phrases(self, heads: Iterable[str], lang: str) -> dict[str, str]:
         """The lexicon's phrases that start with any of these keys, with their glosses."""
         return dict(
             self._db.rows(f"SELECT key, gloss FROM phrase WHERE lang = ? AND head {IN_LIST}", lang, list(heads))
         )
+
+    def phrases_meaning(self, english: str) -> list[str]:
+        """The keys of the lexicon's phrases whose gloss has this word and whose first word the corpus has."""
+        sql = """SELECT key, gloss FROM phrase
+            WHERE instr(lower(gloss), ?) AND head IN (SELECT handle FROM handle) ORDER BY length(gloss) LIMIT 1000"""
+        return [key for key, gloss in self._db.rows(sql, english) if english in english_words(gloss)]
 
     def listed(self, keys: Iterable[str], lang: str) -> dict[str, str]:
         """The types of those keys that are in a gazetteer."""
@@ -91,16 +107,17 @@ class Glossary:
             key for (key,) in self._db.rows(f"SELECT key FROM handle WHERE handle {IN_LIST} LIMIT 300", list(handles))
         }
 
-    def keys_starting(self, start: str) -> set[str]:
-        sql = "SELECT DISTINCT key FROM word WHERE key >= ? AND key < ? LIMIT 300"
-        return {key for (key,) in self._db.rows(sql, start, start + "\U0010ffff")}
+    def keys_called_starting(self, start: str) -> set[str]:
+        sql = "SELECT key FROM handle WHERE handle >= ? AND handle < ? LIMIT 300"
+        return {key for (key,) in self._db.rows(sql, start, start + _LAST_CHARACTER)}
 
-    def sentences_with(self, groups: Sequence[Collection[str]], limit: int, offset: int = 0) -> tuple[list[Place], int]:
-        """A page of the sentences that have a key from every group, and how many there are, up to `MAX_COUNT`."""
-        groups = [[key for key in group if key] for group in groups]
+    def sentences_with(
+        self, groups: Sequence[Collection[Wanted]], limit: int, offset: int = 0
+    ) -> tuple[list[Place], int]:
+        """A page of the sentences that have something of every group, and how many there are, up to `MAX_COUNT`."""
         if not groups or not all(groups):
             return [], 0
-        query = " AND ".join(f"({' OR '.join(map(term, group))})" for group in groups)
+        query = " AND ".join(f"({' OR '.join(map(self._query_for, group))})" for group in groups)
         matching = "FROM concordance WHERE concordance MATCH ?"
         rows = self._db.rows(
             f"SELECT * FROM sentence WHERE rowid IN (SELECT rowid {matching} LIMIT ? OFFSET ?)",
@@ -110,6 +127,10 @@ class Glossary:
         )
         ((count,),) = self._db.rows(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT {MAX_COUNT})", query)
         return [Place(*row) for row in rows], count
+
+    def _query_for(self, keys: Wanted) -> str:
+        joiner = " + " if self.knows_word_order else " AND "
+        return joiner.join(f'"{term(key)}"' for key in keys)
 
 
 def _word(form: str, count: int, reading: str) -> Word:

@@ -20,7 +20,8 @@ from edl_core.reading.lexicon import Lexicon
 from edl_core.reading.related import related_words
 from edl_core.reading.words import Gloss, Word
 from edl_core.romanize import romanizer
-from edl_core.text import Document, is_word, loose_key
+from edl_core.romanize.search import roman_handle
+from edl_core.text import Document, is_word, is_word_or_number, loose_key
 
 MAX_SENTENCES = 200_000
 """Related words are learned from this many sentences of each language."""
@@ -49,7 +50,7 @@ def study(
                 if len(samples[document.lang]) < MAX_SENTENCES:
                     samples[document.lang].append(keys)
                 row = db.execute("INSERT INTO sentence VALUES (?, ?)", (document.id, position)).lastrowid
-                terms = " ".join(glossary.term(key) for key in keys if any(map(str.isalnum, key)))
+                terms = " ".join(glossary.term(key) for key in keys if is_word_or_number(key))
                 db.execute("INSERT INTO concordance (rowid, terms) VALUES (?, ?)", (row, terms))
         for lang, counts in forms.items():
             lexicon = Lexicon(entries(lang))
@@ -99,7 +100,7 @@ def _store(db: sqlite3.Connection, word: Word, lang: str) -> None:
     handles = {
         word.key,
         word.stem,
-        *map(glossary.roman_handle, (word.roman, word.roman_of(word.split))),
+        *map(roman_handle, (word.roman, word.roman_of(word.split))),
         *english,
     }
     db.executemany("INSERT OR IGNORE INTO handle VALUES (?, ?)", ((handle, word.key) for handle in handles if handle))

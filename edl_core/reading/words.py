@@ -1,5 +1,6 @@
 """A word as a non-speaker sees it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -70,6 +71,14 @@ class Word:
             offset += len(loose_key(letter))
             first += start > 0 and offset <= start
         return first, last
+
+    def starts(self) -> Iterator[tuple[str, str]]:
+        """The key and the romanization of its first letter, of its first two, and so on."""
+        key = roman = ""
+        for letter, sound in zip(letters(self.text), self.sounds, strict=True):
+            key += loose_key(letter)
+            roman += sound
+            yield key, roman
 
     def roman_of(self, split: Split | None) -> str:
         first, last = self.letter_range(split)

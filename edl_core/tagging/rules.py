@@ -33,6 +33,7 @@ class Rules:
         for sentence, words, translated in zip(document.sentences, read, english_names(document), strict=True):
             by_token = [
                 *self._team_names(words, without),
+                *self._noted_names(words),
                 *self._listed(words, common),
                 *self._kb_names(words, common),
                 *self._designated(words),
@@ -43,8 +44,8 @@ class Rules:
         return found
 
     def _team_names(self, words: Sequence[Word], without: str | None) -> Iterator[Mention]:
-        english, has_capitals = self.reader.notes["name"], any(word.text[0].isupper() for word in words)
-        for first, last, keys in phrases_in(words, self.reader, max(self.team.longest, 3 if english else 0)):
+        has_capitals = any(word.text[0].isupper() for word in words)
+        for first, last, keys in phrases_in(words, self.reader, self.team.longest):
             for position, key in enumerate(keys):
                 word = words[first]
                 # A short stem is weak evidence, unless the reader takes the word apart in just that way.
@@ -66,18 +67,11 @@ class Rules:
                             reasons=reasons,
                         )
                     break
-                if note := english.get(key):
-                    reasons = (f"{note.author or 'The team'} says that this is the name {note.value}",)
-                    yield Mention(
-                        first,
-                        last,
-                        "",
-                        translation=note.value,
-                        origin="note",
-                        confidence=0.45,
-                        reasons=reasons,
-                    )
-                    break
+
+    def _noted_names(self, words: Sequence[Word]) -> Iterator[Mention]:
+        for first, last, note in self.reader.noted_names(words):
+            reasons = (f"{note.author or 'The team'} says that this is the name {note.value}",)
+            yield Mention(first, last, "", translation=note.value, origin="note", confidence=0.45, reasons=reasons)
 
     def _listed(self, words: Sequence[Word], common: set[str]) -> Iterator[Mention]:
         glossary, has_capitals = self.reader.glossary, any(word.text[0].isupper() for word in words)

@@ -15,6 +15,7 @@ from edl_core.pipeline.stems import without_affixes
 from edl_core.pipeline.suggest import suggest
 from edl_core.reading import Glossary, Note, Reader, study
 from edl_core.reading.notes import NOTE_KINDS
+from edl_core.reading.search import meanings_of
 from edl_core.romanize import romanizer
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import PRESETS
@@ -122,7 +123,7 @@ def test_any_text_is_read(read, text, lang, tokenize, lexicon, notes):
         for word in sentence:
             first, last = word.letter_range(word.split)
             assert 0 <= first <= last <= len(word.sounds) == len(letters(word.text))
-            _, count = reader.glossary.sentences_with([reader.search_keys(word.text)], 1)
+            _, count = reader.glossary.sentences_with([meanings_of(word.text, reader)], 1)
             assert count or not is_word_or_number(word.key)
 
 

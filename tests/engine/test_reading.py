@@ -7,6 +7,7 @@ import annotator
 from edl_core.formats import Entry, Source, read_documents, read_lexicon
 from edl_core.pipeline.corpus import Corpus
 from edl_core.reading import Note, Reader
+from edl_core.reading.search import meanings_of
 from edl_core.text import Document
 
 SAMPLE = Path(annotator.__file__).parent / "sample"
@@ -86,4 +87,4 @@ def test_the_teams_notes_show_on_every_form_without_a_new_study(nepali):
 
 @pytest.mark.parametrize("typed", ["विद्यालय", "vidyalay", "School"])
 def test_a_word_is_searched_by_script_sound_or_english_with_its_inflections(nepali, typed):
-    assert {"विद्यालय", "विद्यालयमा"} <= nepali.search_keys(typed)
+    assert {("विद्यालय",), ("विद्यालयमा",)} <= meanings_of(typed, nepali)
