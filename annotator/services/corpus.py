@@ -10,7 +10,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator.models import Document, Layer
 from annotator.services.work import Work, Worked, with_work
 from edl_core import text
-from edl_core.curation.vote import by_sentence
+from edl_core.curation.vote import Outcome, by_sentence
+from edl_core.text.stretches import Stretches
 
 RULE = (
     "A sentence is as the adjudicator left it, if one has reviewed it. Otherwise it is the vote of the annotators who "
@@ -20,7 +21,7 @@ RULE = (
 ADJUDICATED, AGREED, VOTED, SINGLE = "adjudicated", "agreed", "voted", "by one annotator"
 KEPT = (ADJUDICATED, AGREED, VOTED, SINGLE)
 WAITING, SKIPPED, UNREVIEWED = "waiting for an adjudicator", "skipped", "unreviewed"
-LEFT_OUT = (WAITING, SKIPPED, UNREVIEWED)
+CUT_OFF = "done, but joined by a name to one that is left out"
 
 
 class Merged(NamedTuple):
@@ -35,31 +36,56 @@ class Merged(NamedTuple):
 
 
 def merge(worked: Worked, allowed: tuple[str, ...] = KEPT) -> Merged:
+    """A sentence from a source that is not `allowed` waits for an adjudicator."""
     final = worked.adjudicated if ADJUDICATED in allowed else None
     decided = by_sentence(final.document) if final else []
-    sources, mentions, rejected = [], [], []
+    skipped_by_adjudicator = set(final.document.skipped if final else ())
+    skipped_by_annotators = {span for work in worked.annotators for span in work.document.skipped}
+    reviewed_by_annotators = {position for work in worked.annotators for position in work.reviews}
+    spans = [(sentence.start, sentence.end) for sentence in worked.bare.sentences]
+
+    sources: list[str] = []
+    mentions: list[text.Mention] = []
+    rejected: list[text.Span] = []
     for position, outcome in enumerate(worked.outcomes):
-        if final and position in final.reviews:
-            source = ADJUDICATED if position in final.done else SKIPPED
+        if final and position in final.done:
+            source = ADJUDICATED
             mentions += decided[position].mentions
             rejected += decided[position].rejected
+        elif final and position in final.reviews:
+            source = SKIPPED if spans[position] in skipped_by_adjudicator else CUT_OFF
         elif (voted := outcome.mentions) is not None:
-            source = SINGLE if outcome.voters == 1 else VOTED if outcome.disputes else AGREED
+            source = _source_of_vote(outcome)
             mentions += voted
             rejected += outcome.rejected
+        elif outcome.voters:
+            source = WAITING
+        elif position in reviewed_by_annotators:
+            source = SKIPPED if spans[position] in skipped_by_annotators else CUT_OFF
         else:
-            is_skipped = any(position in work.reviews and position not in work.done for work in worked.annotators)
-            source = WAITING if outcome.voters else SKIPPED if is_skipped else UNREVIEWED
-        sources.append(source if source in allowed or source not in KEPT else WAITING)
-    document = worked.with_only({i for i, source in enumerate(sources) if source in allowed}, mentions, rejected)
-    spans = [(sentence.start, sentence.end) for sentence in document.sentences]
-    if document.reviewed is not None:
-        sources = [
-            UNREVIEWED if s in KEPT and not document.is_reviewed(*at) else s
-            for s, at in zip(sources, spans, strict=True)
-        ]
-    skipped = tuple(span for span, source in zip(spans, sources, strict=True) if source == SKIPPED)
+            source = UNREVIEWED
+        sources.append(WAITING if source in KEPT and source not in allowed else source)
+
+    wanted = {position for position, source in enumerate(sources) if source in KEPT}
+    document = worked.with_only(wanted, mentions, rejected)
+    reviewed = Stretches(document.reviewed)
+    for position in wanted:
+        if not reviewed.cover(*spans[position]):
+            sources[position] = CUT_OFF
+    # A file has one mark for a sentence that somebody has dealt with, and that still cannot be used.
+    skipped = tuple(span for span, source in zip(spans, sources, strict=True) if source in (SKIPPED, CUT_OFF))
     return Merged(replace(document, skipped=skipped), Counter(sources), worked)
+
+
+def _source_of_vote(outcome: Outcome) -> str:
+    if outcome.voters == 1:
+        return SINGLE
+    return VOTED if outcome.disputes else AGREED
+
+
+def as_gold(worked: Worked) -> Merged:
+    """Only what was uploaded as gold, adjudicated, or agreed on by all who did it."""
+    return merge(worked, (ADJUDICATED, AGREED))
 
 
 def vote_of(worked: Worked) -> Merged:
@@ -82,12 +108,5 @@ def silver(documents: QuerySet[Document], newest_first: bool = False) -> Iterato
 
 
 def gold(documents: QuerySet[Document]) -> Iterator[Merged]:
-    """Only what was uploaded as gold, adjudicated, or agreed on by all who did it."""
-    merged = (merge(worked, (ADJUDICATED, AGREED)) for worked in with_work(documents.filter(is_gold=True)))
-    return (own for own in merged if own.sentences)
-
-
-def of_person(documents: QuerySet[Document], name: str) -> Iterator[Merged]:
-    own = with_work(documents.filter(layers__name=name))
-    merged = (alone(worked, work) for worked in own for work in worked.annotators if work.layer.name == name)
-    return (own for own in merged if own.sentences)
+    in_gold_set = map(as_gold, with_work(documents.filter(is_gold=True)))
+    return (merged for merged in in_gold_set if merged.sentences)

@@ -2,33 +2,39 @@
 
 import shutil
 import uuid
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from zipfile import ZipFile
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.db.models.functions import Coalesce
-from django.template.defaultfilters import pluralize
 from django.utils.text import slugify
 
 from annotator.models import Document, Export, Job, Project
-from annotator.services import archiving, corpus, datacard, jobs, tallies, team
+from annotator.services import archiving, corpus, datacard, export_sources, jobs, splits, team
 from annotator.services.batching import chunks
-from annotator.services.reading import readers_for
+from annotator.services.export_sources import Portion
 from edl_core import formats, text
 from edl_core.errors import EdlError
-from edl_core.formats import WRITERS, Source
+from edl_core.formats import WRITERS
 from edl_core.formats.folder import output_zip
+from edl_core.formats.ids import kept_apart
 from edl_core.formats.standoff import is_complete
-from edl_core.pipeline.link import joined
 
 ARCHIVE = "archive"
-SILVER, GOLD, MODEL = "(silver)", "(gold)", "(model)"
+SILVER, GOLD, MODEL = export_sources.SILVER, export_sources.GOLD, export_sources.MODEL
 CHUNK = 100
 """Documents that one worker tags at a time."""
-# By the first digits of the text's digest: 80%, 10% and 10%. A near-duplicate goes with its original.
-SPLITS = {"train": ("", "cccd"), "dev": ("cccd", "e666"), "test": ("e666", "g")}
+SPLITS = tuple(splits.PARTS)
+ATTEMPTS = 3
+"""How often a corpus is written before giving up, if its types or its knowledge base keep changing meanwhile."""
+
+# Why a whole document is left out. Each follows the word "documents".
+EMPTY = "with nothing to export"
+INCOMPLETE = "with sentences that are unreviewed or wait for an adjudicator"
+NAMELESS = "with no names, for which this format has no row"
+LATE = "that were first annotated after the split was made"
 
 
 def sources(project: Project) -> dict[str, str]:
@@ -55,20 +61,19 @@ def chunk_path(part: Job) -> Path:
 
 def run_export(run: jobs.Run) -> None:
     project, params = run.project, run.job.params
-    export = Export(project=project, format=params["format"], title=run.job.subject[:250])
-    if export.format == ARCHIVE:
-        export.file_name = f"{uuid.uuid4().hex}.zip"
+    if params["format"] == ARCHIVE:
+        export = _new_export(run, ".zip")
         export.summary = archiving.write(run, export.path)
     elif params["source"] == MODEL and not run.job.parts.exists():
         ids = list(project.documents.values_list("pk", flat=True))
         if not ids:
             raise EdlError("There are no documents to tag.")
         model = project.live_model.number if project.live_model else None
-        parts = [{"documents": [own[0], own[-1]], "model": model} for own in chunks(ids, CHUNK)]
+        parts = [{"documents": [chunk[0], chunk[-1]], "model": model} for chunk in chunks(ids, CHUNK)]
         run.wait_for(Job.Kind.CHUNK, parts, "Tagging the corpus")
         return
     else:
-        _write(run, export)
+        export = _corpus_in_one_vocabulary(run)
     with run.publishing():
         export.save()
         run.remember(result={"export": export.pk})
@@ -76,65 +81,113 @@ def run_export(run: jobs.Run) -> None:
     shutil.rmtree(project.folder / "chunks" / str(run.job.pk), ignore_errors=True)
 
 
-def _documents(run: jobs.Run, rows: QuerySet[Document]) -> Iterator[tuple[text.Document, Counter[str]]]:
-    """Each with where its sentences came from."""
-    project, source = run.project, run.job.params["source"]
-    if source == MODEL:
-        wanted, paths = set(rows.values_list("name", flat=True)), map(chunk_path, run.job.parts.order_by("pk"))
-        parts = ([text.segmented(d) for d in formats.read_documents(Source.open(path))] for path in paths)
-        found = joined(parts, readers_for(project))
-        return ((d, Counter({f"by {d.annotator}": len(d.sentences)})) for d in found if d.id in wanted)
-    read: dict[str, Callable[[QuerySet[Document]], Iterator[corpus.Merged]]] = {
-        SILVER: corpus.silver,
-        GOLD: corpus.gold,
-    }
-    return (
-        (own.document, own.sources)
-        for own in (read[source](rows) if source in read else corpus.of_person(rows, source))
+def _new_export(run: jobs.Run, extension: str) -> Export:
+    return Export(
+        project=run.project,
+        format=run.job.params["format"],
+        title=run.job.subject[:250],
+        file_name=uuid.uuid4().hex + extension,
     )
 
 
-def _write(run: jobs.Run, export: Export) -> None:
-    project, writer, is_split = export.project, WRITERS[export.format], run.job.params["split"]
-    counts = datacard.Counts()
-
-    def documents(rows: QuerySet[Document], part: str = "") -> Iterator[text.Document]:
-        for document, sources in _documents(run, rows):
-            run.progress("Writing documents", counts.seen, 0)
-            counts.add(document, sources, part, is_written=not writer.needs_complete or is_complete(document))
-            yield document
-
-    export.file_name = uuid.uuid4().hex + (writer.extension if writer.extension and not is_split else ".zip")
-    if not export.file_name.endswith(".zip"):
-        export.notes = formats.write_documents(documents(project.documents.all()), export.path, export.format)
-        export.card = _card(run, export, counts)
-        return
-    lots = project.documents.alias(lot=Coalesce("duplicate_of__digest", "digest"))
-    parts = (
-        {part: lots.filter(lot__gte=low, lot__lt=high) for part, (low, high) in SPLITS.items()}
-        if is_split
-        else {"": lots}
-    )
-    with output_zip(export.path) as archive:
-        for part, rows in parts.items():
-            notes = formats.write_into(archive, documents(rows, part), part, export.format)
-            export.notes += [f"{part}: {note}" if part else note for note in notes]
-        export.card = _card(run, export, counts)
-        archive.writestr("DATACARD.md", export.card)
+def _corpus_in_one_vocabulary(run: jobs.Run) -> Export:
+    """A rename of a type, or a change of knowledge base, must not leave one half of a file in the old terms."""
+    for _ in range(ATTEMPTS):
+        export = _CorpusExport(run).write()
+        if _vocabulary(export.project) == _vocabulary(run.project):
+            return export
+        export.path.unlink()
+    raise EdlError("The project's types or knowledge base kept changing during the export. Export again.")
 
 
-def _card(run: jobs.Run, export: Export, counts: datacard.Counts) -> str:
-    """Or an error, if nothing was written."""
-    if not counts.written["document"]:
-        export.path.unlink(missing_ok=True)
-        raise EdlError(
-            f"{WRITERS[export.format].title} holds only documents in which every sentence is done or skipped, and "
-            "there are none yet. Finish one, or export as JSONL or CoNLL."
-            if counts.seen
-            else "No sentence of that is marked done yet, so there is nothing to export."
-        )
-    export.summary = ", ".join(
-        f"{counts.written[n]:,} {n}{pluralize(counts.written[n])}" for n in ("document", "sentence", "name")
-    )
-    export.notes = export.notes[:10_000]
-    return datacard.card(export, counts, tallies.refresh(run), is_silver=run.job.params["source"] == SILVER)
+def _vocabulary(project: Project) -> object:
+    return project.renamed, project.kb_id, project.kb_switches
+
+
+class _CorpusExport:
+    """One pass over the project, which writes the files and keeps the account for their card."""
+
+    def __init__(self, run: jobs.Run) -> None:
+        self.run = run
+        self.source: str = run.job.params["source"]
+        self.is_split: bool = run.job.params["split"]
+        self.writer = WRITERS[run.job.params["format"]]
+        self.is_one_file = bool(self.writer.extension) and not self.is_split
+        self.export = _new_export(run, self.writer.extension if self.is_one_file else ".zip")
+        self.account = datacard.Account()
+
+        project = self.export.project
+        newest = project.documents.values_list("pk", flat=True).last() or 0
+        self.documents = project.documents.filter(pk__lte=newest)
+        self.credits = datacard.credits_of(project)
+        self.new_ids: dict[str, str] = {}
+        if self.writer.likeness:
+            self.new_ids = kept_apart(self.documents.values_list("name", flat=True), self.writer.likeness)
+
+    def write(self) -> Export:
+        export, account = self.export, self.account
+        if self.is_one_file:
+            account.written = formats.write_path(self._writable(self.documents), export.path, export.format)
+            self._describe()
+            return export
+        with output_zip(export.path) as archive:
+            if self.is_split:
+                self._write_parts(archive)
+            else:
+                account.written = formats.write_into(archive, self._writable(self.documents), "", export.format)
+            self._describe()
+            archive.writestr("DATACARD.md", export.card)
+        return export
+
+    def _write_parts(self, archive: ZipFile) -> None:
+        splits.assign_parts(self.run, self.documents if self.source == MODEL else corpus.with_layers(self.documents))
+        for part in SPLITS:
+            documents = self._writable(self.documents.filter(split_part=part))
+            written = formats.write_into(archive, documents, part, self.export.format)
+            self.account.written.add_part(written)
+            self.account.documents_by_part[part] = written.documents
+        for portion in self._portions(self.documents.filter(split_part="")):
+            self.account.leave_out(portion, LATE if portion.document else EMPTY)
+
+    def _portions(self, documents: QuerySet[Document]) -> Iterator[Portion]:
+        if self.source != MODEL:
+            return export_sources.of_people(documents, self.source)
+        chunk_paths = [chunk_path(part) for part in self.run.job.parts.order_by("pk")]
+        return export_sources.of_model(documents, self.export.project, chunk_paths)
+
+    def _writable(self, documents: QuerySet[Document]) -> Iterator[text.Document]:
+        """Those that the format can hold. All of them go into the account."""
+        for position, portion in enumerate(self._portions(documents)):
+            self.run.progress("Writing documents", position, 0)
+            document = portion.document
+            if document is None:
+                self.account.leave_out(portion, EMPTY)
+            elif self.writer.needs_complete and not is_complete(document):
+                self.account.leave_out(portion, INCOMPLETE)
+            elif self.writer.needs_names and not document.mentions:
+                self.account.leave_out(portion, NAMELESS)
+            else:
+                self.account.keep(portion)
+                yield replace(document, id=self.new_ids.get(document.id, document.id))
+
+    def _describe(self) -> None:
+        """Give the export its summary, notes and card, or refuse it if nothing was written."""
+        export, account = self.export, self.account
+        if not account.written.documents:
+            export.path.unlink(missing_ok=True)
+            raise EdlError(self._why_empty())
+        export.summary = account.summary()
+        export.notes = account.notes()
+        export.card = datacard.card(export, account, self.source, self.credits)
+
+    def _why_empty(self) -> str:
+        left_out = self.account.documents_left_out
+        if left_out[INCOMPLETE]:
+            with_names = "with names " if left_out[NAMELESS] else ""
+            return (
+                f"{self.writer.title} holds only documents in which every sentence is done or skipped, and "
+                f"there are none {with_names}yet. Finish one, or export as JSONL or CoNLL."
+            )
+        if left_out[NAMELESS]:
+            return f"{self.writer.title} holds only names, and there are none yet, so there is nothing to export."
+        return "No sentence of that is marked done yet, so there is nothing to export."

@@ -5,7 +5,8 @@ from edl_core.formats.corpus import READERS, Files, detect, read_documents
 from edl_core.formats.entry import Entry
 from edl_core.formats.lexicon import read_lexicon, write_lexicon
 from edl_core.formats.source import Report, Source
-from edl_core.formats.writing import WRITERS, format_to_write, output, write_documents, write_into
+from edl_core.formats.writing import WRITERS, format_to_write, output, write_documents, write_into, write_path
+from edl_core.formats.written import Written
 
 __all__ = [
     "READERS",
@@ -14,6 +15,7 @@ __all__ = [
     "Files",
     "Report",
     "Source",
+    "Written",
     "detect",
     "format_to_write",
     "open_all",
@@ -23,4 +25,5 @@ __all__ = [
     "write_documents",
     "write_into",
     "write_lexicon",
+    "write_path",
 ]

@@ -5,10 +5,13 @@ from dataclasses import replace
 
 import regex
 
-from edl_core.formats.folder import AddFile, file_stem
+from edl_core.formats.folder import AddFile
+from edl_core.formats.ids import FileStems
 from edl_core.formats.source import Source
-from edl_core.formats.standoff import Complete, Mark
+from edl_core.formats.standoff import Mark, only_complete, skipped_notes
+from edl_core.formats.written import Written
 from edl_core.text import Document, Mention
+from edl_core.text.stretches import reviewed_sentences
 
 _SPAN = regex.compile(r"(T\S+)\s+(\S{1,30}) ([0-9]{1,9}) (?:([0-9]{1,9};[0-9]{1,9}) )*([0-9]{1,9})(?:\s(.*))?")
 _LINK = regex.compile(r"N\S+\s+Reference (T\S+) [^\s:]+:(\S{1,200}).*")
@@ -53,18 +56,28 @@ def _lines(document: Document) -> Iterator[str]:
             yield f"#{number}\tAnnotatorNotes T{number}\tEnglish: {' '.join(mention.translation.split())}\n"
 
 
-def write(documents: Iterable[Document], add: AddFile) -> list[str]:
-    complete, taken, types = Complete(), set[str](), set[str]()
-    for document in complete.only(documents):
-        stem = file_stem(document.id, taken)
+def write(documents: Iterable[Document], add: AddFile) -> Written:
+    written = Written()
+    stems = FileStems()
+    for document in only_complete(documents, written):
+        stem = stems.new(document.id)
         add(f"{stem}.txt", document.text)
         add(f"{stem}.ann", "".join(_lines(document)))
-        types.update(mention.type for mention in document.mentions)
-    sections = [
+        written.add_document(len(reviewed_sentences(document)), document.mentions, with_links=True)
+        written.skipped += skipped_notes(document, stem)
+    if written.documents:
+        add("annotation.conf", _configuration(written.types))
+    return written
+
+
+def _configuration(types: Iterable[str]) -> str:
+    lines = [
         "[entities]",
         *sorted(types),
         "[relations]",
         "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>",
+        "[events]",
+        "[attributes]",
+        "Nominal\tArg:<ENTITY>",
     ]
-    add("annotation.conf", "\n".join([*sections, "[events]", "[attributes]", "Nominal\tArg:<ENTITY>\n"]))
-    return complete.notes()
+    return "\n".join(lines) + "\n"

@@ -8,8 +8,9 @@ from typing import NamedTuple, TextIO
 import regex
 
 from edl_core.formats import table
-from edl_core.formats.flat import Flat, Row, document_of
+from edl_core.formats.flat import Row, document_of, flattened
 from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS, Source
+from edl_core.formats.written import Written
 from edl_core.text import Document
 
 SENTENCES_PER_DOCUMENT = 25
@@ -120,11 +121,11 @@ def _row(number: int, line: str, cells: list[str], layout: Layout, started: bool
     return None
 
 
-def write(documents: Iterable[Document], out: TextIO) -> list[str]:
+def write(documents: Iterable[Document], out: TextIO) -> Written:
     """Word, space, IOB2 tag. Nothing marks documents, so that a line stands for a line of CoNLL input."""
-    flat = Flat()
+    written = Written()
     for document in documents:
-        for _, words, tags in flat.sentences(document):
+        for _, words, tags in flattened(document, written):
             out.writelines(f"{word} {tag}\n" for word, tag in zip(words, tags, strict=True))
             out.write("\n")
-    return flat.notes()
+    return written

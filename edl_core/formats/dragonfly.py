@@ -9,9 +9,11 @@ from pydantic_core import from_json
 
 from edl_core.formats import conll
 from edl_core.formats.entry import Entry
-from edl_core.formats.flat import Flat, Row, document_of
-from edl_core.formats.folder import AddFile, file_stem
+from edl_core.formats.flat import Row, document_of, flattened
+from edl_core.formats.folder import AddFile
+from edl_core.formats.ids import FileStems
 from edl_core.formats.source import MAX_LINE_CHARACTERS, Source
+from edl_core.formats.written import Written
 from edl_core.text import Document, segmented
 
 _HEADING = regex.compile(r"(?i)\s*tok(en)?s?(\t.*)?[\r\n]")
@@ -77,15 +79,16 @@ def read_dictionary(source: Source) -> Iterator[Entry]:
             source.refuse(f"“{word[:60]}” needs [English, type].")
 
 
-def write(documents: Iterable[Document], add: AddFile) -> list[str]:
-    flat, taken = Flat(), set[str]()
+def write(documents: Iterable[Document], add: AddFile) -> Written:
+    written = Written()
+    stems = FileStems()
     for document in map(segmented, documents):
-        if sentences := list(flat.sentences(document)):
-            name = f"{file_stem(document.id, taken)}.txt"
+        if sentences := flattened(document, written):
+            name = f"{stems.new(document.id)}.txt"
             add(name, "TOKEN\n" + "".join("\n".join(words) + "\n\n" for _, words, _ in sentences))
             rows = ("".join(f"{w}\t{t}\n" for w, t in zip(words, tags, strict=True)) for _, words, tags in sentences)
             add(f"annotations/{name}.anno", "\n".join(rows) + "\n")
             if document.translation:
                 starts, english = [s.start for s in document.sentences], document.translated_sentences()
                 add(f"{name}.eng", "".join(english[bisect_right(starts, at) - 1] + "\n" for at, _, _ in sentences))
-    return flat.notes()
+    return written

@@ -1,12 +1,13 @@
 """What the formats with one tag for each word share: CoNLL, Dragonfly's and token-and-tag JSONL."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from edl_core.formats.source import Source
+from edl_core.formats.written import Written
 from edl_core.text import Document, Mention, Sentence, Token, segmented
-from edl_core.text.bio import labelled, outermost, tag_runs, tagged_sentences
+from edl_core.text.bio import labelled, outermost, tag_runs, tagged_sentences, token_range
+from edl_core.text.stretches import reviewed_sentences
 
 
 class Row(NamedTuple):
@@ -34,30 +35,29 @@ def document_of(name: str, sentences: list[list[Row]], source: Source) -> Docume
     return Document(name, text, sentences=tuple(built), mentions=tuple(mentions), annotated=True)
 
 
-def counted(counts: Mapping[str, int]) -> list[str]:
-    """A writer's notes on what its format could not hold."""
-    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+class FlatSentence(NamedTuple):
+    start: int
+    words: list[str]
+    tags: list[str]
 
 
-@dataclass
-class Flat:
-    """Flattens documents, and counts what that leaves out."""
+def flattened(document: Document, written: Written) -> list[FlatSentence]:
+    """The reviewed sentences, to be written. They are added to the counts, and so is what they cannot hold."""
+    document = segmented(document)
+    reviewed = reviewed_sentences(document)
+    tagged = list(tagged_sentences(replace(document, sentences=reviewed, reviewed=None), split_tokens=True))
+    tokens = [token for sentence in tagged for token in sentence.tokens]
+    outer = outermost(document.mentions)
+    kept = [mention for mention in outer if token_range(tokens, *mention.span)]
 
-    nested: int = 0
-    unreviewed: int = 0
+    written.unreviewed_sentences += len(document.sentences) - len(reviewed)
+    written.losses["Nested or overlapping names left out"] += len(document.mentions) - len(outer)
+    written.losses["Names left out because they cover no reviewed word"] += len(outer) - len(kept)
+    written.losses["Sentences joined to the one before, because a name runs across"] += len(reviewed) - len(tagged)
+    if tagged:
+        written.add_document(len(tagged), kept, with_links=False)
+    return [FlatSentence(s.tokens[0].start, _words(document.text, s.tokens), s.tags) for s in tagged]
 
-    def sentences(self, document: Document) -> Iterator[tuple[int, list[str], list[str]]]:
-        """The start, the words and the tags of each reviewed sentence."""
-        document = segmented(document if document.annotated else replace(document, reviewed=()))
-        self.nested += len(document.mentions) - len(outermost(document.mentions))
-        self.unreviewed += sum(not document.is_reviewed(s.start, s.end) for s in document.sentences)
-        for tokens, tags in tagged_sentences(document, split_tokens=True):
-            yield tokens[0].start, ["_".join(document.text[start:end].split()) or "_" for start, end in tokens], tags
 
-    def notes(self) -> list[str]:
-        return counted(
-            {
-                "Unreviewed or skipped sentences left out": self.unreviewed,
-                "Nested or overlapping names left out": self.nested,
-            }
-        )
+def _words(text: str, tokens: list[Token]) -> list[str]:
+    return ["_".join(text[start:end].split()) or "_" for start, end in tokens]

@@ -1,14 +1,11 @@
 """Where a format with several files writes them: a folder, or a zip file."""
 
-import hashlib
 import io
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
-
-import regex
 
 from edl_core.files import whole_file, whole_folder
 
@@ -39,12 +36,3 @@ def output_folder(path: Path) -> Iterator[AddFile]:
             (folder / name).write_bytes(text.encode())
 
         yield add
-
-
-def file_stem(document_id: str, taken: set[str]) -> str:
-    """A name that is safe on any system, and differs from those `taken` even where letter case does not count."""
-    stem = regex.sub(r"^[.~]|[^\w.~ -]", "_", document_id).encode()[:150].decode(errors="ignore")
-    if not stem or stem.casefold() in taken:
-        stem += f"~{hashlib.sha256(f'{document_id}{len(taken)}'.encode()).hexdigest()[:8]}"
-    taken.add(stem.casefold())
-    return stem

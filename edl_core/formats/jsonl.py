@@ -10,7 +10,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from edl_core.errors import EdlError
 from edl_core.formats.records import Record, Text, read_records
 from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS, Source
+from edl_core.formats.written import Written
 from edl_core.text import Document, Mention, Sentence, Span, Token, language_code, segment
+from edl_core.text.stretches import reviewed_sentences
 
 VERSION = 1
 _DOCCANO = ("label", "labels", "entities", "annotations")
@@ -121,7 +123,10 @@ def write_record(record: dict[str, Any], out: TextIO) -> None:
     out.write(json.dumps(record, ensure_ascii=False) + "\n")
 
 
-def write(documents: Iterable[Document], out: TextIO) -> list[str]:
+def write(documents: Iterable[Document], out: TextIO) -> Written:
+    written = Written()
     for document in documents:
         write_record(as_record(document), out)
-    return []
+        mentions = document.mentions if document.annotated else ()
+        written.add_document(len(reviewed_sentences(document)), mentions, with_links=True)
+    return written

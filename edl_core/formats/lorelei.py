@@ -10,12 +10,14 @@ import regex
 
 from edl_core.errors import EdlError
 from edl_core.formats import markup
-from edl_core.formats.folder import AddFile, file_stem
+from edl_core.formats.folder import AddFile
+from edl_core.formats.ids import NOT_IN_XML, DistinctIds, FileStems
 from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS, Source
-from edl_core.formats.standoff import Complete, Mark
+from edl_core.formats.standoff import Mark, only_complete, skipped_notes
+from edl_core.formats.written import Written
 from edl_core.text import Document, Mention, Sentence, Token, language_code, segment, segmented
+from edl_core.text.stretches import reviewed_sentences
 
-_NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 
@@ -44,7 +46,7 @@ def read(source: Source, raw: Source | None = None) -> Iterator[Document]:
             sentences += [Sentence(tuple(own))] if own else []
         else:
             given = raw.whole() if raw else ""
-            if all(_NOT_IN_XML.sub(" ", given[s.start : s.end]) == text[s.start : s.end] for s in sentences):
+            if all(NOT_IN_XML.sub(" ", given[s.start : s.end]) == text[s.start : s.end] for s in sentences):
                 text = given
             name = element.get("id", "")[:200] or source.stem.removesuffix(".ltf")
             yield Document(name, text, _language(element, source), sentences=tuple(sentences))
@@ -83,18 +85,21 @@ def _element(name: str, text: str, start: int, end: int, more: str = "") -> str:
 
 
 def _escaped(text: str) -> str:
-    return escape(_NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})
+    return escape(NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})
 
 
 def _quoted(text: str) -> str:
-    return quoteattr(_NOT_IN_XML.sub(" ", text))
+    return quoteattr(NOT_IN_XML.sub(" ", text))
 
 
-def write(documents: Iterable[Document], add: AddFile) -> list[str]:
-    complete, taken, links = Complete(), set[str](), 0
-    for document in map(segmented, complete.only(documents)):
-        stem, text = file_stem(document.id, taken), document.text
-        lang, opening = f' lang="{document.lang}"' if document.lang else "", f"<DOC id={_quoted(document.id)}>"
+def write(documents: Iterable[Document], add: AddFile) -> Written:
+    written = Written()
+    ids = DistinctIds()
+    stems = FileStems()
+    for document in map(segmented, only_complete(documents, written)):
+        name = ids.of(document.id)
+        stem, text = stems.new(name), document.text
+        lang, opening = f' lang="{document.lang}"' if document.lang else "", f"<DOC id={_quoted(name)}>"
         ltf = [_DECLARATION, f"<LCTL_TEXT{lang}>", opening, "<TEXT>"]
         for i, sentence in enumerate(document.sentences):
             ltf.append(f'<SEG id="segment-{i}" start_char="{sentence.start}" end_char="{sentence.end - 1}">')
@@ -107,8 +112,9 @@ def write(documents: Iterable[Document], add: AddFile) -> list[str]:
             if mention.mention_type == "NOM":
                 extent, type = f"{extent}<ENTITY entity_type={type}/>", '"NOM"'
             laf.append(f'<ANNOTATION id="annotation-{i}" task="NE" type={type}>{extent}</ANNOTATION>')
-            links += mention.kb_id is not None
         add(f"rsd/{stem}.rsd.txt", text)
         add(f"ltf/{stem}.ltf.xml", "\n".join([*ltf, "</TEXT>", "</DOC>", "</LCTL_TEXT>\n"]))
         add(f"laf/{stem}.laf.xml", "\n".join([*laf, "</DOC>", "</LCTL_ANNOTATIONS>\n"]))
-    return complete.notes(("Links left out, which the TAC table holds", links))
+        written.add_document(len(reviewed_sentences(document)), document.mentions, with_links=False)
+        written.skipped += skipped_notes(document, name)
+    return written

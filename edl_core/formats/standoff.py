@@ -2,14 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import regex
 
-from edl_core.formats.flat import counted
 from edl_core.formats.source import Source
-from edl_core.text import Document, Mention, segmented
+from edl_core.formats.written import Written
+from edl_core.text import Document, Mention, Span, Token, segmented
+from edl_core.text.bio import token_range
+from edl_core.text.stretches import Stretches
 
 
 class Mark(NamedTuple):
@@ -49,43 +51,43 @@ def attach(document: Document, marks: Sequence[Mark]) -> Document:
         moved = ([replace(m, start=at(m.start), end=at(m.end - 1) + 1) for m in placed] for at in _countings(text))
         placed = max(moved, key=lambda own: sum(map(_agrees, [text] * len(own), own, (mark.says for mark in marks))))
     kept = {mention.span: mention for mention in document.mentions}
-    for mention, (_, says, source, line) in zip(placed, marks, strict=True):
+    sentences = [Token(sentence.start, sentence.end) for sentence in document.sentences]
+    marked: dict[Span, Mark] = {}
+    for mention, mark in zip(placed, marks, strict=True):
+        _, says, source, line = mark
         if not _agrees(text, mention, ""):
             source.refuse(f"the span is not within the {len(text):,} characters of “{document.id}”.", line)
-        elif document.sentences and not any(mention.overlaps(s.start, s.end) for s in document.sentences):
+        elif sentences and not token_range(sentences, *mention.span):
             source.note(f"“{says[:60]}” is in markup or a quoted post, which is not annotated.", line)
         else:
             if not _agrees(text, mention, says):
                 source.note(f"says “{says[:60]}”, but its offsets give “{document.surface(mention)[:60]}”.", line)
+            earlier = marked.get(mention.span)
+            if earlier and earlier.source is source:  # in another file, a table rightly repeats a LAF's names
+                source.note(f"is on the same span as line {earlier.line}. Only the last name on a span is kept.", line)
+            marked[mention.span] = mark
             kept[mention.span] = mention
     return replace(document, mentions=tuple(kept[span] for span in sorted(kept)), annotated=True, reviewed=None)
 
 
 def is_complete(document: Document) -> bool:
-    return document.annotated and (
-        document.reviewed is None
-        or all(
-            document.is_reviewed(s.start, s.end) or any(a <= s.start and s.end <= b for a, b in document.skipped)
-            for s in segmented(document).sentences
-        )
-    )
+    """Whether every sentence is reviewed or skipped."""
+    if not document.annotated:
+        return False
+    if document.reviewed is None:
+        return True
+    settled = Stretches([*document.reviewed, *document.skipped])
+    return all(settled.cover(sentence.start, sentence.end) for sentence in segmented(document).sentences)
 
 
-@dataclass
-class Complete:
+def only_complete(documents: Iterable[Document], written: Written) -> Iterator[Document]:
     """These formats cannot say "nobody looked", so they carry only documents with nothing unreviewed."""
+    for document in documents:
+        if is_complete(document):
+            yield document
+        else:
+            written.losses["Documents left out because they have unreviewed sentences"] += 1
 
-    left_out: int = 0
-    skipped: list[str] = field(default_factory=list)
 
-    def only(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for document in documents:
-            if is_complete(document):
-                self.skipped += [f"Skipped, not annotated: {document.id} [{a}, {b}]" for a, b in document.skipped]
-                yield document
-            else:
-                self.left_out += 1
-
-    def notes(self, *more: tuple[str, int]) -> list[str]:
-        counts = {"Documents left out because they have unreviewed sentences": self.left_out} | dict(more)
-        return counted(counts) + self.skipped
+def skipped_notes(document: Document, written_id: str) -> list[str]:
+    return [f"Skipped, not annotated: {written_id} [{start}, {end}]" for start, end in document.skipped]

@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import TextIO
 
 import regex
 
 from edl_core.formats import table
+from edl_core.formats.ids import DistinctIds, without_spaces
 from edl_core.formats.source import Source
-from edl_core.formats.standoff import Complete, Mark
+from edl_core.formats.standoff import Mark, only_complete, skipped_notes
+from edl_core.formats.written import Written
 from edl_core.text import NIL, Document, Mention, is_nil
+from edl_core.text.stretches import reviewed_sentences
 
 _OFFSETS = regex.compile(r"(.+):([0-9]{1,12})-([0-9]{1,12})")
 
@@ -53,31 +57,51 @@ def read(*sources: Source) -> Iterator[Document]:
 
 
 def document_id(name: str) -> str:
-    """A document's id as a table can hold it."""
-    return "_".join(name.split())
+    """A document's id as a table holds it, unless another's would be the same."""
+    return without_spaces(name)
 
 
-def write(documents: Iterable[Document], out: TextIO) -> list[str]:
-    clusters: dict[str, int] = {}
-    complete, minted, undecided = Complete(), 0, 0
-    for document in complete.only(documents):
-        name = document_id(document.id)
-        for position, mention in enumerate(document.mentions, start=1):
-            link = mention.kb_id or NIL
-            undecided += mention.kb_id is None
-            if is_nil(link):
-                if link == NIL or link not in clusters:
-                    clusters[link] = minted = minted + 1
-                link = f"{NIL}{clusters[link]:05}"
+class _Nils:
+    """Numbers the NIL clusters of one table."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._count = 0
+
+    def link_of(self, mention: Mention) -> str:
+        """A table cannot say "undecided", so that becomes a cluster of its own."""
+        link = mention.kb_id or NIL
+        if not is_nil(link):
+            return without_spaces(link)
+        if link == NIL or link not in self._numbers:
+            self._count += 1
+            self._numbers[link] = self._count
+        return f"{NIL}{self._numbers[link]:05}"
+
+
+def write(documents: Iterable[Document], out: TextIO) -> Written:
+    written = Written()
+    ids = DistinctIds()
+    nils = _Nils()
+    for document in only_complete(documents, written):
+        name = document_id(ids.of(document.id))
+        written.skipped += skipped_notes(document, name)
+        if not document.mentions:
+            written.losses["Documents left out because they have no names"] += 1
+            continue
+        mentions = [replace(mention, kb_id=nils.link_of(mention)) for mention in document.mentions]
+        for position, mention in enumerate(mentions, start=1):
             row = [
                 "ChineseRoom",
                 f"{name}-{position}",
                 " ".join(document.surface(mention).split()),
                 f"{name}:{mention.start}-{mention.end - 1}",
-                document_id(link),
+                str(mention.kb_id),
                 mention.type,
                 mention.mention_type,
                 str(round(mention.confidence or 1.0, 3)),
             ]
             out.write("\t".join(row) + "\n")
-    return complete.notes(("Undecided links written as NILs of their own", undecided))
+        written.add_document(len(reviewed_sentences(document)), mentions, with_links=True)
+        written.losses["Undecided links written as NILs of their own"] += sum(not m.kb_id for m in document.mentions)
+    return written

@@ -28,7 +28,8 @@ def read(source: Source) -> Iterator[Document]:
         if len(text) > MAX_DOCUMENT_CHARACTERS:
             source.refuse(f"is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters a document.", line)
         elif sentences := tuple(_sentences(text)):
-            spans = tuple(span for span in authors(text) if any(span[0] == s.start for s in sentences))
+            sentence_starts = {sentence.start for sentence in sentences}
+            spans = tuple(span for span in authors(text) if span[0] in sentence_starts)
             mentions = tuple(Mention(*span, "PER", origin=AUTHOR) for span in spans)
             genre = "forum" if regex.search(r"(?i)<post\b", text) else "news"
             yield Document(name, text, "", genre, "", sentences, mentions, bool(spans), spans or None)

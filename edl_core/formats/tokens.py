@@ -8,9 +8,10 @@ import regex
 from pydantic import AliasChoices, Field, model_validator
 
 from edl_core.formats import conll, jsonl
-from edl_core.formats.flat import Flat, Row, document_of
+from edl_core.formats.flat import Row, document_of, flattened
 from edl_core.formats.records import Record, Text, read_records
 from edl_core.formats.source import Source
+from edl_core.formats.written import Written
 from edl_core.text import Document
 
 
@@ -42,10 +43,10 @@ def read(source: Source) -> Iterator[Document]:
         yield document_of(document, rows, source)
 
 
-def write(documents: Iterable[Document], out: TextIO) -> list[str]:
-    flat = Flat()
+def write(documents: Iterable[Document], out: TextIO) -> Written:
+    written = Written()
     for document in documents:
-        for number, (_, words, tags) in enumerate(flat.sentences(document), start=1):
+        for number, (_, words, tags) in enumerate(flattened(document, written), start=1):
             record = {"id": f"{document.id}-{number}", "document": document.id, "tokens": words, "ner_tags": tags}
             jsonl.write_record(record, out)
-    return flat.notes()
+    return written

@@ -16,7 +16,7 @@ from tests.engine.test_text import awkward_text
 
 
 def written(format, *documents):
-    notes = WRITERS[format].write(documents, out := io.StringIO())
+    notes = WRITERS[format].write(documents, out := io.StringIO()).notes()
     return out.getvalue(), notes
 
 
@@ -86,8 +86,8 @@ def test_tac_has_inclusive_ends_and_only_documents_with_nothing_unreviewed():
         ["Ali", "d:7-9", "NIL00002", "PER", "NAM", "1.0"],
     ]
     assert notes == [
-        "Documents left out because they have unreviewed sentences: 1.",
         "Undecided links written as NILs of their own: 2.",
+        "Documents left out because they have unreviewed sentences: 1.",
         "Skipped, not annotated: d [11, 15]",
     ]
 
