@@ -13,6 +13,7 @@ from annotator.views.base import asked, live_page, page_of, posted, project_page
 from edl_core.scoring import MEASURES, NERC
 
 BREAKDOWNS = {"type": "Type", "mention_type": "NAM or NOM", "lang": "Language", "genre": "Genre"}
+MEASURES_OF_PARTS = ("NER", "NERC", "NERLC", "NELC", "NENC", "CEAFm")
 
 
 def dashboard_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -30,7 +31,7 @@ def dashboard_page(request: HttpRequest, pk: int) -> HttpResponse:
         figures["made_at"],
         project.live_model_id,
         **figures,
-        documents=project.documents.count,
+        documents=lambda: tallies.to_annotate(project),
         fastest=max([1, *(person["pace"] or 0 for person in figures["people"])]),
         types=types,
         pairs={
@@ -59,25 +60,31 @@ def score_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def score(request: HttpRequest, pk: int) -> HttpResponse:
-    own, wanted = access.get_row(Score, request.user, pk, Role.LEAD), asked(inputs.Query, request)
-    names = [name for name, measure in MEASURES.items() if own.has_links or not measure.needs_links]
-    columns = [name for name in names if MEASURES[name].title in ("NER", "NERC", "NERLC", "NELC", "NENC", "CEAFm")]
-    parts = [
-        (title, value, counts["gold"], [own.results[name][by][value]["fscore"] for name in columns])
-        for by, title in BREAKDOWNS.items()
-        for value, counts in own.results[NERC][by].items()
+    score = access.get_row(Score, request.user, pk, Role.LEAD)
+    wanted = asked(inputs.Query, request)
+    names = [name for name, measure in MEASURES.items() if score.has_links or not measure.needs_links]
+    columns = [name for name in names if MEASURES[name].title in MEASURES_OF_PARTS]
+    parts = []
+    for breakdown, title in BREAKDOWNS.items():
+        for value, counts in score.results[NERC][breakdown].items():
+            fscores = [scores.fscore_of_part(score, name, breakdown, value) for name in columns]
+            parts.append((title, value, counts["gold"], fscores))
+    reader = reader_for(score.project, score.project.lang)
+    page = page_of(request, scores.errors_of(score, **wanted))
+    errors = [
+        error | {"roman": reader.roman(error["text"]), "system_roman": reader.roman(error["system_text"])}
+        for error in page
     ]
-    reader, page = reader_for(own.project, own.project.lang), page_of(request, scores.errors_of(own, **wanted))
     return project_page(
         request,
         "score",
-        own.project,
+        score.project,
         tab_name="scores",
-        score=own,
-        measures=[(MEASURES[name].title, name, own.results[name]) for name in names],
+        score=score,
+        measures=[(MEASURES[name].title, name, scores.figures_of(score, name)) for name in names],
         columns=[MEASURES[name].title for name in columns],
         parts=parts,
         page=page,
-        errors=[error | {"roman": reader.roman(error["text"])} for error in page],
+        errors=errors,
         **wanted,
     )

@@ -3,13 +3,16 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from edl_core import scoring
 from edl_core.cli import shared
 from edl_core.errors import EdlError
-from edl_core.formats import tac
+from edl_core.formats.ids import named_in_table
+from edl_core.kb import KnowledgeBase, starter_kb
+from edl_core.text import Document
 
 
 @click.command()
@@ -19,38 +22,82 @@ from edl_core.formats import tac
 @click.option("--by", multiple=True, type=click.Choice(list(scoring.BREAKDOWNS)), help="Break down; repeatable.")
 @click.option("--intervals", is_flag=True, help="Add 95% bootstrap intervals to the set-based measures.")
 @click.option("--errors", is_flag=True, help="List the errors in place of the scores.")
+@shared.kb_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with scores from 0 to 1.")
 def score(
-    gold: Path, system: Path, types: list[str], by: list[str], intervals: bool, errors: bool, as_json: bool
+    gold: Path,
+    system: Path,
+    types: list[str],
+    by: list[str],
+    intervals: bool,
+    errors: bool,
+    kb: Path | None,
+    as_json: bool,
 ) -> None:
     """Compare a system's mentions with the right ones, by the TAC measures."""
-    right, given = (
-        [replace(d, id=tac.document_id(d.id)) for d in shared.documents_in(path, need_text=False)]
-        for path in (gold, system)
-    )
+    right = shared.documents_in(gold, need_text=False)
+    given = shared.documents_in(system, need_text=False)
+    given = _under_ids_of(right, given)
+    right = _under_ids_of(given, right)
     if types and not any(mention.type in types for document in right for mention in document.mentions):
         raise EdlError(f"{gold} has no names of the types {', '.join(types)}.")
-    sides = scoring.sides_of(right, scoring.aligned(right, given), types)
+    paired = scoring.aligned(right, given)
+    sides = scoring.sides_of(right, paired, types)
+    shared.say(scoring.warnings_about(sides))
     if errors:
-        texts = {document.id: document.text for document in right}
-        for error in scoring.errors_in(sides):
-            said = " ".join(texts.get(error.document, "")[error.start : error.end].split())
-            row = error._asdict() | {"text": said}
-            click.echo(json.dumps(row, ensure_ascii=False) if as_json else "\t".join(map(str, row.values())))
+        texts = {document.id: document.text for document in (*paired, *right) if document.text}
+        _print_errors(sides, texts, kb, as_json)
         return
     results = scoring.report(sides, by, intervals)
     if as_json:
+        for result in results.values():
+            del result["gold"], result["system"]
         click.echo(json.dumps(results, indent=2))
-        return
+    else:
+        _print_table(results, by, has_links=any(item.has_known_link for item in sides.gold))
+
+
+def _under_ids_of(others: list[Document], documents: list[Document]) -> list[Document]:
+    """The documents, with any id that a table had to change put back as the others have it."""
+    true_ids = named_in_table({other.id for other in others}, {document.id for document in documents})
+    return [replace(document, id=true_ids.get(document.id, document.id)) for document in documents]
+
+
+def _print_errors(sides: scoring.Sides, texts: dict[str, str], kb: Path | None, as_json: bool) -> None:
+    errors = list(scoring.errors_in(sides))
+    entities = {}
+    if kb_ids := scoring.kb_ids_in(errors):
+        knowledge_base = KnowledgeBase(kb) if kb else starter_kb(shared.progress)
+        for kb_id, entity in knowledge_base.get(kb_ids).items():
+            entities[kb_id] = {"name": entity.name, "description": " ".join(entity.description.split())}
+    for error in errors:
+        record = scoring.error_record(error, texts.get(error.document, ""), entities)
+        if as_json:
+            click.echo(json.dumps(record, ensure_ascii=False))
+        else:
+            click.echo("\t".join("" if value is None else str(value) for value in record.values()))
+
+
+def _print_table(results: dict[str, dict[str, Any]], by: list[str], has_links: bool) -> None:
     click.echo(f"{'':20} {'precision':>9} {'recall':>7} {'F1':>6}  measure")
-    has_links = any(mention.kb_id for document in right for mention in document.mentions)
     for name, result in results.items():
-        if has_links or not scoring.MEASURES[name].needs_links:
-            interval = "  F1 from {:.3f} to {:.3f}".format(*result["interval"]) if "interval" in result else ""
-            click.echo(f"{_row(scoring.MEASURES[name].title, result)}  {name}{interval}")
-            for value, part in (pair for breakdown in by for pair in result[breakdown].items()):
+        measure = scoring.MEASURES[name]
+        if measure.needs_links and not has_links:
+            continue
+        line = f"{_row(measure.title, result)}  {name}"
+        if interval := scoring.measured(result).get("interval"):
+            line += "  F1 from {:.3f} to {:.3f}".format(*interval)
+        click.echo(line)
+        for breakdown in by:
+            for value, part in result[breakdown].items():
                 click.echo(_row(f"  {value or '(none)'}", part))
 
 
-def _row(title: str, result: dict[str, float]) -> str:
-    return f"{title:20} {result['precision']:9.3f} {result['recall']:7.3f} {result['fscore']:6.3f}"
+def _row(title: str, figures: dict[str, Any]) -> str:
+    shown = scoring.measured(figures)
+    precision, recall, fscore = (_figure(shown[name]) for name in ("precision", "recall", "fscore"))
+    return f"{title:20} {precision:>9} {recall:>7} {fscore:>6}"
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"

@@ -1,19 +1,26 @@
 """The TAC measures, named as in neleval."""
 
 from edl_core.scoring.align import aligned
-from edl_core.scoring.analysis import BREAKDOWNS, errors_in, report
+from edl_core.scoring.analysis import BREAKDOWNS, measured, report
 from edl_core.scoring.bootstrap import clearly_worse
-from edl_core.scoring.measures import MEASURES, NERC, Counts, score, sides_of
+from edl_core.scoring.measures import MEASURES, NERC, Counts, Sides, score, sides_of, unlinked_documents
+from edl_core.scoring.mistakes import error_record, errors_in, kb_ids_in, warnings_about
 
 __all__ = [
     "BREAKDOWNS",
     "MEASURES",
     "NERC",
     "Counts",
+    "Sides",
     "aligned",
     "clearly_worse",
+    "error_record",
     "errors_in",
+    "kb_ids_in",
+    "measured",
     "report",
     "score",
     "sides_of",
+    "unlinked_documents",
+    "warnings_about",
 ]

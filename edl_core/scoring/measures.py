@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from edl_core.text import NIL, Document, Span, is_nil
+from edl_core.text import NIL, Document, Mention, Span, is_nil
+from edl_core.text.stretches import Stretches
 
 
 class Item(NamedTuple):
@@ -20,6 +22,8 @@ class Item(NamedTuple):
     """The KB id or the cluster."""
     is_first: bool
     """Whether it is the entity's first mention in the document."""
+    has_known_link: bool
+    """Whether the gold says what is right here. If not, no measure of links or clusters counts it."""
     lang: str
     genre: str
 
@@ -30,6 +34,14 @@ class Sides(NamedTuple):
 
     def only(self, keep: Callable[[Item], bool]) -> "Sides":
         return Sides(*(list(filter(keep, side)) for side in self))
+
+    def grouped(self, key: Callable[[Item], str]) -> dict[str, "Sides"]:
+        groups: defaultdict[str, Sides] = defaultdict(lambda: Sides([], []))
+        for item in self.gold:
+            groups[key(item)].gold.append(item)
+        for item in self.system:
+            groups[key(item)].system.append(item)
+        return dict(groups)
 
 
 class Counts(NamedTuple):
@@ -117,40 +129,74 @@ def score(
     return counted(sides_of(gold, system, types), measures)
 
 
-def sides_of(gold: Iterable[Document], system: Iterable[Document], types: Collection[str] | None = None) -> Sides:
-    """Pairs documents by id. Text that the gold side has not reviewed does not count."""
+def sides_of(
+    gold: Iterable[Document],
+    system: Iterable[Document],
+    types: Collection[str] | None = None,
+    unlinked: Collection[str] | None = None,
+) -> Sides:
+    """Pairs documents by id. Text that the gold side has not reviewed does not count.
+
+    `unlinked` has the ids of the gold documents that nobody has linked. By default, `unlinked_documents` finds them.
+    """
     references = {document.id: document for document in gold}
-    return Sides(_items(references.values(), references, types), _items(system, references, types))
+    if unlinked is None:
+        unlinked = unlinked_documents(references.values())
+    sides = Sides([], [])
+    for side, documents in ((sides.gold, references.values()), (sides.system, system)):
+        for document in documents:
+            # A TAC table has no row for a document without names.
+            reference = references.get(document.id) or replace(document, mentions=())
+            side.extend(_items(document, reference, types, is_linked=document.id not in unlinked))
+    return sides
 
 
-def _items(documents: Iterable[Document], gold: dict[str, Document], types: Collection[str] | None) -> list[Item]:
-    items = []
-    for document in documents:
-        reference, seen = gold.get(document.id, document), set()
-        also_right = {(m.span, other): m.kb_id for m in reference.mentions for other in m.alt_ids}
-        for mention in sorted(document.mentions, key=lambda m: m.span):
-            if (not types or mention.type in types) and reference.is_reviewed(mention.start, mention.start + 1):
-                given = also_right.get((mention.span, mention.kb_id or ""), mention.kb_id)
-                entity = object() if given in (None, NIL) else given
-                told = (
-                    (mention.type, mention.mention_type),
-                    NIL if is_nil(given) else entity,
-                    entity,
-                    entity not in seen,
-                )
-                items.append(Item(document.id, mention.span, *told, reference.lang, reference.genre))
-                seen.add(entity)
-    return items
+def unlinked_documents(gold: Collection[Document]) -> set[str]:
+    """The ids of those that say nothing about links. One with no names was linked only if all the others were."""
+    linked = {document.id for document in gold if any(mention.kb_id for mention in document.mentions)}
+    if linked and all(document.id in linked for document in gold if document.mentions):
+        return set()
+    return {document.id for document in gold} - linked
+
+
+def _longer_first(mention: Mention) -> Span:
+    """The order in which neleval finds an entity's first mention."""
+    return mention.start, -mention.end
+
+
+def _items(document: Document, reference: Document, types: Collection[str] | None, is_linked: bool) -> Iterator[Item]:
+    reviewed = Stretches(reference.reviewed)
+    undecided = {mention.span for mention in reference.mentions if not mention.kb_id}
+    also_right = {(m.span, other): m.kb_id for m in reference.mentions for other in m.alt_ids}
+    seen: set[Hashable] = set()
+    for mention in sorted(document.mentions, key=_longer_first):
+        if (types and mention.type not in types) or not reviewed.cover(mention.start, mention.start + 1):
+            continue
+        link = also_right.get((mention.span, mention.kb_id or ""), mention.kb_id)
+        entity = object() if link in (None, NIL) else link
+        has_known_link = is_linked and mention.span not in undecided
+        yield Item(
+            document=document.id,
+            span=mention.span,
+            type=(mention.type, mention.mention_type),
+            link=NIL if is_nil(link) else entity,
+            entity=entity,
+            is_first=entity not in seen,
+            has_known_link=has_known_link,
+            lang=reference.lang,
+            genre=reference.genre,
+        )
+        if has_known_link:
+            seen.add(entity)
 
 
 def by_measure(sides: Sides, names: Iterable[str]) -> Iterator[tuple[str, Measure, Sides]]:
-    """The items that each measure counts. A mention whose gold link is undecided is in none that needs links."""
-    undecided = {_span(item) for item in sides.gold if not isinstance(item.link, str)}
-    decided = sides.only(lambda item: _span(item) not in undecided) if undecided else sides
+    """The items that each measure counts."""
+    with_known_links = sides.only(lambda item: item.has_known_link)
     for name in names:
         measure = MEASURES[name]
-        own = decided if measure.needs_links else sides
-        yield name, measure, own.only(measure.keep) if measure.keep else own
+        items = with_known_links if measure.needs_links else sides
+        yield name, measure, items.only(measure.keep) if measure.keep else items
 
 
 def counted(sides: Sides, names: Iterable[str] = MEASURES) -> dict[str, Counts]:
