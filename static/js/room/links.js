@@ -1,156 +1,223 @@
 // Linking the name under the cursor: its candidates, and search in the knowledge base.
 
-import { get, post } from "../api.js";
+import { get } from "../api.js";
 import { $, classes, el, fill } from "../dom.js";
 import { setLink, withName } from "./actions.js";
-import { digitOf } from "./keycodes.js";
-import { entities, isNil, linkLabel, ofLayer, page } from "./page.js";
+import { openAddEntity } from "./add_entity.js";
+import { digitOf, keyOf } from "./keycodes.js";
+import { linkLabel } from "./link_names.js";
+import { entities, isNil, ofLayer, page } from "./page.js";
+
+/** A digit picks a row, unless typing goes on within this time: "10 Downing Street" is a search. */
+const PICK_PAUSE_MS = 1000;
+/** The commands that often follow a pick, and never a name's first digit. They need not wait for the pause. */
+const KEYS_AFTER_PICK = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "J", "K", "H", "A", "L", "U"];
 
 const field = $("#link-search");
-let name, options, chosen, asked;
+let name, options, latestRequest;
 /** Settles when the list on show is the one for the current name and query. */
 let loading = Promise.resolve();
 let fetched = [];
+/** "loading", "loaded" or "failed". */
+let listState = "loading";
+let note = "";
+/** The row that Enter takes, or null. */
+let highlighted = null;
+/** {row, timer} while the field holds only a digit that may be a row's number. */
+let pick = null;
 
-const keyOf = (one) => one && `${one.slot} ${one.value.type} ${one.value.translation}`;
+const identityOf = (one) => one && `${one.slot} ${one.value.type} ${one.value.translation}`;
+const query = () => (pick ? "" : field.value.trim());
 
-function drawOptions(note = "") {
+function listOptions() {
   const { link } = name.value;
-  const listed = fetched.some((option) => option.id === link) || field.value;
-  const current =
-    link && !listed && (entities[link] || !isNil(link)) ? [{ id: link, name: link, ...entities[link] }] : [];
-  options = [...current, ...fetched];
-  const hasCluster = options.some((option) => isNil(option.id));
-  options.push({
+  const isListed = fetched.some((option) => option.id === link) || query();
+  const needsRow = link && !isListed && (entities[link] || !isNil(link));
+  const listed = needsRow ? [{ id: link, name: link, ...entities[link] }, ...fetched] : [...fetched];
+  const hasCluster = listed.some((option) => isNil(option.id));
+  listed.push({
     id: hasCluster ? "NIL+" : "NIL",
     name: "Not in the knowledge base",
     description: hasCluster ? "And none of these: start a new NIL cluster" : "NIL",
     key: hasCluster ? "" : "N",
   });
-  if (field.value.trim())
-    options.push({ adds: true, name: "Add it to the knowledge base…", description: "For the whole team" });
-  if (link) options.push({ id: null, name: "No link for now", description: "Leave it undecided" });
+  if (query()) listed.push({ adds: true, name: "Add it to the knowledge base…", description: "For the whole team" });
+  if (link) listed.push({ id: null, name: "No link for now", description: "Leave it undecided" });
+  return listed;
+}
+
+function optionNode(option, row) {
   const isTyping = document.activeElement === field;
-  fill(
-    $("#link-options"),
-    options.map((option, i) =>
-      el(
-        "li",
-        {
-          role: "option",
-          id: `link-${i}`,
-          class: classes(isTyping && i === chosen && "chosen"),
-          "aria-selected": String(option.id === link && link !== null),
-          click: () => choose(i),
-        },
-        el("kbd", {}, isTyping && !field.value ? String(i + 1) : option.key),
-        el(
-          "span",
-          {},
-          el("b", {}, entities[option.id] ? linkLabel(option.id) : option.name),
-          el("small", {}, [option.type, option.description].filter(Boolean).join(" · ")),
-        ),
-        option.probability >= 0.005 && el("small", {}, `${Math.min(99, Math.round(100 * option.probability))}%`),
-      ),
+  const isNumbered = isTyping && !query() && listState !== "failed";
+  const hasNamesake = options.some((other) => other !== option && other.name === option.name);
+  const details = [option.type, hasNamesake && option.id, option.description].filter(Boolean).join(" · ");
+  return el(
+    "li",
+    {
+      role: "option",
+      id: `link-${row}`,
+      class: classes(isTyping && row === (pick?.row ?? highlighted) && "chosen"),
+      "aria-selected": String(option.id === name.value.link && option.id !== null),
+      click: () => choose(option),
+    },
+    el("kbd", {}, isNumbered ? String(row + 1) : option.key),
+    el(
+      "span",
+      {},
+      el("b", {}, entities[option.id] ? linkLabel(option.id) : option.name),
+      el("small", { title: details }, details),
     ),
+    option.probability >= 0.005 && el("small", {}, `${Math.min(99, Math.round(100 * option.probability))}%`),
   );
-  field.setAttribute("aria-activedescendant", `link-${chosen}`);
+}
+
+function drawOptions() {
+  options = listOptions();
+  fill($("#link-options"), options.map(optionNode));
+  if (highlighted === null) field.removeAttribute("aria-activedescendant");
+  else field.setAttribute("aria-activedescendant", `link-${highlighted}`);
   $("#link-note").textContent = note;
 }
 
-function load() {
-  const query = field.value.trim();
+function fetchOptions(typed) {
   const { start, end, value } = name;
-  const request = (asked = {});
-  chosen = 0;
+  if (typed) {
+    const search = { q: [...typed].slice(0, 300).join(""), type: value.type, blind: page.is_blind };
+    return get(`projects/${page.project}/entities/`, search);
+  }
+  const place = { start, end, type: value.type, translation: value.translation };
+  return get(`documents/${page.document}/candidates/`, { ...place, ...ofLayer });
+}
+
+function load() {
+  const typed = query();
+  const request = (latestRequest = {});
+  listState = "loading";
   loading = (async () => {
-    await new Promise((resolve) => setTimeout(resolve, query ? 120 : 40)); // the cursor may be only passing
-    if (request !== asked) return;
-    let [found, note] = [[], ""];
-    try {
-      found = await (query
-        ? get(`projects/${page.project}/entities/`, { q: query.slice(0, 300), type: value.type, blind: page.is_blind })
-        : get(`documents/${page.document}/candidates/`, {
-            start,
-            end,
-            type: value.type,
-            translation: value.translation,
-            ...ofLayer,
-          }));
-      note = query && !found.length ? "Nothing found." : "";
-    } catch (error) {
-      note = error.message;
+    await new Promise((resolve) => setTimeout(resolve, typed ? 120 : 40)); // the cursor may be only passing
+    if (request !== latestRequest) return;
+    const answer = await fetchOptions(typed).catch((error) => error);
+    if (request !== latestRequest) return;
+    if (answer instanceof Error) {
+      listState = "failed";
+      fetched = [];
+      note = answer.message;
+    } else {
+      listState = "loaded";
+      fetched = answer;
+      note = typed && !fetched.length ? "Nothing found." : "";
     }
-    if (request !== asked) return;
-    for (const option of found) entities[option.id] = option;
-    fetched = found;
-    drawOptions(note);
+    for (const option of fetched) entities[option.id] = option;
+    // With a note in place of results, the first row is NIL, and neither a typo nor an outage says that.
+    highlighted = note ? null : 0;
+    drawOptions();
   })();
 }
 
 export function showLinks(shown) {
-  const isNew = keyOf(shown) !== keyOf(name);
+  const isAnotherName = identityOf(shown) !== identityOf(name);
   name = shown;
-  if (isNew) [fetched, field.value, asked, chosen] = [[], "", null, 0];
+  if (isAnotherName) {
+    cancelPick();
+    field.value = "";
+    fetched = [];
+    note = "";
+    latestRequest = null;
+    highlighted = null;
+  }
   if (!name) return;
   drawOptions();
-  if (isNew) load();
+  if (isAnotherName) load();
 }
 
-function choose(index) {
-  const [option, typed] = [options[index], field.value.trim()];
+function choose(option) {
+  const typed = query();
+  if (pick) field.value = "";
+  cancelPick();
   field.blur();
-  if (option?.adds) openAdding(typed);
-  else if (option) setLink(option.id);
+  if (option.adds) openAddEntity(typed, name.value.type);
+  else setLink(option.id);
 }
 
-const adding = $("#add-entity form");
-
-/** What was typed is its name, or else its id or address. */
-function openAdding(typed) {
-  const isId = /^Q\d+$|\//.test(typed);
-  adding.reset();
-  adding.elements[isId ? "id" : "name"].value = typed;
-  $(".error-text", adding).textContent = "";
-  $("#add-entity").showModal();
+function startPick(row) {
+  pick = { row, timer: setTimeout(finishPick, PICK_PAUSE_MS) };
 }
 
-adding.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  try {
-    const told = { ...Object.fromEntries(new FormData(adding)), type: name.value.type };
-    const added = await post(`projects/${page.project}/entities/`, told);
-    entities[added.id] = added;
-    $("#add-entity").close();
-    setLink(added.id);
-  } catch (error) {
-    $(".error-text", adding).textContent = `Not added. ${error.message}`;
+function cancelPick() {
+  clearTimeout(pick?.timer);
+  pick = null;
+}
+
+const pickedOption = () => (pick && listState === "loaded" ? options[pick.row] : undefined);
+
+/** Resolves to whether a row was taken. A digit that numbers no row is searched for. */
+async function finishPick() {
+  const started = pick;
+  if (listState === "loading") await loading;
+  if (pick !== started) return false;
+  const option = pickedOption();
+  if (option) {
+    choose(option);
+    return true;
   }
-});
+  cancelPick();
+  load();
+  return false;
+}
+
+async function finishPickThenRun(event) {
+  event.preventDefault();
+  const { key, code, shiftKey } = event;
+  if (await finishPick())
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, code, shiftKey, bubbles: true }));
+}
+
+async function chooseHighlighted() {
+  if (listState === "failed" && highlighted === null) load();
+  const request = latestRequest;
+  await loading;
+  if (request === latestRequest && highlighted !== null) choose(options[highlighted]);
+}
+
+function moveHighlight(step) {
+  const from = highlighted ?? (step > 0 ? -1 : 0);
+  highlighted = (from + step + options.length) % options.length;
+  drawOptions();
+}
 
 export const focusSearch = () => withName(() => field.focus());
 
-field.addEventListener("input", load);
-field.addEventListener("focus", () => drawOptions());
+field.addEventListener("input", () => {
+  if (pick && field.value.length === 1) return drawOptions();
+  cancelPick();
+  load();
+});
+field.addEventListener("focus", () => {
+  if (listState === "failed") load();
+  drawOptions();
+});
 field.addEventListener("blur", () => {
   if (!name) return;
-  if (field.value) [field.value, fetched] = ["", []];
+  if (pickedOption()) return choose(pickedOption());
+  if (query()) fetched = [];
+  cancelPick();
+  field.value = "";
   if (!fetched.length) load();
   drawOptions();
 });
-field.addEventListener("keydown", async (event) => {
-  const digit = !field.value && digitOf(event);
-  const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (event.isComposing || !(digit || move || ["Enter", "Escape"].includes(event.key))) return;
+field.addEventListener("keydown", (event) => {
+  if (event.isComposing) return;
+  const isPlainKey = !event.ctrlKey && !event.metaKey && !event.altKey;
+  const isCommand = isPlainKey && !event.shiftKey && KEYS_AFTER_PICK.includes(keyOf(event));
+  if (pick && (isCommand || event.key === "Enter")) return finishPickThenRun(event);
+  if (!pick && !field.value && isPlainKey && digitOf(event)) return startPick(digitOf(event) - 1);
+
+  if (!["Enter", "Escape", "ArrowDown", "ArrowUp"].includes(event.key)) return;
   event.preventDefault();
-  if (event.key === "Escape") return field.blur();
-  if (move) {
-    chosen = (chosen + move + options.length) % options.length;
-    return drawOptions();
-  }
-  const wanted = keyOf(name);
-  await loading;
-  if (wanted === keyOf(name)) choose(digit ? digit - 1 : chosen);
+  if (event.key === "Enter") return chooseHighlighted();
+  if (event.key !== "Escape") return moveHighlight(event.key === "ArrowDown" ? 1 : -1);
+  cancelPick();
+  field.blur();
 });
 // A click on an option must land before the field's blur redraws the list.
 $("#link-options").addEventListener("mousedown", (event) => event.preventDefault());
