@@ -2,6 +2,7 @@
 
 import { $, classes, el, fill } from "../dom.js";
 import * as cursor from "./cursor.js";
+import * as disputes from "./disputes.js";
 import { glossNode } from "./draw.js";
 import { showElsewhere } from "./elsewhere.js";
 import { showLinks } from "./links.js";
@@ -65,7 +66,8 @@ function meanings(target) {
 export function drawPanel() {
   const target = cursor.target();
   const { name, hint } = target;
-  const signature = JSON.stringify([target, text.version, page.types, page.keys]);
+  const dispute = disputes.at(cursor.sentence(), cursor.cell());
+  const signature = JSON.stringify([target, Boolean(dispute), text.version, page.types, page.keys]);
   if (signature === last) return;
   last = signature;
 
@@ -74,8 +76,10 @@ export function drawPanel() {
   fill($("#panel-sound"), el("b", {}, text.spell(target, "sounds")), state && ` · ${state}`);
   fill($("#types"), typeButtons(name));
   for (const node of document.querySelectorAll("[data-needs=name]")) node.hidden = !name;
-  $("[data-do=accept]").hidden = !name?.suggestion || name.suggestion.agreed === true;
-  $("[data-do=reject]").hidden = !name && !hint;
+  // These share a row, so they are never hidden: one would slide into the place of another.
+  $("[data-do=accept]").disabled = !name?.suggestion || name.suggestion.agreed === true;
+  $("[data-do=reject]").disabled = !name && !hint && !dispute;
+  $("[data-do=nominal]").disabled = !name;
   $("[data-do=nominal]").ariaPressed = name?.value.mention_type === "NOM";
 
   const reasons = (name?.suggestion ?? hint)?.reasons ?? [];
