@@ -2,11 +2,15 @@
 // another's. Any tab may send any of them, since the server applies an edit only once.
 
 import { post } from "./api.js";
+import { isReversal } from "./changes.js";
+import { narrowed } from "./reversals.js";
 
 const user = Number(document.body.dataset.user);
 // Another installation on the same port has a user with the same id, but not one who joined in the same instant.
 const PREFIX = `outbox:${user}:${document.body.dataset.joined}:`;
 const BATCH = 50;
+/** The statuses of a request that would fail however often it was sent. */
+const UNACCEPTABLE = [400, 413];
 
 /** By key, in order: {key, edit, problem}. A problem is the server's answer to an edit that it did not save. */
 let entries = new Map();
@@ -14,6 +18,7 @@ let lastTime = 0;
 export let isDurable = true;
 
 function store(entry) {
+  entries.set(entry.key, entry);
   try {
     localStorage.setItem(entry.key, JSON.stringify(entry));
   } catch {
@@ -38,12 +43,12 @@ export function load() {
   for (const key of entries.keys()) lastTime = Math.max(lastTime, parseInt(key.slice(PREFIX.length)));
 }
 
+/** Returns the id that the edit is given. */
 export function add(edit) {
   const id = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   lastTime = Math.max(Date.now(), lastTime + 1);
-  const entry = { key: `${PREFIX}${lastTime}:${id}`, edit: { ...edit, id } };
-  entries.set(entry.key, entry);
-  store(entry);
+  store({ key: `${PREFIX}${lastTime}:${id}`, edit: { ...edit, id } });
+  return id;
 }
 
 export function remove(entry) {
@@ -55,22 +60,54 @@ export function remove(entry) {
   }
 }
 
+/** Send an edit in place of a refused one. */
+export function replace(entry, edit) {
+  add(edit);
+  remove(entry);
+}
+
 export const waiting = () => [...entries.values()].filter((entry) => !entry.problem).map((entry) => entry.edit);
 export const refused = () => [...entries.values()].filter((entry) => entry.problem);
 
+/** A batch ends at an undo or a redo: it may have to be narrowed, and the edits behind it build on it. */
+function nextBatch() {
+  const batch = [...entries.values()].filter((entry) => !entry.problem).slice(0, BATCH);
+  const firstReversal = batch.findIndex((entry) => isReversal(entry.edit));
+  return firstReversal < 0 ? batch : batch.slice(0, firstReversal + 1);
+}
+
+/** One edit that spoils its whole request must not hold up the others for ever. */
+async function resultsOf(edits) {
+  try {
+    const answer = await post("edits/", { user, edits });
+    return answer.results;
+  } catch (error) {
+    if (!UNACCEPTABLE.includes(error.status)) throw error;
+    if (edits.length === 1) return [{ status: "refused", message: error.message }];
+  }
+  const results = [];
+  for (const edit of edits) results.push(...(await resultsOf([edit])));
+  return results;
+}
+
+async function keepUnsaved(entry, result) {
+  const narrowerEdit = isReversal(entry.edit) && (await narrowed(entry.edit, result));
+  store(narrowerEdit ? { ...entry, edit: narrowerEdit } : { ...entry, problem: result });
+}
+
 /** Send everything that waits, oldest first. Throws if the server cannot take it just now. */
 export async function send(onSaved = () => {}) {
-  for (let batch; (batch = [...entries.values()].filter((entry) => !entry.problem).slice(0, BATCH)).length;) {
-    const { results } = await post("edits/", { user, edits: batch.map((entry) => entry.edit) });
-    batch.forEach((entry, i) => {
-      if (results[i].status === "saved") {
+  for (let batch = nextBatch(); batch.length; batch = nextBatch()) {
+    const results = await resultsOf(batch.map((entry) => entry.edit));
+    for (const [position, entry] of batch.entries()) {
+      const result = results[position];
+      if (result.status === "saved") {
         remove(entry);
-        onSaved(entry.edit, results[i]);
+        onSaved(entry.edit, result);
       } else {
-        entries.set(entry.key, { ...entry, problem: results[i] });
-        store(entries.get(entry.key));
+        await keepUnsaved(entry, result);
       }
-    });
+    }
   }
 }
 

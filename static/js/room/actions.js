@@ -4,26 +4,38 @@ import * as outbox from "../outbox.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
+import { fullLinkLabel } from "./link_names.js";
 import * as names from "./names.js";
-import { changed, isAdjudicating, isReadOnly, layerKind, page, toast } from "./page.js";
-import { sync } from "./sync.js";
+import { changed, isAdjudicating, isReadOnly, layerKind, loadedKbSwitches, page, toast } from "./page.js";
+import { sync, whenSaved } from "./sync.js";
 import * as text from "./text.js";
 
+const MAX_LABEL_CHARACTERS = 100;
 const PLACES = ["GPE", "LOC", "FAC"];
 const NEW_NAME = { mention_type: "NAM", translation: "", link: null, origin: "manual", model: null };
 
 export const change = (slot, after) => ({ slot, before: layer.slots.get(slot) ?? null, after });
 
-export function commit(label, changes, action = "do") {
+function shortened(label) {
+  const characters = [...label];
+  if (characters.length <= MAX_LABEL_CHARACTERS) return label;
+  return `${characters.slice(0, MAX_LABEL_CHARACTERS - 1).join("")}…`;
+}
+
+/** Whatever tells of an edit's success belongs in `onSaved`, which gets the changes that it really made. */
+export function commit(label, changes, { action = "do", onSaved } = {}) {
   if (isReadOnly) return toast(`This is ${page.of}'s work. You can only look.`);
-  if (changes.length)
-    outbox.add({
+  if (changes.length) {
+    const editId = outbox.add({
       document: page.document,
       layer: layerKind,
+      kb_switches: loadedKbSwitches,
       action,
-      label: [...label].slice(0, 100).join(""),
+      label: shortened(label),
       changes,
     });
+    if (onSaved) whenSaved(editId, onSaved);
+  }
   changed();
   sync(isAdjudicating);
 }
@@ -44,11 +56,12 @@ export function withName(action) {
   else toast("First make this a name: press its type's number.");
 }
 
-export function update(name, fields, label) {
+/** The label is what comes before the name's sound, and `labelEnd` what follows it. */
+export function update(name, fields, label, labelEnd = "") {
   const isSame = Object.entries(fields).every(([field, value]) => name.value[field] === value);
   if (isSame && !name.suggestion) return;
   cursor.put(name.start, name.slot);
-  commit(`${label} ${said(name)}`, [change(name.slot, isSame ? name.value : edited(name, fields))]);
+  commit(`${label} ${said(name)}${labelEnd}`, [change(name.slot, isSame ? name.value : edited(name, fields))]);
 }
 
 export function setType(type) {
@@ -73,7 +86,11 @@ export function setType(type) {
 }
 
 export const accept = () => withName((name) => update(name, {}, "Accept"));
-export const setLink = (link) => withName((name) => update(name, { link }, "Link for"));
+
+export function setLink(link) {
+  const destination = fullLinkLabel(link) || "nothing";
+  withName((name) => update(name, { link }, "Link", ` to ${destination}`));
+}
 
 export const toggleNominal = () =>
   withName((name) =>
@@ -121,7 +138,9 @@ function review(index, status, accepted = []) {
 export const acceptance = (index) =>
   names.shown[index].names.filter((name) => name.suggestion).map((name) => change(name.slot, name.value));
 
+/** A skipped sentence hides its suggestions, so it is reopened to be looked at first. */
 export function markDone(index = cursor.sentence()) {
+  if (layer.status(index) === "skipped") return reopen(index);
   const tied = disputes.open(index).find((dispute) => dispute.waits);
   if (!tied) return review(index, "done", acceptance(index));
   cursor.moveTo(tied.start, disputes.slotsOf(tied)[0]);
@@ -132,15 +151,3 @@ export const reopen = (index) => commit(`Reopen sentence ${index + 1}`, [change(
 
 export const skip = (index = cursor.sentence()) =>
   layer.status(index) === "skipped" ? reopen(index) : review(index, "skipped");
-
-export function reverse(action) {
-  const edit = layer.reversible()[action];
-  if (!edit) return toast(`Nothing to ${action}.`);
-  const changes = edit.changes.map((one) => ({ ...one, before: one.after, after: one.before })).reverse();
-  const here = changes.filter((one) => (one.document ?? page.document) === page.document);
-  const { slot } = here.find((one) => one.after?.type) ?? here.at(-1) ?? {};
-  if (slot)
-    cursor.put(slot.startsWith("span:") ? layer.spanOf(slot).start : text.sentences[slot.split(":")[1]].start, slot);
-  toast(`${action === "undo" ? "Undone" : "Redone"}: ${edit.label}`);
-  commit(edit.label, changes, action);
-}

@@ -5,8 +5,9 @@ import { acceptance, change, commit } from "./actions.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
+import { linkDetails, linkLabel } from "./link_names.js";
 import * as names from "./names.js";
-import { linkLabel, toast } from "./page.js";
+import { toast } from "./page.js";
 import * as text from "./text.js";
 
 const ABOUT = { span: "Is it a name, and where are its edges?", type: "Which type?", link: "Which link?" };
@@ -39,9 +40,15 @@ export function acceptVote() {
   const settled = disputes.left().filter(({ index }) => isSettled(index));
   const waiting = disputes.left().filter((sentence) => !settled.includes(sentence));
   if (waiting.length) cursor.enter(waiting[0].index);
-  toast(`The vote settles ${count(settled.length, "sentence")}. Left for you: ${waiting.length}.`);
+  if (!settled.length) toast(`The vote settles no sentence. Left for you: ${waiting.length}.`);
   const changes = settled.flatMap(({ index }) => [...acceptance(index), change(`sentence:${index}`, "done")]);
-  commit("Accept the vote", [...new Map(changes.map((one) => [one.slot, one])).values()]);
+  const onePerSlot = new Map(changes.map((one) => [one.slot, one]));
+  commit("Accept the vote", [...onePerSlot.values()], { onSaved: reportVote });
+}
+
+function reportVote(madeChanges) {
+  const settled = madeChanges.filter(({ slot }) => slot.startsWith("sentence:"));
+  toast(`The vote settles ${count(settled.length, "sentence")}. Left for you: ${disputes.left().length}.`);
 }
 
 function said(answer) {
@@ -51,16 +58,29 @@ function said(answer) {
   return answer.map(told).join("; ") || "no name";
 }
 
+/** Rival links often have one name. */
+function linkDetailNodes(answer) {
+  const details = (answer ?? []).map((name) => linkDetails(name.link));
+  return details.filter(Boolean).map((detail) => el("span", { class: "link-details" }, detail));
+}
+
+function standing(dispute, isOpen) {
+  if (layer.status(cursor.sentence()) === "skipped") return "This sentence is skipped.";
+  if (!isOpen) return "You have settled this.";
+  const vote = dispute.is_decided ? "The vote’s answer is shown; Enter accepts it." : "The vote is tied.";
+  return `${ABOUT[dispute.about]} ${vote}`;
+}
+
 let last = "";
 
 export function drawAnswers() {
   const dispute = here();
   const isOpen = disputes.open(cursor.sentence()).includes(dispute);
-  if (last === (last = JSON.stringify([dispute, isOpen]))) return;
+  const summary = dispute && standing(dispute, isOpen);
+  if (last === (last = JSON.stringify([dispute, summary]))) return;
   $("#dispute").hidden = !dispute;
   if (!dispute) return;
-  const vote = dispute.is_decided ? "The vote’s answer is shown; Enter accepts it." : "The vote is tied.";
-  $("#dispute p").textContent = isOpen ? `${ABOUT[dispute.about]} ${vote}` : "You have settled this.";
+  $("#dispute p").textContent = summary;
   const row = (answer, i) =>
     el(
       "li",
@@ -69,7 +89,7 @@ export function drawAnswers() {
         "button",
         { class: "answer", disabled: !answer && "", click: () => take(i) },
         i < 9 && el("kbd", {}, `⇧${i + 1}`),
-        el("span", {}, el("b", {}, said(answer)), el("small", {}, disputes.people[i])),
+        el("span", {}, el("b", {}, said(answer)), linkDetailNodes(answer), el("small", {}, disputes.people[i])),
       ),
     );
   fill($("#dispute ul"), dispute.answers.map(row));

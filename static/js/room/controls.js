@@ -1,6 +1,6 @@
 // Every command, and the keys and clicks that run it. templates/room/help.html lists them for people.
 
-import { $ } from "../dom.js";
+import { $, ignoreSecondClicks } from "../dom.js";
 import * as actions from "./actions.js";
 import { acceptVote, nextDispute, take } from "./adjudicate.js";
 import * as cursor from "./cursor.js";
@@ -12,6 +12,7 @@ import * as layer from "./layer.js";
 import { focusSearch } from "./links.js";
 import { isAdjudicating, page } from "./page.js";
 import { openTeach } from "./teach.js";
+import { reverse } from "./undo.js";
 
 const list = $("#sentences");
 
@@ -45,8 +46,8 @@ const COMMANDS = {
   designator: [["D"], () => openTeach("before")],
   find: [["F"], openFind],
   ask: [["Q"], () => openQuestion()],
-  undo: [["U"], (shift) => actions.reverse(shift ? "redo" : "undo")],
-  redo: [["R"], () => actions.reverse("redo")],
+  undo: [["U"], (shift) => reverse(shift ? "redo" : "undo")],
+  redo: [["R"], () => reverse("redo")],
   help: [["?"], () => $("#help").showModal()],
   tour: [[], openTour],
 };
@@ -79,6 +80,11 @@ const SENTENCE_BUTTONS = {
   skip: actions.skip,
   ask: openQuestion,
 };
+
+/** The buttons that people press several times in a row, and that stay where they are. */
+const STEPPING_BUTTONS =
+  "#edges button, #tour-next, [data-do=undo], [data-do=redo], [data-do=nextName], [data-do=hint]";
+ignoreSecondClicks((target) => target.closest("button, [role=option]") && !target.closest(STEPPING_BUTTONS));
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");

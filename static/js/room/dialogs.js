@@ -24,17 +24,33 @@ $("#ask form").addEventListener("submit", () => {
   if (asked.before !== asked.after) commit(`Note on sentence ${askedAbout + 1}`, [asked]);
 });
 
+/** Finishing twice would take two documents from the queue. */
+let isLeaving = false;
+addEventListener("pageshow", () => (isLeaving = false));
+window.navigation?.addEventListener("navigateerror", () => (isLeaving = false));
+
 async function leave() {
+  if (isLeaving) return;
+  isLeaving = true;
+  isLeaving = await finishAndOpenNext();
+}
+
+/** Resolves to whether it did. */
+async function finishAndOpenNext() {
   await sync();
   const isHere = (entry) => entry.edit.document === page.document;
-  if (outbox.waiting().length || outbox.refused().some(isHere))
-    return toast("Some edits are not saved yet, so the document stays open.");
+  if (outbox.waiting().length || outbox.refused().some(isHere)) {
+    toast("Some edits are not saved yet, so the document stays open.");
+    return false;
+  }
   try {
     await post(`documents/${page.document}/finish/`, ofLayer);
     $("#next [name=csrfmiddlewaretoken]").value = csrfToken();
     $("#next").submit();
+    return true;
   } catch (error) {
     toast(`Not finished. ${error.message}`);
+    return false;
   }
 }
 

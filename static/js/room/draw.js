@@ -4,8 +4,9 @@ import { $, classes, el, fill } from "../dom.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
+import { linkLabel } from "./link_names.js";
 import * as names from "./names.js";
-import { isReadOnly, linkLabel, page, typeClass } from "./page.js";
+import { isReadOnly, page, typeClass } from "./page.js";
 import { legendNode, rowsNode } from "./rows.js";
 import * as text from "./text.js";
 

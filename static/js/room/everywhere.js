@@ -1,10 +1,12 @@
 // "Apply everywhere": a preview of a name's other occurrences, then one edit for all that are ticked.
 
 import { get } from "../api.js";
-import { $, count, el, fill } from "../dom.js";
+import { isSameValue } from "../changes.js";
+import { $, count, el, fill, onSubmit } from "../dom.js";
 import { change, commit, withName } from "./actions.js";
 import { lineNode } from "./elsewhere.js";
-import { linkLabel, ofLayer, page, toast } from "./page.js";
+import { fullLinkLabel } from "./link_names.js";
+import { ofLayer, page, toast } from "./page.js";
 import { sync } from "./sync.js";
 import * as text from "./text.js";
 
@@ -13,10 +15,8 @@ const form = $("form", dialog);
 let name;
 let places = [];
 let asked;
+let hasFailed = false;
 let loading = Promise.resolve();
-
-const isSame = (value) =>
-  ["type", "mention_type", "link", "translation"].every((field) => value?.[field] === name.value[field]);
 
 /** Why a place starts unticked, if it does. */
 function caution({ value, sure, in_other_name, status }) {
@@ -42,6 +42,7 @@ async function load() {
   fill($("#everywhere-lines"));
   const request = (asked = {});
   places = [];
+  hasFailed = false;
   try {
     await sync(); // the server must know the latest edits to say what each place holds
     const found = await get(`documents/${page.document}/occurrences/`, {
@@ -51,12 +52,13 @@ async function load() {
       ...ofLayer,
     });
     if (request !== asked) return;
-    places = found.filter((place) => !isSame(place.value));
+    places = found.filter((place) => !isSameValue(place.value, name.value));
     const done = found.length - places.length;
     $("#everywhere-note").textContent =
       `${count(places.length, "other place")} to tag${done ? `; ${done} already like this` : ""}.`;
   } catch (error) {
     if (request !== asked) return;
+    hasFailed = true;
     $("#everywhere-note").textContent = error.message;
   }
   const row = (place, i) => {
@@ -71,18 +73,21 @@ async function load() {
 export const openEverywhere = () =>
   withName((own) => {
     name = own;
-    const link = linkLabel(name.value.link);
+    const link = fullLinkLabel(name.value.link);
     $("#everywhere-name").textContent = `“${text.spell(name, "sounds")}” as ${name.value.type}${link && `, ${link}`}`;
     dialog.showModal();
     loading = load();
   });
 
 form.addEventListener("change", (event) => (event.target.name === "scope" ? (loading = load()) : drawCount()));
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
+onSubmit(form, async () => {
+  if (hasFailed) {
+    loading = load();
+    return;
+  }
   const request = asked;
   await loading;
-  if (!dialog.open || request !== asked) return;
+  if (!dialog.open || request !== asked || hasFailed) return;
   const changes = ticked().map(({ document, slot, value }) => ({
     document,
     slot,
@@ -90,9 +95,15 @@ form.addEventListener("submit", async (event) => {
     after: { ...name.value, origin: "applied" },
   }));
   dialog.close();
-  if (changes.length) toast(`Applied to ${count(changes.length, "place")}. U takes it all back.`);
-  commit(`Apply “${text.spell(name, "sounds")}” everywhere`, [
-    ...(name.suggestion ? [change(name.slot, name.value)] : []),
-    ...changes,
-  ]);
+  const acceptance = name.suggestion ? [change(name.slot, name.value)] : [];
+  const sourceSlot = name.slot;
+  commit(`Apply “${text.spell(name, "sounds")}” everywhere`, [...acceptance, ...changes], {
+    onSaved: (madeChanges) => report(madeChanges, sourceSlot),
+  });
 });
+
+function report(madeChanges, sourceSlot) {
+  const isSource = ({ document, slot }) => (document ?? page.document) === page.document && slot === sourceSlot;
+  const tagged = madeChanges.filter((made) => !isSource(made));
+  if (tagged.length) toast(`Applied to ${count(tagged.length, "place")}. U takes it all back.`);
+}

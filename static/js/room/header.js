@@ -1,13 +1,16 @@
 // The bar at the top: progress, the engine, and the truth about what is saved.
 
+import { isReversal, makesDifference } from "../changes.js";
 import { $, count, el, fill } from "../dom.js";
 import * as outbox from "../outbox.js";
+import { emptied } from "../reversals.js";
 import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
-import { changed, isAdjudicating, page } from "./page.js";
+import { changed, isAdjudicating, loadedKbSwitches, page } from "./page.js";
 import { failure, sync } from "./sync.js";
 import * as text from "./text.js";
 
+const REFUSAL_STATUSES = [401, 403, 404];
 let lastProblems = "";
 
 function saving() {
@@ -15,7 +18,8 @@ function saving() {
   if (waiting && failure) return ["failed", `Not saved: ${count(waiting, "edit")}`];
   if (refused) return ["failed", `Not saved: ${count(refused, "edit")}`];
   if (waiting) return ["saving", "Saving…"];
-  return failure ? ["saving", "Saved, but offline"] : ["saved", "Saved"];
+  const isOffline = failure && !REFUSAL_STATUSES.includes(failure.status);
+  return isOffline ? ["saving", "Saved, but offline"] : ["saved", "Saved"];
 }
 
 function failureNode() {
@@ -32,14 +36,30 @@ function failureNode() {
   );
 }
 
+function sendAgain(entry) {
+  const { edit, problem } = entry;
+  if (problem.status !== "conflict") return outbox.replace(entry, edit);
+  // Only what each slot held is taken from the server's answer. The rest goes with the edit's own `kb_switches`.
+  const changes = edit.changes.map((change, position) => ({ ...change, before: problem.changes[position].before }));
+  outbox.replace(entry, { ...edit, changes });
+}
+
+/** A gesture that cannot be reversed is passed over, or it would block all earlier ones. */
+function discard(entry) {
+  const { edit } = entry;
+  const blocksUndo = isReversal(edit) && edit.document === page.document && edit.changes.some(makesDifference);
+  if (blocksUndo) outbox.replace(entry, { ...emptied(edit), kb_switches: loadedKbSwitches });
+  else outbox.remove(entry);
+}
+
 function refusalNode(entry) {
   const { edit, problem } = entry;
-  const settle = (again) => () => {
-    outbox.remove(entry);
-    if (again) outbox.add({ ...edit, changes: problem.changes ?? edit.changes });
+  const settleBy = (settle) => () => {
+    settle(entry);
     changed();
     sync(true);
   };
+  const heading = { undo: "Not undone", redo: "Not redone" }[edit.action] ?? "Not saved";
   const isConflict = problem.status === "conflict";
   return el(
     "p",
@@ -47,12 +67,12 @@ function refusalNode(entry) {
     el(
       "span",
       {},
-      el("b", {}, `Not saved: ${edit.label}`),
+      el("b", {}, `${heading}: ${edit.label}`),
       edit.document !== page.document && " (in another document)",
       `. ${problem.message}`,
     ),
-    el("button", { click: settle(true) }, isConflict ? "Keep mine" : "Try again"),
-    el("button", { click: settle(false) }, isConflict ? "Keep the other" : "Discard"),
+    el("button", { click: settleBy(sendAgain) }, isConflict ? "Keep mine" : "Try again"),
+    el("button", { click: settleBy(discard) }, isConflict ? "Keep the other" : "Discard"),
   );
 }
 

@@ -1,8 +1,9 @@
 // The person's layer: what the server has, with the edits that it does not have yet laid over it.
 // Slots and edits are described in annotator/services/slots.py.
 
+import { isReversal, isSameValue, makesDifference } from "../changes.js";
 import * as outbox from "../outbox.js";
-import { entities, isNil, isReadOnly, layerKind, page } from "./page.js";
+import { entities, isReadOnly, layerKind, page } from "./page.js";
 
 let saved = new Map();
 let history = [];
@@ -43,7 +44,12 @@ export function load(snapshot) {
   isBehind = false;
 }
 
-/** The server has saved an edit. */
+/** Whether the server stored another link or type than was sent: a NIL's cluster, or one that has moved. */
+function isAltered(edit, storedChanges) {
+  return storedChanges.some((stored, position) => !isSameValue(stored.after, edit.changes[position]?.after));
+}
+
+/** The server has saved an edit. What it stored counts from here on, and not what was sent. */
 export function confirm(edit, result) {
   if (!isNew(edit) || !(edit.document === page.document || changesHere(edit).length)) return;
   const stored = { ...edit, changes: result.changes };
@@ -51,7 +57,7 @@ export function confirm(edit, result) {
     apply(stored, saved);
     history.push(stored);
     revision += 1;
-    isBehind ||= result.changes.some(({ after }) => after?.type && isNil(after.link) && !entities[after.link]);
+    isBehind ||= isAltered(edit, result.changes);
   } else {
     early.push(stored);
     isBehind = true;
@@ -60,25 +66,25 @@ export function confirm(edit, result) {
 
 export const version = () => (isBehind ? "" : String(revision));
 
+/** A reversal carries the label of its gesture, which need not be the latest if another tab was ahead. */
+function removeReversed(stack, reversal) {
+  const position = stack.findLastIndex((gesture) => gesture.label === reversal.label);
+  if (position >= 0) stack.splice(position, 1);
+  else stack.pop();
+}
+
 /** The gestures that undo and redo would reverse, worked out from the history so that they survive a reload. */
 export function reversible() {
-  const [undo, redo] = [[], []];
-  for (const edit of [...history, ...unsaved().filter((own) => own.document === page.document)]) {
-    if (edit.action === "undo") {
-      undo.pop();
-      redo.push(edit);
-    } else {
-      redo.length = edit.action === "redo" ? Math.max(0, redo.length - 1) : 0;
-      undo.push(edit);
-    }
+  const stacks = { undo: [], redo: [] };
+  const unsavedHere = unsaved().filter((edit) => edit.document === page.document);
+  for (const edit of [...history, ...unsavedHere]) {
+    if (isReversal(edit)) removeReversed(stacks[edit.action], edit);
+    else stacks.redo = [];
+    const reversedBy = edit.action === "undo" ? "redo" : "undo";
+    if (edit.changes.some(makesDifference)) stacks[reversedBy].push(edit);
   }
-  return { undo: undo.at(-1), redo: redo.at(-1) };
+  return { undo: stacks.undo.at(-1), redo: stacks.redo.at(-1) };
 }
 
 export const status = (sentence) => slots.get(`sentence:${sentence}`) ?? null;
 export const slotOf = ({ start, end }) => `span:${start}-${end}`;
-
-export function spanOf(slot) {
-  const [start, end] = slot.slice(5).split("-").map(Number);
-  return { start, end };
-}

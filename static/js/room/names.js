@@ -1,5 +1,6 @@
 // What is on show in each sentence: the person's mentions, and the suggestions and hints that they leave open.
 
+import { isSpanSlot, overlap, spanOf } from "../changes.js";
 import * as layer from "./layer.js";
 import { entities, isAdjudicating } from "./page.js";
 import * as text from "./text.js";
@@ -12,7 +13,7 @@ let heldBack = null;
 export let shown = [];
 export let all = [];
 
-export const overlap = (a, b) => a.start < b.end && b.start < a.end;
+export { overlap };
 export const contains = (outer, inner) => outer.start <= inner.start && inner.end <= outer.end;
 
 /** New suggestions never change the sentence that the person is looking at: it gets them when they leave it. */
@@ -41,8 +42,7 @@ export function refresh(current) {
     for (let i = text.tokenAt(name.start).sentence; text.sentences[i]?.start < name.end; i++) shown[i][kind].push(name);
   };
   for (const [slot, value] of layer.slots) {
-    if (slot.startsWith("span:"))
-      place({ ...layer.spanOf(slot), slot, value }, value === "rejected" ? "rejected" : "names");
+    if (isSpanSlot(slot)) place({ ...spanOf(slot), slot, value }, value === "rejected" ? "rejected" : "names");
   }
   shown.forEach((own, i) => {
     if (!proposed || layer.status(i)) return;

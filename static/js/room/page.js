@@ -8,6 +8,8 @@ export const isReadOnly = page.of !== null && !isAdjudicating;
 /** As an edit names the layer, and as a request does. */
 export const layerKind = isAdjudicating ? "adjudicated" : "own";
 export const ofLayer = page.of === null ? {} : { of: page.of };
+/** How often the knowledge base had been changed when the page was loaded. Its ids are of that knowledge base. */
+export const loadedKbSwitches = page.kb_switches;
 
 /** A name and a description for each link that has been met. */
 export const entities = {};
@@ -16,19 +18,17 @@ const listeners = [];
 export const onChange = (listener) => listeners.push(listener);
 export const changed = () => listeners.forEach((listener) => listener());
 
+const MIN_TOAST_MS = 3500;
+const TOAST_MS_PER_CHARACTER = 60;
 let toastTimer;
+
 export function toast(message) {
   const node = $("#toast");
   node.textContent = message;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (node.textContent = ""), 3500);
+  const readingTime = Math.max(MIN_TOAST_MS, TOAST_MS_PER_CHARACTER * message.length);
+  toastTimer = setTimeout(() => (node.textContent = ""), readingTime);
 }
 
 export const typeClass = (type) => `t${Math.max(0, page.types.indexOf(type)) % 9}`;
 export const isNil = (link) => Boolean(link?.startsWith("NIL"));
-
-export function linkLabel(link) {
-  const name = entities[link]?.name;
-  if (isNil(link)) return name ? `NIL · ${name}` : "NIL";
-  return name ?? link ?? "";
-}

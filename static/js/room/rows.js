@@ -2,16 +2,30 @@
 
 import { classes, el } from "../dom.js";
 import { inSentence, people } from "./disputes.js";
+import { fullLinkLabel } from "./link_names.js";
 import * as names from "./names.js";
 import { typeClass } from "./page.js";
+
+/** Where people differ only over the link, its id is all that tells their rows apart. */
+function barLabel(name, sentence) {
+  const isLinkDispute = (dispute) =>
+    dispute.about === "link" && dispute.start === name.start && dispute.end === name.end;
+  if (inSentence(sentence).disputes.some(isLinkDispute)) return name.link ?? "no link";
+  return name.type + (name.mention_type === "NOM" ? " nom" : "");
+}
 
 function bar(row, cell) {
   if (!row) return el("span", { class: "vote abstains" });
   const here = row.filter((name) => names.overlap(name, cell));
   const starting = here.filter((name) => name.start >= cell.start);
-  const label = starting.map((name) => name.type + (name.mention_type === "NOM" ? " nom" : "")).join("·");
+  const label = starting.map((name) => barLabel(name, cell.token.sentence)).join("·");
+  const title = here.map((name) => `${name.type} ${fullLinkLabel(name.link)}`).join("; ");
   const goesOn = here.some((name) => name.end > cell.end);
-  return el("span", { class: classes("vote", here.length && typeClass(here.at(-1).type), goesOn && "on") }, label);
+  return el(
+    "span",
+    { class: classes("vote", here.length && typeClass(here.at(-1).type), goesOn && "on"), title: title || null },
+    label,
+  );
 }
 
 export const rowsNode = (cell) =>

@@ -1,18 +1,23 @@
 // Sends the outbox, and fetches what has changed. One request at a time, so that answers arrive in order.
 
 import { get } from "../api.js";
+import { makesDifference } from "../changes.js";
+import { $ } from "../dom.js";
 import * as outbox from "../outbox.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";
 import * as layer from "./layer.js";
 import * as names from "./names.js";
-import { changed, ofLayer, page } from "./page.js";
+import { changed, loadedKbSwitches, ofLayer, page } from "./page.js";
 import * as text from "./text.js";
 
 const user = Number(document.body.dataset.user);
 let running = null;
 let wantsPoll = false;
 let timer;
+let isReloading = false;
+/** By an edit's id, what to do once the server has it. */
+const savedListeners = new Map();
 
 /** Why the last request failed, or null. */
 export let failure = null;
@@ -25,6 +30,25 @@ export function take(state) {
   Object.assign(page, { versions: state.versions, types: state.types, keys: state.keys, engine: state.engine });
 }
 
+/** `listener` gets the changes that the edit really made. */
+export const whenSaved = (editId, listener) => savedListeners.set(editId, listener);
+
+function onSaved(edit, result) {
+  layer.confirm(edit, result);
+  savedListeners.get(edit.id)?.(result.changes.filter(makesDifference));
+  savedListeners.delete(edit.id);
+}
+
+/** It is left to a later poll while that would lose something: what is being typed, or edits kept only in this tab. */
+function reloadInPlace() {
+  const isTyping = $("dialog[open] form") || $("#link-search").value;
+  const hasEdits = outbox.waiting().length || outbox.refused().length;
+  if (isReloading || isTyping || (hasEdits && !outbox.isDurable)) return;
+  isReloading = true;
+  history.replaceState(null, "", `#at${cursor.cell().start}`);
+  location.reload();
+}
+
 async function poll() {
   wantsPoll = false;
   const state = await get(`documents/${page.document}/`, {
@@ -33,14 +57,15 @@ async function poll() {
     ...ofLayer,
   });
   if (state.user !== user) throw Object.assign(new Error("Somebody else is signed in."), { status: 401 });
-  take(state);
+  if (state.kb_switches === loadedKbSwitches) take(state);
+  else reloadInPlace(); // the ids on the screen are another knowledge base's
 }
 
 async function run() {
   try {
     do {
       const problems = outbox.refused().length;
-      await outbox.send(layer.confirm);
+      await outbox.send(onSaved);
       failure = null;
       changed();
       if (wantsPoll || layer.isBehind || outbox.refused().length > problems) await poll();
@@ -69,6 +94,8 @@ export function start() {
     sync(true);
   });
   for (const event of ["pageshow", "online", "focus"]) addEventListener(event, () => sync(true));
-  addEventListener("beforeunload", (event) => outbox.waiting().length && event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    if (outbox.waiting().length && !isReloading) event.preventDefault();
+  });
   sync();
 }

@@ -1,7 +1,7 @@
 // Tells the team something about a word: a gloss, a name in English, a designator or an affix.
 
 import { post } from "../api.js";
-import { $, el, fill } from "../dom.js";
+import { $, el, fill, onSubmit } from "../dom.js";
 import { update } from "./actions.js";
 import * as cursor from "./cursor.js";
 import { isReadOnly, page, toast } from "./page.js";
@@ -66,8 +66,7 @@ form.addEventListener("keydown", (event) => {
   event.preventDefault();
   form.requestSubmit();
 });
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
+onSubmit(form, async () => {
   const kind = fields.kind.value;
   const value = isDesignator() ? fields.type.value : fields.meaning.value.trim();
   if (kind === "name" && target.name && !isReadOnly && fields.word.selectedIndex === 0) {
@@ -75,12 +74,13 @@ form.addEventListener("submit", async (event) => {
   }
   if (!value) return dialog.close(); // notes are deleted on the lexicon page, where one can see whose they are
   try {
-    await post(`projects/${page.project}/notes/`, { kind, word: fields.word.value, value, lang: page.lang });
+    const note = { kind, word: fields.word.value, value, lang: page.lang, document: page.document };
+    await post(`projects/${page.project}/notes/`, note);
   } catch (error) {
-    $("#teach-error").textContent = `Not saved. ${error.message}`;
+    $("#teach-error").textContent = `The note is not saved. ${error.message}`;
     return;
   }
   dialog.close();
-  toast("Saved. The whole team sees it now.");
+  toast("Saved in the team’s lexicon.");
   sync(true);
 });
