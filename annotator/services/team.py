@@ -3,12 +3,10 @@
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 
-from annotator.models import ADJUDICATED, Layer, Membership, Mention, Project, Rejection, Review, Role
+from annotator.models import ADJUDICATED, Layer, Membership, Project, Role
+from annotator.models.layer import IMPORTED
 from annotator.services import layers, locks, queue, roles
 from edl_core.errors import EdlError
-
-IMPORTED = " (imported)"
-"""Ends the name of somebody who has no account in the project."""
 
 
 def member(project: Project, username: str) -> Membership:
@@ -63,19 +61,13 @@ def hand_over(project: Project, name: str, username: str) -> int:
         member(project, username)
         imported = project.layers.filter(name=name)
         theirs = project.layers.filter(name=username)
-        for empty in _without_work(theirs.filter(document__in=imported.values("document"))):
+        for empty in theirs.without_work().filter(document__in=imported.values("document")):
             _replace(empty, imported.get(document=empty.document_id))
         given = imported.filter(~Exists(theirs.filter(document=OuterRef("document"))))
         layers.mark_changed(given)
-        count = given.update(name=username)
+        count = given.update(name=username, is_taken=True)
         queue.recount(project, theirs.values("document"))
     return count
-
-
-def _without_work(candidates: QuerySet[Layer]) -> QuerySet[Layer]:
-    for model in (Mention, Rejection, Review):
-        candidates = candidates.filter(~Exists(model.objects.filter(layer=OuterRef("pk"))))
-    return candidates
 
 
 def _replace(empty: Layer, imported: Layer) -> None:
