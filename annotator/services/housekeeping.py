@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from annotator.models import Job, Project, Suggestions, Worker
 from annotator.models.installation import Discard
-from annotator.services import deleting, locks
+from annotator.services import holdings, locks
 from edl_core.files import is_scratch
 
 EXPORTS, MODELS, SCORES = 20, 20, 100
@@ -105,7 +105,7 @@ def _bound_rows(project: Project) -> None:
     in_use = [job.params["upload"] for job in being_read]
     abandoned = project.uploads.filter(is_imported=False, created_at__lt=timezone.now() - 7 * DAY)
     for upload in abandoned.exclude(pk__in=in_use):
-        if not any(deleting.at_stake(upload).values()):
+        if not holdings.holds_anything(upload):
             logger.info("Deleted upload %s of project %s: it was not imported within a week.", upload.pk, project.pk)
             upload.delete()
 
