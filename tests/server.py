@@ -20,6 +20,7 @@ from edl_core.files import home
 
 # Tests run in up to three processes. Each has five of Redis's databases, and number 0 is for the app's tests.
 _redis_numbers = itertools.cycle(range(1 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]), 16, 3))
+_SERVICE_VARIABLES = ("DATABASE_URL", "CELERY_BROKER_URL")
 
 
 def wait_for(condition, seconds=90):
@@ -70,7 +71,8 @@ class Server:
             (home() / cache).mkdir(exist_ok=True)
             (self.home / cache).symlink_to(home() / cache)
         own = {"CHINESE_ROOM_HOME": str(self.home), "CHINESE_ROOM_ENCODER": encoder, "DJANGO_SETTINGS_MODULE": settings}
-        self.env = os.environ | own | env
+        inherited = {name: value for name, value in os.environ.items() if name not in _SERVICE_VARIABLES}
+        self.env = inherited | own | env
         self.may_log_tracebacks = False
         self.database = None
         if team or (team is None and os.environ.get("TEST_SETUP") == "team"):
