@@ -29,6 +29,7 @@ FOR_ANNOTATORS = [
     r"\w+ projects/<int:pk>/(|lexicon/notes.tsv)",
     r"get api/projects/<int:pk>/(|documents/)",
     r"(get|put|patch|delete) projects/<int:pk>/documents/",
+    r"(get|put|patch|delete) (api/)?projects/<int:pk>/questions/",
     r"post api/relinks/<int:pk>/undo/",
 ]
 FOR_ADJUDICATORS = [
