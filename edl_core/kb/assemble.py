@@ -37,6 +37,12 @@ def build_from(
         if not has_entities and source.report.errors[earlier:]:
             raise EdlError(source.report.errors[earlier])
 
+    def note_clashes(position: int, count: int) -> None:
+        sources[position].note(
+            f"an earlier source uses {count:,} of its ids for other entities. They got an ending, as in 1~5d41402abc."
+        )
+
     named = [_CREDITS.get(detect(source), PurePath(source.name).name) for source in sources]
     credits = dict.fromkeys([*([credit] if credit else named), *([CREDIT] if with_starter else [])])
-    return build_kb([*map(facts, sources), *([places()] if with_starter else [])], folder, "; ".join(credits), progress)
+    all_facts = [*map(facts, sources), *([places()] if with_starter else [])]
+    return build_kb(all_facts, folder, "; ".join(credits), progress, on_clashes=note_clashes)

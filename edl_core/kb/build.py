@@ -5,7 +5,7 @@ import json
 import math
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +16,7 @@ from edl_core.errors import EdlError
 from edl_core.files import whole_folder
 from edl_core.kb import schema, staging, terms
 from edl_core.kb.entity import Fact, alias_language
+from edl_core.kb.schema import LONGEST_ALIAS
 from edl_core.kb.sound import is_latin, script_of, skeleton, sound
 from edl_core.progress import Progress, quiet
 from edl_core.romanize import romanizer
@@ -23,7 +24,6 @@ from edl_core.text import phrase_key
 
 MAX_PAIRS = 5000
 """Of each language and script; the most popular entities' come first."""
-LONGEST_ALIAS = 150
 WELL_KNOWN = 3000
 """Aliases in no stated language are matched loosely for this many entities. Every entity's would match anything."""
 _WORDS = """
@@ -40,14 +40,26 @@ class _Name:
     uses: int = 0
 
 
-def build_kb(sources: Iterable[Iterable[Fact]], folder: Path, credit: str = "", progress: Progress = quiet) -> int:
-    """Index the entities, and return how many there are."""
+def build_kb(
+    sources: Iterable[Iterable[Fact]],
+    folder: Path,
+    credit: str = "",
+    progress: Progress = quiet,
+    on_clashes: Callable[[int, int], None] | None = None,
+) -> int:
+    """Index the entities, and return how many there are.
+
+    `on_clashes` hears the position of each source that has ids which an earlier one uses otherwise, and their number.
+    """
     with whole_folder(folder, schema.MANIFEST) as scratch:
         with (
             closing(sqlite3.connect(scratch / "staging")) as staged,
             closing(sqlite3.connect(scratch / schema.DATABASE)) as db,
         ):
-            count = staging.stage(staged, sources, progress)
+            count, clashes = staging.stage(staged, sources, progress)
+            if on_clashes:
+                for position, clashing_ids in clashes.items():
+                    on_clashes(position, clashing_ids)
             if not count:
                 raise EdlError("The sources hold no entities with a name.")
             version = _index(staged, db, count, scratch / schema.FUZZY, progress)

@@ -65,6 +65,14 @@ class KnowledgeBase:
         sql = "SELECT o.id FROM other_id o JOIN entity e ON e.number = o.entity WHERE e.id = ?"
         return [other for (other,) in self._db.rows(sql, id)]
 
+    def has_name(self, id: str, key: str) -> bool:
+        """Whether this `phrase_key` is the entity's name or one of its aliases."""
+        return bool(self._db.rows(f"SELECT 1 {_FROM_NAMES} WHERE n.key = ? AND e.id = ?", key, id))
+
+    def with_main_name(self, key: str, limit: int) -> list[Entity]:
+        sql = f"SELECT {_ENTITY} {_FROM_NAMES} WHERE n.key = ? AND n.is_main ORDER BY n.entity LIMIT ?"
+        return [Entity(*row) for row in self._db.rows(sql, key, limit)]
+
     def most_popular(self, type: str, limit: int) -> list[Entity]:
         sql = f"SELECT {_ENTITY} FROM entity e WHERE type = ? ORDER BY number LIMIT ?"
         return [Entity(*row) for row in self._db.rows(sql, type, limit)]

@@ -8,6 +8,7 @@ FORMAT = 1
 MANIFEST = "kb.json"
 DATABASE = "entities.sqlite3"
 FUZZY = "names"
+LONGEST_ALIAS = 150
 
 TABLES = """
 PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA temp_store = FILE;

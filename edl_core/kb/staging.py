@@ -2,17 +2,20 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from edl_core.kb import clashes
 from edl_core.kb.entity import NO_ENTITY, Anchor, Class, Entity, Fact, Instance, Likely
+from edl_core.kb.ids import is_global
 from edl_core.progress import Progress
 
 _TABLES = """
 PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000; PRAGMA temp_store = FILE;
 CREATE TABLE part (id, source, name, type, description, popularity, text, aliases, needs_type);
 CREATE TABLE link (id, source, target);
-CREATE TABLE claim (other, id);
+CREATE TABLE claim (other, id, source);
 CREATE TABLE anchor (id, lang, text);
 CREATE TABLE instance (id, class);
 CREATE TABLE class (id, parent, type);
@@ -90,13 +93,17 @@ class Merged(NamedTuple):
     """Language, text, and how many links have it."""
 
 
-def stage(db: sqlite3.Connection, sources: Iterable[Iterable[Fact]], progress: Progress) -> int:
-    """Take in every fact, and return how many entities they make."""
+def stage(db: sqlite3.Connection, sources: Iterable[Iterable[Fact]], progress: Progress) -> tuple[int, Counter[int]]:
+    """Take in every fact. Returns how many entities they make, and how many ids of each source had to be changed."""
     db.executescript(_TABLES)
+    sources_with_local_ids = set()
     for number, facts in enumerate(sources):
         for fact in facts:
             _add(db, number, fact)
+            if isinstance(fact, Entity) and not is_global(fact.id):
+                sources_with_local_ids.add(number)
     progress("Merging the sources", 0, 0)
+    changed_ids = clashes.separate(db, sources_with_local_ids)
     db.executescript(_CLAIMS + _FOLLOW * 3)
     db.execute("DELETE FROM same WHERE id IN (SELECT other FROM same)")  # ids that claim each other stay apart
     db.execute("ALTER TABLE part ADD is_own DEFAULT 1")
@@ -108,7 +115,7 @@ def stage(db: sqlite3.Connection, sources: Iterable[Iterable[Fact]], progress: P
     db.executescript(_TYPES)
     progress("Ranking entities", 0, 0)
     db.executescript(_RANKS)
-    return int(db.execute("SELECT count(*) FROM ranked").fetchone()[0])
+    return int(db.execute("SELECT count(*) FROM ranked").fetchone()[0]), changed_ids
 
 
 def _add(db: sqlite3.Connection, source: int, fact: Fact) -> None:
@@ -121,8 +128,8 @@ def _add(db: sqlite3.Connection, source: int, fact: Fact) -> None:
     db.execute("INSERT INTO part VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (fact.id, source, *told))
     if fact.links:
         db.executemany("INSERT INTO link VALUES (?, ?, ?)", ((fact.id, source, target) for target in fact.links))
-    if others := [(other, fact.id) for other in fact.same_as if other != fact.id]:
-        db.executemany("INSERT INTO claim VALUES (?, ?)", others)
+    if others := [(other, fact.id, source) for other in fact.same_as if other != fact.id]:
+        db.executemany("INSERT INTO claim VALUES (?, ?, ?)", others)
 
 
 def _descend(db: sqlite3.Connection) -> None:

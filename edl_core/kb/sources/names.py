@@ -1,6 +1,5 @@
 """A table or a list of names, such as the result of a Wikidata query."""
 
-import hashlib
 import unicodedata
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
@@ -9,7 +8,7 @@ import regex
 
 from edl_core.formats import Source, table
 from edl_core.kb.entity import Entity, alias_language
-from edl_core.kb.ids import geonames_id, id_in
+from edl_core.kb.ids import generated_id, geonames_id, id_in
 from edl_core.text import DEFAULT_TYPES, NIL, map_type
 from edl_core.text.languages import short_code
 
@@ -73,8 +72,7 @@ def _entity(row: dict[str, list[str]], languages: Collection[str]) -> Entity:
     given, name, type, description, popularity = (
         next(iter(row.get(role, ())), "") for role in ("id", "name", "type", "description", "popularity")
     )
-    # With no id of its own, a name gets one that stays the same when the list is built again.
-    own = "_".join(given.split()) or "N" + hashlib.sha256(f"{name}\t{type}\t{description}".encode()).hexdigest()[:10]
+    own = "_".join(given.split()) or generated_id(name, type, description)
     aliases = {
         role: [alias.strip() for cell in cells for alias in regex.split(r"[|;]", cell)]
         for role, cells in row.items()
