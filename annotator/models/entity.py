@@ -35,7 +35,10 @@ class AddedEntity(models.Model):
     name = models.CharField(max_length=300)
     type = models.CharField(max_length=30, blank=True)
     description = models.CharField(max_length=300, blank=True)
-    author = models.CharField(max_length=170, blank=True)
+    author = models.CharField(max_length=170, blank=True, help_text="Empty if it was in an earlier KB.")
+    is_dormant = models.BooleanField(
+        default=False, help_text="Only the history names it. It is no candidate until an undo brings it back."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "link"], name="added_ids_differ")]
@@ -51,15 +54,31 @@ class ImportedId(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "link"], name="imported_ids_differ")]
 
 
+class FormerId(models.Model):
+    """What an id meant before a change of KB, for edits and undos that still name it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="former_ids", db_index=False)
+    kb_switches = models.PositiveIntegerField(help_text="The project's, while the id had this meaning.")
+    link = models.CharField(max_length=200)
+    moved_to = models.CharField(max_length=200, help_text="The same entity's present id.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "kb_switches", "link"], name="one_meaning_at_a_time")]
+
+
 class NilCluster(models.Model):
     """The mentions of something that the KB lacks."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="clusters", db_index=False)
     link = models.CharField(max_length=20, help_text="Such as NIL12.")
     name = models.CharField(max_length=300)
+    named_after = models.CharField(
+        max_length=300, blank=True, help_text="The key of the span that gave it its name. Empty if a person did."
+    )
     type = models.CharField(max_length=30)
     kb_version = models.CharField(max_length=50, help_text="The KB that it is not in.")
     offer = models.CharField(max_length=200, blank=True, help_text="What a later KB has that it may be.")
+    declined = models.JSONField(default=list, help_text="The ids of entities that it is not.")
     moved_to = models.CharField(
         max_length=200, blank=True, help_text="Where its mentions went, for edits still to come."
     )
@@ -83,14 +102,23 @@ class ClusterName(models.Model):
 
 
 class Relink(models.Model):
-    """The history of the entities page: one row for each merge, split or relinking. An undo is a new row."""
+    """The history of the entities page: one row for each change made there. An undo is a new row."""
+
+    class Kind(models.TextChoices):
+        MOVE = "move", "A merge, a split or a relinking"
+        RENAME = "rename"
+        DECLINE = "decline", "No to an offer"
+        OFFER = "offer", "An offer brought back"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="relinks")
     author = models.CharField(max_length=170)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.MOVE)
     label = models.CharField(max_length=300)
     source = models.CharField(max_length=200)
     target = models.CharField(max_length=200, blank=True)
     places = models.JSONField(help_text="The layer, start and end of each mention that moved.")
+    details = models.JSONField(default=dict, help_text="What an undo needs besides.")
+    is_undone = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

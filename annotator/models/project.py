@@ -38,6 +38,7 @@ class Project(models.Model):
     types = models.JSONField(default=default_types)
     chosen_keys = models.JSONField(default=dict, help_text="By type. The others get the free digits in order.")
     renamed = models.JSONField(default=dict, help_text="What each former type became, for older edits and models.")
+    type_renames = models.JSONField(default=list, help_text="The old and the new name of each, in order.")
     guidelines = models.TextField(blank=True)
     drops_affixes = models.BooleanField(default=False, help_text="Suggested names leave out known affixes.")
     translation_model = models.CharField(max_length=200, blank=True)
@@ -64,6 +65,9 @@ class Project(models.Model):
     notes_revision = models.PositiveIntegerField(default=0)
     knowledge = models.PositiveIntegerField(default=1, help_text="Raised whenever suggestions could come out better.")
     kb_switches = models.PositiveIntegerField(default=0, help_text="How often its knowledge base has been changed.")
+    former_kbs = models.JSONField(
+        default=dict, help_text="By `kb_switches` at the time, the KB's folder name, or null for the starter."
+    )
     last_cluster = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -90,7 +94,12 @@ class Project(models.Model):
         free = (digit for digit in "123456789" if digit not in chosen.values())
         return {type: chosen.get(type) or next(free, "") for type in self.types}
 
-    def current_type(self, type: str) -> str:
+    def current_type(self, type: str, renames_seen: int | None = None) -> str:
+        """A former name may be in use again. Only the number of `type_renames` at the time tells the two apart."""
+        if renames_seen is not None:
+            for old, new in self.type_renames[renames_seen:]:
+                if type == old:
+                    type = new
         return type if type in self.types else str(self.renamed.get(type, type))
 
 
