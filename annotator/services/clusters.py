@@ -7,12 +7,13 @@ from django.db.models import Exists, F, OuterRef
 
 from annotator.models import ClusterName, NilCluster, Project
 from annotator.services import knowledge, labels
+from annotator.services.batching import chunks
 from edl_core.errors import EdlError
 from edl_core.kb.sound import is_latin
 from edl_core.linking import Clusters, Name
 from edl_core.linking.kinship import words_of
 from edl_core.linking.nil import blocks_of
-from edl_core.text import NIL, is_nil
+from edl_core.text import NIL, is_nil, phrase_key
 
 NEW = f"{NIL}+"
 """A link that asks for a cluster of its own, whatever others have the name."""
@@ -31,18 +32,29 @@ def clusters_of(project: Project) -> Clusters:
 
 
 def start(project: Project, names: Sequence[Name]) -> list[str]:
-    """A new cluster for each name. Call it in a transaction."""
+    """A new cluster for each name. Call it with the project's lock."""
     row = Project.objects.filter(pk=project.pk)
     row.update(last_cluster=F("last_cluster") + len(names))
     now = row.get()
     links = [f"{NIL}{number + 1}" for number in range(now.last_cluster - len(names), now.last_cluster)]
     version = kb.version if (kb := knowledge.kb_if_built(now)) else ""
     NilCluster.objects.bulk_create(
-        NilCluster(project=project, link=link, name=_shown(name), type=name.type, kb_version=version)
+        NilCluster(project=project, link=link, kb_version=version, **_named_after(name))
         for link, name in zip(links, names, strict=True)
     )
     file_names(project, zip(links, names, strict=True))
     return links
+
+
+def _named_after(name: Name) -> dict[str, str]:
+    return {"name": _shown(name), "type": name.type, "named_after": phrase_key(name.text)[:300]}
+
+
+def rename_if_outdated(project: Project, link: str, name: Name) -> None:
+    """A cluster that is named after a span which it has lost, as by trimming, takes this name instead."""
+    namesakes = project.mentions.filter(link=link, key=OuterRef("named_after"))
+    outdated = project.clusters.filter(~Exists(namesakes), link=link).exclude(named_after="")
+    outdated.update(**_named_after(name))
 
 
 def _shown(name: Name) -> str:
@@ -66,12 +78,32 @@ def settle(project: Project, link: str, name: Name) -> str:
         link = same or clusters_of(project).find(name) or NEW
     if link == NEW:
         return start(project, [name])[0]
-    seen = set()
-    while is_nil(link) and link not in seen:
-        seen.add(link)
-        moved_to = project.clusters.filter(link=link).values_list("moved_to", flat=True).first()
-        if moved_to is None:
-            raise EdlError(f"{link} is not one of this project's NIL clusters.")
-        link = moved_to or link
-    file_names(project, [(link, name)] if is_nil(link) else [])
+    followed = follow(project, [link])
+    if link not in followed:
+        raise EdlError(f"{link} is not one of this project's NIL clusters.")
+    link = followed[link]
+    if is_nil(link):
+        file_names(project, [(link, name)])
+    return link
+
+
+def follow(project: Project, links: Iterable[str]) -> dict[str, str]:
+    """Where each of these clusters is after any merges: itself, another cluster, or an entity."""
+    wanted = set(links)
+    moves: dict[str, str] = {}
+    unread = wanted
+    while unread:
+        found: dict[str, str] = {}
+        for chunk in chunks(unread):
+            found.update(project.clusters.filter(link__in=chunk).values_list("link", "moved_to"))
+        moves |= found
+        unread = set(filter(is_nil, found.values())) - moves.keys()
+    return {link: _last_stop(link, moves) for link in wanted if link in moves}
+
+
+def _last_stop(link: str, moves: dict[str, str]) -> str:
+    passed = set()
+    while moves.get(link) and link not in passed:
+        passed.add(link)
+        link = moves[link]
     return link

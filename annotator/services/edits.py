@@ -1,21 +1,24 @@
 """Applies edits (see slots.py) to layers."""
 
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
 from functools import cache
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 from django.contrib.auth.models import User
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from pydantic import ValidationError
 
-from annotator.models import ADJUDICATED, Document, Role
-from annotator.services import access, clusters, layers, slot_store
+from annotator.models import ADJUDICATED, Document, Layer, Project, Role
+from annotator.services import access, clusters, former_ids, history, layers, locks, queue, slot_store, work
+from annotator.services.late_edits import Follower
 from annotator.services.reading import reader_for
-from annotator.services.slots import Change, MentionValue, Request, Value
-from annotator.services.work import work_on
+from annotator.services.slots import Change, MentionValue, Request
 from edl_core.errors import EdlError
-from edl_core.linking import name_of
-from edl_core.text import MAX_NAME_CHARACTERS, NIL, is_nil, letters
+from edl_core.linking import Name, name_of
+from edl_core.text import MAX_NAME_CHARACTERS, is_nil, letters
 
 
 class Result(NamedTuple):
@@ -31,6 +34,30 @@ class _Conflict(Exception):
     pass
 
 
+class _NeedsProjectLock(Exception):
+    """The edit turns out to write more than its layers."""
+
+
+class _Edit(NamedTuple):
+    """A request with all that can be worked out for it before a lock is taken."""
+
+    request: Request
+    user: User
+    layer_name: str
+    documents: dict[int, Document]
+    """In the order of their ids, in which every edit locks them."""
+    nil_names: dict[int, Name]
+    """By the position of the change."""
+
+
+class _Step(NamedTuple):
+    """A change as it will be stored, and where."""
+
+    document: Document
+    layer: Layer
+    change: Change
+
+
 def apply(user: User, data: object) -> Result:
     try:
         request = Request.model_validate(data)
@@ -38,18 +65,17 @@ def apply(user: User, data: object) -> Result:
         first = error.errors()[0]
         return Result("refused", f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
     wanted = {request.document, *(change.document for change in request.changes if change.document)}
-    roles = access.at_least(Role.ANNOTATOR if request.layer == "own" else Role.ADJUDICATOR)
-    # In order, so that two edits lock their documents in the same order.
-    documents = {pk: row for pk in sorted(wanted) if (row := slot_store.document_for(user, pk, roles))}
+    documents = {pk: row for pk in sorted(wanted) if (row := slot_store.document_for(user, pk, _roles_for(request)))}
     if len(documents) < len(wanted):
-        what = "in any of your projects" if request.layer == "own" else "yours to adjudicate"
-        return Result("refused", f"That document is not {what}.")
-    name = user.username if request.layer == "own" else ADJUDICATED
+        return Result("refused", _not_allowed(request))
+    if len({document.project_id for document in documents.values()}) > 1:
+        return Result("refused", "An edit's documents must be in one project.")
+    layer_name = user.username if request.layer == "own" else ADJUDICATED
     try:
-        return _apply(user, name, request, documents)
+        return _apply(_Edit(request, user, layer_name, documents, _nil_names(request, documents)))
     except (_Conflict, EdlError, IntegrityError) as error:
         # One that is sent again ends here, since the history takes each id only once.
-        if earlier := slot_store.saved_changes(name, request):
+        if earlier := history.saved_changes(layer_name, request):
             return Result("saved", changes=earlier)
         if isinstance(error, _Conflict):
             return Result("conflict", "This was changed meanwhile, in another tab or by somebody else.", error.args[0])
@@ -58,36 +84,119 @@ def apply(user: User, data: object) -> Result:
         raise
 
 
-def _apply(user: User, name: str, request: Request, documents: dict[int, Document]) -> Result:
-    targets = [(documents[change.document or request.document], change) for change in request.changes]
-    reader, names = cache(reader_for), {}
-    for position, (document, change) in enumerate(targets):
-        for value in (value for value in (change.before, change.after) if isinstance(value, MentionValue)):
-            value.type = document.project.current_type(value.type)
-        # Romanizing may have to wait for uroman to start, so it is done before any lock is taken.
-        if isinstance(new := change.after, MentionValue) and is_nil(new.link):
+def _roles_for(request: Request) -> Collection[str]:
+    return access.at_least(Role.ANNOTATOR if request.layer == "own" else Role.ADJUDICATOR)
+
+
+def _not_allowed(request: Request) -> str:
+    what = "in any of your projects" if request.layer == "own" else "yours to adjudicate"
+    return f"That document is not {what}."
+
+
+def _nil_names(request: Request, documents: dict[int, Document]) -> dict[int, Name]:
+    """Romanizing may have to wait for uroman to start."""
+    reader = cache(reader_for)
+    names = {}
+    for position, change in enumerate(request.changes):
+        mention = change.after
+        if isinstance(mention, MentionValue) and is_nil(mention.link):
+            document = documents[change.document or request.document]
+            project = document.project
             surface = document.text[slice(*change.numbers)]
-            names[position] = name_of(surface, new.type, reader(document.project, document.lang), new.translation)
-    with transaction.atomic():
-        own = {pk: layers.revise(name, document) for pk, document in documents.items()}
-        home = own[request.document]
-        for document, change in targets:
-            _check(document, change)
-        held = [(change, slot_store.read(own[document.pk], change)) for document, change in targets]
-        if any(not _same(now, change.before) and not _same(now, change.after) for change, now in held):
-            raise _Conflict([change.model_copy(update={"before": now}).model_dump() for change, now in held])
-        sources = cache(lambda pk: work_on([Document.objects.get(pk=pk)])[0])
-        for position, (document, change) in enumerate(targets):
-            change.before = held[position][1]
-            if isinstance(change.after, MentionValue) and position in names:
-                change.after.link = clusters.settle(document.project, str(change.after.link), names[position])
-            is_judged = home.is_adjudicated and change.kind == "sentence"
-            basis = sources(document.pk).basis(*change.numbers) if is_judged else ""
-            slot_store.write(own[document.pk], document, change, basis)
-        changes = slot_store.record(home, request, user.username)
-        if any(map(_teaches, request.changes)):
-            slot_store.outdate_suggestions(request.document)
-    return Result("saved", changes=changes, revision=home.revision)
+            type = project.current_type(mention.type)
+            names[position] = name_of(surface, type, reader(project, document.lang), mention.translation)
+    return names
+
+
+def _apply(edit: _Edit) -> Result:
+    """Most edits run side by side. One that may write to a cluster or an added entity runs alone."""
+    project_id = edit.documents[edit.request.document].project_id
+    if not edit.nil_names:
+        with suppress(_NeedsProjectLock), locks.editing(project_id):
+            return _save(edit, project_id, is_alone=False)
+    with locks.changing(project_id):
+        return _save(edit, project_id, is_alone=True)
+
+
+def _save(edit: _Edit, project_id: int, is_alone: bool) -> Result:
+    request = edit.request
+    project = slot_store.project_for(edit.user, project_id, _roles_for(request))
+    if project is None:
+        raise EdlError(_not_allowed(request))
+    revised = {pk: layers.revise(edit.layer_name, document) for pk, document in edit.documents.items()}
+    home = revised[request.document].layer
+    follower = Follower(project, request.kb_switches, request.type_renames)
+    steps = _steps(edit, {pk: layer for pk, (layer, _) in revised.items()}, follower)
+    if follower.dormant and not is_alone:
+        raise _NeedsProjectLock
+    former_ids.wake(project, follower.dormant.values())
+
+    bases = _bases(steps) if home.is_adjudicated else {}
+    replaced_answers = {}
+    settled = {}
+    for position, (document, layer, change) in enumerate(steps):
+        if change.kind == "question":
+            replaced_answers[position] = _ask(home, layer, change)
+            continue
+        mention = change.after
+        if isinstance(mention, MentionValue) and is_nil(mention.link) and position in edit.nil_names:
+            name = edit.nil_names[position]._replace(type=mention.type)
+            mention.link = clusters.settle(project, str(mention.link), name)
+            settled[mention.link] = name
+        slot_store.write(layer, document, change, bases.get((document.pk, change.slot), ""))
+    for link, name in settled.items():
+        clusters.rename_if_outdated(project, link, name)
+
+    worked_on = {step.document.pk for step in steps if step.change.kind != "question"}
+    if begun := [pk for pk in sorted(worked_on) if not revised[pk].had_work]:
+        queue.recount(project, begun)
+    changes = [step.change for step in steps]
+    history.record(project, home, request, edit.user.username, changes, replaced_answers)
+    if any(map(_teaches, changes)):
+        slot_store.outdate_suggestions(request.document)
+    return Result("saved", changes=[change.model_dump() for change in changes], revision=home.revision)
+
+
+def _steps(edit: _Edit, layer_of: dict[int, Layer], follower: Follower) -> list[_Step]:
+    """Each change from what its slot holds, to its value in the project's present types and ids."""
+    steps = []
+    is_conflict = False
+    for asked in edit.request.changes:
+        document = edit.documents[asked.document or edit.request.document]
+        layer = layer_of[document.pk]
+        held = slot_store.read(layer, asked)
+        is_as_expected = follower.still_holds(layer, asked, held)
+        after = follower.after(asked, held if is_as_expected else None)
+        _check(follower.project, document, asked.model_copy(update={"after": after}))
+        is_conflict = is_conflict or not (is_as_expected or follower.is_done(held, after))
+        steps.append(_Step(document, layer, asked.model_copy(update={"before": held, "after": after})))
+    if is_conflict:
+        pairs = zip(edit.request.changes, steps, strict=True)
+        raise _Conflict([asked.model_copy(update={"before": step.change.before}).model_dump() for asked, step in pairs])
+    return steps
+
+
+def _bases(steps: list[_Step]) -> dict[tuple[int, str], str]:
+    """For each sentence that is adjudicated, by its document and slot."""
+    slots_in: defaultdict[Document, dict[int, str]] = defaultdict(dict)
+    for document, _, change in steps:
+        if change.kind == "sentence" and change.after is not None:
+            slots_in[document][change.numbers[0]] = change.slot
+    bases = {}
+    for document, slots in slots_in.items():
+        for sentence, basis in work.bases(Document.objects.get(pk=document.pk), slots).items():
+            bases[document.pk, slots[sentence]] = basis
+    return bases
+
+
+def _ask(home: Layer, layer: Layer, change: Change) -> str:
+    """An answer belongs to its question, and comes back with it. Returns the answer that the sentence had."""
+    (sentence,) = change.numbers
+    answer = slot_store.answer_on(layer, sentence)
+    if change.after != change.before:
+        earlier_answer = history.answer_to(home, layer.document_id, change, answer)
+        slot_store.write_question(layer, sentence, str(change.after or ""), earlier_answer)
+    return answer
 
 
 def _teaches(change: Change) -> bool:
@@ -97,16 +206,7 @@ def _teaches(change: Change) -> bool:
     return change.after == "rejected"
 
 
-def _same(held: Value, expected: Value) -> bool:
-    """A browser that is offline cannot know which cluster its NIL will have joined."""
-    if isinstance(held, MentionValue) and isinstance(expected, MentionValue):
-        if expected.link in (NIL, clusters.NEW) and is_nil(held.link):
-            expected = expected.model_copy(update={"link": held.link})
-        return held.model_dump(exclude={"origin", "model"}) == expected.model_dump(exclude={"origin", "model"})
-    return held == expected
-
-
-def _check(document: Document, change: Change) -> None:
+def _check(project: Project, document: Document, change: Change) -> None:
     if change.kind != "span":
         if change.numbers[0] >= document.sentence_count:
             raise EdlError(f"The document has only {document.sentence_count} sentences, counted from 0.")
@@ -115,7 +215,7 @@ def _check(document: Document, change: Change) -> None:
     if not start < end <= len(document.text):
         raise EdlError(f"The span [{start}, {end}] is not within the {len(document.text)} characters of text.")
     if isinstance(change.after, MentionValue):
-        if change.after.type not in document.project.types:
+        if change.after.type not in project.types:
             raise EdlError(f"This project has no type {change.after.type}.")
         if end - start > MAX_NAME_CHARACTERS:
             raise EdlError(f"A name cannot be longer than {MAX_NAME_CHARACTERS} characters.")

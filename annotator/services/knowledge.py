@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotator.models import AddedEntity, Job, KnowledgeBase, Project, Role
-from annotator.services import access, jobs, upkeep
+from annotator.services import access, jobs, locks, upkeep
 from edl_core import kb as engine
 from edl_core.errors import EdlError
 from edl_core.kb.ids import id_in
@@ -29,20 +29,38 @@ def kb_if_built(project: Project) -> engine.KnowledgeBase | None:
 
 
 def as_entities(added: QuerySet[AddedEntity]) -> list[engine.Entity]:
-    rows = added.values_list("link", "name", "type", "description")
+    rows = added.filter(is_dormant=False).values_list("link", "name", "type", "description")
     return [engine.Entity(*row, ADDED_POPULARITY) for row in rows]
 
 
-@transaction.atomic
+def former_kb(project: Project, kb_switches: int) -> engine.KnowledgeBase | None:
+    """The one that the project had after so many switches, unless it has been deleted."""
+    if str(kb_switches) not in project.former_kbs:
+        return None
+    folder_name = project.former_kbs[str(kb_switches)]
+    if folder_name is None:
+        return engine.starter_kb_if_built()
+    row = KnowledgeBase.objects.filter(folder_name=folder_name).first()
+    return open_kb(row.folder) if row else None
+
+
 def add_entity(project: Project, user: User, name: str, type: str, description: str = "", id: str = "") -> AddedEntity:
     """`id` may be its Wikidata address or id, so that a later KB takes it over."""
-    link, kb = id_in(id) or f"A{secrets.token_hex(4)}", kb_if_built(project)
+    link = id_in(id) or f"A{secrets.token_hex(4)}"
     if link.startswith(NIL) or len(link.split()) > 1 or len(link) > 200:
         raise EdlError(f"An id is one word that does not start with {NIL}, such as Q90.")
-    if known := (kb.get([link]).get(link) if kb else None) or project.added.filter(link=link).first():
-        raise EdlError(f"{link} is already there, as {known.name}. Search for it by that id.")
-    upkeep.learned_something(project)
-    return project.added.create(link=link, name=name, type=type, description=description, author=user.username)
+    with locks.changing(project.pk):
+        project.refresh_from_db()
+        type = project.current_type(type)
+        if type and type not in project.types:
+            raise EdlError(f"This project has no type {type}.")
+        kb = kb_if_built(project)
+        in_kb = kb.get([link]).get(link) if kb else None
+        if known := in_kb or project.added.filter(link=link, is_dormant=False).first():
+            raise EdlError(f"{link} is already there, as {known.name}. Search for it by that id.")
+        upkeep.learned_something(project)
+        fields = {"name": name, "type": type, "description": description, "author": user.username, "is_dormant": False}
+        return project.added.update_or_create(link=link, defaults=fields)[0]
 
 
 def available_to(user: access.Person) -> QuerySet[KnowledgeBase]:

@@ -1,18 +1,26 @@
 """Finishing and reopening layers, and a layer's state as the room and the API see it."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotator.models import Document, Job, Layer, Mention
-from annotator.services import jobs, links, queue, sql, training, upkeep
+from annotator.models import Document, Job, Layer, Mention, Project
+from annotator.services import history, jobs, links, locks, queue, sql, training, upkeep
+from edl_core.errors import EdlError
 from edl_core.text import MAX_NAME_CHARACTERS, phrase_key
 
-HISTORY = 200
-"""How many gestures can be undone after a reload."""
+_REVISE = """UPDATE annotator_layer SET revision = revision + 1, updated_at = %s WHERE document_id = %s AND name = %s
+    RETURNING id, revision, EXISTS (SELECT 1 FROM annotator_mention WHERE layer_id = annotator_layer.id)
+        OR EXISTS (SELECT 1 FROM annotator_review WHERE layer_id = annotator_layer.id)
+        OR EXISTS (SELECT 1 FROM annotator_rejection WHERE layer_id = annotator_layer.id)"""
+
+
+class Revised(NamedTuple):
+    layer: Layer
+    had_work: bool
+    """Whether it held a verdict on a span or a sentence. A question is no work."""
 
 
 def span_key(text: str) -> str:
@@ -30,37 +38,40 @@ def mark_changed(layers: QuerySet[Layer]) -> None:
     layers.update(revision=F("revision") + 1)
 
 
-def revise(name: str, document: Document) -> Layer:
+def revise(name: str, document: Document) -> Revised:
     """Somebody's layer at its next revision, locked until the transaction ends. The document is touched too."""
-    sql.run("UPDATE annotator_document SET changes = changes + 1 WHERE id = %s", document.pk)
-    own = {"project_id": document.project_id, "document_id": document.pk, "name": name}
-    query = """UPDATE annotator_layer SET revision = revision + 1, updated_at = %s
-        WHERE document_id = %s AND name = %s RETURNING id, revision"""
-    for pk, revision in sql.run(query, sql.now(), document.pk, name):
-        return sql.row(Layer, id=pk, revision=revision, **own)
-    layer = Layer.objects.create(revision=1, **own)
+    if not sql.run("UPDATE annotator_document SET changes = changes + 1 WHERE id = %s RETURNING id", document.pk):
+        raise EdlError("That document has been deleted.")
+    place = {"project_id": document.project_id, "document_id": document.pk, "name": name}
+    for pk, revision, had_work in sql.run(_REVISE, sql.now(), document.pk, name):
+        return Revised(sql.row(Layer, id=pk, revision=revision, **place), had_work=bool(had_work))
+    layer = Layer.objects.create(revision=1, **place)
     queue.recount(document.project, [document.pk])
-    return layer
+    return Revised(layer, had_work=False)
 
 
-@transaction.atomic
 def finish(name: str, document: Document) -> None:
     """Finishing accepts nothing: sentences that are unreviewed stay so."""
-    touch([document.pk])
-    finished = {"project": document.project, "finished_at": timezone.now()}
-    Layer.objects.update_or_create(document=document, name=name, defaults=finished)
-    queue.recount(document.project, [document.pk])
-    upkeep.learned_something(document.project)
-    training.retrain_if_due(document.project)
-    jobs.enqueue(Job.Kind.TALLY, document.project)
+    with locks.changing(document.project_id):
+        if not Document.objects.filter(pk=document.pk).exists():
+            raise EdlError("That document has been deleted.")
+        project = document.project
+        project.refresh_from_db()
+        touch([document.pk])
+        finished = {"project": project, "finished_at": timezone.now()}
+        Layer.objects.update_or_create(document=document, name=name, defaults=finished)
+        queue.recount(project, [document.pk])
+        upkeep.learned_something(project)
+        training.retrain_if_due(project)
+        jobs.enqueue(Job.Kind.TALLY, project)
 
 
-@transaction.atomic
 def reopen(layers: QuerySet[Layer]) -> int:
-    """Their owners get them back as their next documents."""
-    finished = layers.exclude(finished_at=None)
-    mark_changed(finished)
-    return finished.update(finished_at=None, updated_at=timezone.now())
+    """Layers of one project. Their owners get them back as their next documents."""
+    with locks.changing(layers.values_list("project", flat=True).first()):
+        finished = layers.exclude(finished_at=None)
+        mark_changed(finished)
+        return finished.update(finished_at=None, updated_at=timezone.now())
 
 
 def mention_value(mention: Mention) -> dict[str, Any]:
@@ -81,13 +92,14 @@ def snapshot(layer: Layer | None) -> dict[str, Any]:
         slots |= {f"span:{m.start}-{m.end}": mention_value(m) for m in mentions}
         slots |= {f"sentence:{review.sentence}": review.status for review in layer.reviews.all()}
         slots |= {f"question:{question.sentence}": question.text for question in questions}
-        history = list(layer.edits.order_by("-pk").values("uid", "action", "label", "changes")[:HISTORY])
+        project = Project.objects.get(pk=layer.project_id)
+        latest_edits = history.latest(project, layer)
         layer.refresh_from_db(fields=["revision", "finished_at"])
     return {
         "revision": layer.revision,
         "finished": layer.finished_at is not None,
         "slots": slots,
         "answers": {question.sentence: question.answer for question in questions if question.answer},
-        "history": [{"id": edit.pop("uid"), **edit} for edit in map(dict, reversed(history))],
-        "entities": links.describe(layer.project, (mention.link for mention in mentions)),
+        "history": latest_edits,
+        "entities": links.describe(project, (mention.link for mention in mentions)),
     }

@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Collection
-from typing import Any
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 
-from annotator.models import Content, Document, Edit, Layer, Mention, Project, Question, Rejection, Review
+from annotator.models import Content, Document, KnowledgeBase, Layer, Mention, Project, Question, Rejection, Review
 from annotator.services import layers, sql
-from annotator.services.slots import Change, MentionValue, Request, Value
+from annotator.services.slots import Change, MentionValue, Value
 
 
 def document_for(user: User, pk: int, roles: Collection[str]) -> Document | None:
     """If the person has one of the roles in its project."""
-    for lang, sentences, text, project, types, renamed, glossary, role in sql.run(
-        """SELECT d.lang, d.sentence_count, c.text, p.id, p.types, p.renamed, p.glossary, m.role
+    for lang, sentences, text, project, glossary, role in sql.run(
+        """SELECT d.lang, d.sentence_count, c.text, p.id, p.glossary, m.role
         FROM annotator_document d JOIN annotator_content c ON c.document_id = d.id
         JOIN annotator_project p ON p.id = d.project_id JOIN annotator_membership m ON m.project_id = p.id
         WHERE d.id = %s AND m.user_id = %s""",
@@ -23,25 +23,33 @@ def document_for(user: User, pk: int, roles: Collection[str]) -> Document | None
     ):
         row = sql.row(Document, id=pk, project_id=project, lang=lang, sentence_count=sentences)
         row.content = sql.row(Content, document_id=pk, text=text)
-        row.project = sql.row(
-            Project, id=project, types=json.loads(types), renamed=json.loads(renamed), glossary=glossary
-        )
+        row.project = sql.row(Project, id=project, glossary=glossary)
         return row if role in roles else None
     return None
 
 
-def saved_changes(name: str, request: Request) -> Any:
-    """Of the edit with this id in somebody's layer, if it has been applied."""
-    same = Edit.objects.filter(layer__document=request.document, layer__name=name, uid=request.id)
-    return same.values_list("changes", flat=True).first()
-
-
-def record(layer: Layer, request: Request, author: str) -> list[dict[str, Any]]:
-    """Add an edit to the history, and return its changes as stored."""
-    changes = [change.model_dump() for change in request.changes]
-    told = {"uid": request.id.hex, "author": author, "action": request.action, "label": request.label}
-    sql.insert(Edit, layer_id=layer.pk, changes=json.dumps(changes), created_at=sql.now(), **told)
-    return changes
+def project_for(user: User, pk: int, roles: Collection[str]) -> Project | None:
+    """With all that a rename or a change of KB alters, if the person has one of the roles in it."""
+    for types, renamed, type_renames, kb_switches, kb, kb_folder, role in sql.run(
+        """SELECT p.types, p.renamed, p.type_renames, p.kb_switches, k.id, k.folder_name, m.role
+        FROM annotator_project p JOIN annotator_membership m ON m.project_id = p.id
+        LEFT JOIN annotator_knowledgebase k ON k.id = p.kb_id WHERE p.id = %s AND m.user_id = %s""",
+        pk,
+        user.pk,
+    ):
+        project = sql.row(
+            Project,
+            id=pk,
+            types=json.loads(types),
+            renamed=json.loads(renamed),
+            type_renames=json.loads(type_renames),
+            kb_switches=kb_switches,
+            kb_id=kb,
+        )
+        if kb:
+            project.kb = sql.row(KnowledgeBase, id=kb, folder_name=kb_folder)
+        return project if role in roles else None
+    return None
 
 
 def outdate_suggestions(document: int) -> None:
@@ -61,14 +69,18 @@ def read(layer: Layer, change: Change) -> Value:
     return None
 
 
+def answer_on(layer: Layer, sentence: int) -> str:
+    return layer.questions.filter(sentence=sentence).values_list("answer", flat=True).first() or ""
+
+
+def write_question(layer: Layer, sentence: int, text: str, answer: str) -> None:
+    fields = {"project_id": layer.project_id, "text": text, "answer": answer, "created_at": timezone.now()}
+    Question.objects.update_or_create(layer=layer, sentence=sentence, defaults=fields)
+
+
 def write(layer: Layer, document: Document, change: Change, basis: str) -> None:
-    """`change.before` is by now what the slot holds."""
+    """A span or a sentence. `change.before` is by now what the slot holds."""
     value = change.after
-    if change.kind == "question":
-        # The row stays even with no text, so that an undo brings the lead's answer back too.
-        asked = {"text": str(value or ""), "project_id": layer.project_id}
-        Question.objects.update_or_create(layer=layer, sentence=change.numbers[0], defaults=asked)
-        return
     if change.kind == "sentence":
         if change.before is not None:
             layer.reviews.filter(sentence=change.numbers[0]).delete()

@@ -76,6 +76,10 @@ class Request(BaseModel):
     layer: Literal["own", "adjudicated"] = "own"
     action: Literal["do", "undo", "redo"] = "do"
     label: Text = Field("", max_length=100)
+    kb_switches: int | None = Field(None, ge=0, lt=2**31)
+    """The project's, when the edit's ids were read. Without it, an id is taken as current if there is such a one."""
+    type_renames: int | None = Field(None, ge=0, lt=2**31)
+    """How many renames the project had had when the edit's types were read. Without it, likewise."""
     changes: list[Change] = Field(min_length=1, max_length=MAX_CHANGES)
 
     @model_validator(mode="after")

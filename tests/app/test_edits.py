@@ -82,13 +82,28 @@ def test_the_queue_gives_each_person_their_own_document_until_they_finish(asha, 
     assert slots(asha, document) == {}
 
 
-def test_changing_a_note_or_undoing_it_keeps_the_leads_answer(asha, project, document):
+def test_another_question_is_unanswered_and_an_undo_brings_the_answer_back(asha, project, document):
+    def answers():
+        return layers.snapshot(document.layers.get())["answers"]
+
     edit(asha, document, ("question:0", "Who?"))
     questions.answer(questions.questions_in(project).get(), "A chief")
-    edit(asha, document, ("question:0", "Who?", None))
+    edit(asha, document, ("question:0", "Who?", "Where?"))
+    assert (answers(), questions.questions_in(project).filter(answer="").count()) == ({}, 1)
+    questions.answer(questions.questions_in(project).get(), "In Lamu")
+    edit(asha, document, ("question:0", "Where?", "Who?"), action="undo")
+    assert answers() == {0: "A chief"}
+    edit(asha, document, ("question:0", "Who?", None), action="undo")
     assert not questions.questions_in(project)
-    edit(asha, document, ("question:0", "Who is he?"))
-    assert layers.snapshot(document.layers.get())["answers"] == {0: "A chief"}
+    edit(asha, document, ("question:0", "Who?"), action="redo")
+    edit(asha, document, ("question:0", "Who?", "Where?"), action="redo")
+    assert answers() == {0: "In Lamu"}
+
+
+def test_a_plain_save_makes_few_queries(asha, document, django_assert_max_num_queries):
+    edit(asha, document, ("span:0-7", PER))
+    with django_assert_max_num_queries(11):
+        edit(asha, document, ("span:11-15", {"type": "GPE", "link": "G160196"}))
 
 
 def test_a_removed_members_unfinished_document_returns_to_the_queue(asha, lead, project, document):
