@@ -28,7 +28,7 @@ def knowledge_base(request: HttpRequest, pk: int) -> HttpResponse:
         status.jobs_to_show(project, Job.Kind.KB),
         project.kb_id,
         kb=lambda: knowledge.kb_if_built(project),
-        added=project.added.count,
+        added=project.added.filter(is_dormant=False).count,
         page=page_of(request, knowledge.available_to(user).exclude(pk=project.kb_id or 0), 10),
         query=wikidata_query(project.lang),
     )
