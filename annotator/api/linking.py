@@ -67,7 +67,7 @@ def list_mentions(request: Request, project: Project, link: str) -> Any:
 
 @operation("GET projects/<int:pk>/relinks/", ANYONE, gives=shapes.RelinkData, is_list=True)
 def list_relinks(request: Request, project: Project) -> Any:
-    """The merges, splits and relinkings so far"""
+    """The merges, splits, relinkings, renames and declined offers so far"""
     return entities.history(project, user_of(request))
 
 

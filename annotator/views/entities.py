@@ -3,10 +3,12 @@
 from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from annotator.models import Project, Relink
 from annotator.services import access, clusters, entities, inputs, links
 from annotator.services.lines import line_around
 from annotator.services.reading import reader_for, readers_for
@@ -14,21 +16,33 @@ from annotator.views.base import asked, go_back, number, page_of, posted, projec
 from edl_core.errors import EdlError
 from edl_core.text import is_nil
 
+CHANGES_A_PAGE = 10
+
+
+def _kb_switches(request: HttpRequest) -> int | None:
+    """The project's, when the form's ids were read."""
+    return number(request, "kb_switches") if "kb_switches" in request.POST else None
+
+
+def _change(request: HttpRequest, project: Project) -> Relink:
+    user = user_of(request)
+    if number(request, "undo"):
+        return entities.undo(get_object_or_404(project.relinks, pk=number(request, "undo")), user)
+    if "decline" in request.POST:
+        return entities.decline_offer(project, user, **posted(inputs.Link, request), kb_switches=_kb_switches(request))
+    return entities.move(project, user, **posted(inputs.Move, request), kb_switches=_kb_switches(request))
+
 
 def entity_list(request: HttpRequest, pk: int) -> HttpResponse:
     project, user = access.get_project(request.user, pk), user_of(request)
     if request.method == "POST":
-        if number(request, "undo"):
-            entities.undo(get_object_or_404(project.relinks, pk=number(request, "undo")), user)
-        elif "decline" in request.POST:
-            entities.decline_offer(project, user, **posted(inputs.Link, request))
-        else:
-            messages.success(request, f"{entities.move(project, user, **posted(inputs.Move, request)).label}.")
+        messages.success(request, f"{_change(request, project).label}.")
         return go_back(request)
     wanted, reader = asked(inputs.LinkFilter, request), reader_for(project, project.lang)
     page = page_of(request, entities.listing(project, user, **wanted))
     rows = [own | {"roman": reader.roman(own["written"])} for own in entities.described(project, list(page))]
-    told = {"kinds": entities.KINDS.items(), "history": entities.history(project, user).defer("places")[:5]}
+    changes = Paginator(entities.history(project, user).defer("places"), CHANGES_A_PAGE)
+    told = {"kinds": entities.KINDS.items(), "history": changes.get_page(request.GET.get("changes"))}
     has_offers = entities.listing(project, user, kind="offered").exists()
     return project_page(request, "entities", project, page=page, rows=rows, has_offers=has_offers, **told, **wanted)
 
@@ -37,13 +51,15 @@ def entity(request: HttpRequest, pk: int) -> HttpResponse:
     project, user = access.get_project(request.user, pk), user_of(request)
     link = request.GET.get("link", "").replace("\0", "")
     if request.method == "POST" and "name" in request.POST:
-        entities.rename(project, user, **posted(inputs.LinkName, request))
+        given = posted(inputs.LinkName, request)
+        if renamed := entities.rename(project, user, **given, kb_switches=_kb_switches(request)):
+            messages.success(request, f"{renamed.label}. The list of entities can undo it.")
         return go_back(request)
     if request.method == "POST":
         given = posted(inputs.Move, request)
         if given["to"] == clusters.NEW and not given["only"] and is_nil(given["link"]):
             raise EdlError("Tick the mentions that are somebody or something else, and then split them off.")
-        done = entities.move(project, user, **given)
+        done = entities.move(project, user, **given, kb_switches=_kb_switches(request))
         messages.success(request, f"{done.label}. The list of entities can undo it.")
         stays = entities.mentions_of(project, user, done.source).exists()
         return redirect(f"{reverse('entity', args=[pk])}?{urlencode({'link': done.source if stays else done.target})}")

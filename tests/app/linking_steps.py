@@ -1,0 +1,31 @@
+"""Steps for tests of links. The sheets are model-written."""
+
+from annotator.services import edits, layers, links
+from tests.app.steps import edit, upload
+
+
+def build_sheet(project, *rows, heading="id,name,type,description"):
+    job = upload(project, "sheet.csv", "\n".join([heading, *rows]), "kb")
+    assert job.state == "done", job.message
+    return job
+
+
+def stored_links(project):
+    return list(project.mentions.order_by("layer__document", "start", "layer").values_list("link", flat=True))
+
+
+def linked_names(project):
+    """What each mention is shown to be linked to."""
+    project.refresh_from_db()
+    about = links.describe(project, stored_links(project))
+    return [about[link]["name"] if link in about else None for link in stored_links(project)]
+
+
+def history_of(user, document) -> list[dict]:
+    return layers.snapshot(document.layers.get(name=user.username))["history"]
+
+
+def undo(user, document, entry, **fields) -> edits.Result:
+    """As the room does, from an entry of the history."""
+    changes = [(change["slot"], change["after"], change["before"]) for change in entry["changes"]]
+    return edit(user, document, *changes, action="undo", **fields)
