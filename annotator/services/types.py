@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Mapping
 
 import regex
-from django.db import transaction
 
-from annotator.models import Project, Suggestions
-from annotator.services import layers, training, upkeep
+from annotator.models import ClusterName, Project, Proposal, Suggestions
+from annotator.services import layers, locks, training, upkeep
 from edl_core.errors import EdlError
 from edl_core.reading.notes import DESIGNATORS
+from edl_core.text import PLACES
 
 MAX_TYPES = 30
 KEYS = "1234567890BCIOPTYZ"
 """Those that the room uses for nothing else."""
+_TYPE_IN_PROPOSED_NAME = 2
 
 
 def checked(types: Iterable[str]) -> list[str]:
@@ -32,35 +33,100 @@ def check_keys(keys: Mapping[str, str]) -> None:
 
 def add(project: Project, wanted: Iterable[str]) -> list[str]:
     """Returns those that were new."""
-    new = sorted(set(wanted) - {"", *project.types})
-    if new:
-        Project.objects.filter(pk=project.pk).update(types=checked([*project.types, *new]))
+    with locks.changing(project.pk):
+        project.refresh_from_db(fields=["types"])
+        new = sorted(set(wanted) - {"", *project.types})
+        if new:
+            project.types = checked([*project.types, *new])
+            project.save(update_fields=["types"])
     return new
 
 
-@transaction.atomic
+def release_removed(project: Project) -> None:
+    """Call it with the project's lock, when `project.types` has lost some. It refuses if people's work has those."""
+    if used := project.mentions.exclude(type__in=project.types).first():
+        raise EdlError(f"Names are already tagged {used.type}, so it cannot be removed. Merge it into another type.")
+    if note := project.notes.filter(kind__in=DESIGNATORS).exclude(value__in=project.types).first():
+        raise EdlError(
+            f"The designator “{note.word}” points to {note.value}, so it cannot be removed. "
+            "Merge it into another type, or delete that note."
+        )
+    project.added.exclude(type__in=project.types).update(type="")
+    for cluster in project.clusters.exclude(type__in=["", *project.types]):
+        mention = project.mentions.filter(link=cluster.link).first()
+        cluster.type = mention.type if mention else ""
+        cluster.save(update_fields=["type"])
+    Suggestions.objects.filter(document__project=project).delete()
+
+
 def rename(project: Project, old: str, new: str) -> None:
     """In every layer. If the project has the new type already, the two are merged."""
-    project.refresh_from_db(from_queryset=Project.objects.select_for_update())
-    if old not in project.types:
-        raise EdlError(f"This project has no type {old}.")
-    if old == new:
-        return
-    keys, is_merge = project.keys, new in project.types
-    project.types = checked(
-        [own for own in project.types if own != old]
-        if is_merge
-        else [new if own == old else own for own in project.types]
-    )
-    project.chosen_keys = {own: keys.get(own, keys[old]) for own in project.types}
+    with locks.changing(project.pk):
+        project.refresh_from_db()
+        if old not in project.types:
+            raise EdlError(f"This project has no type {old}.")
+        if old == new:
+            return
+        _rename_in_proposals(project, old, new)
+        _rename_in_settings(project, old, new)
+        # A layer with no such name may still have one in its history.
+        layers.mark_changed(project.layers.filter(revision__gt=0))
+        _refile_cluster_names(project, old, new)
+        for rows in (project.mentions, project.clusters, project.added):
+            rows.filter(type=old).update(type=new)
+        project.notes.filter(kind__in=DESIGNATORS, value=old).update(value=new)
+        _rename_in_findings(project, old, new)
+        Suggestions.objects.filter(document__project=project).delete()
+        upkeep.learned_something(project)
+        training.retrain_if_due(project)
+
+
+def _rename_in_settings(project: Project, old: str, new: str) -> None:
+    keys = project.keys
+    types = list(project.types)
+    if new in types:
+        types.remove(old)
+    else:
+        types[types.index(old)] = new
+    project.types = checked(types)
+    project.chosen_keys = {type: keys.get(type, keys[old]) for type in project.types}
     project.renamed = {former: new if now == old else now for former, now in project.renamed.items()} | {old: new}
+    project.type_renames = [*project.type_renames, [old, new]]
     project.notes_revision += 1
-    project.save(update_fields=["types", "chosen_keys", "renamed", "notes_revision"])
-    layers.mark_changed(project.layers.filter(pk__in=project.mentions.filter(type=old).values("layer")))
-    for rows in (project.mentions, project.clusters, project.added):
-        rows.filter(type=old).update(type=new)
-    project.notes.filter(kind__in=DESIGNATORS, value=old).update(value=new)
-    project.findings.all().delete()
-    Suggestions.objects.filter(document__project=project).delete()
-    upkeep.learned_something(project)
-    training.retrain_if_due(project)
+    project.save(update_fields=["types", "chosen_keys", "renamed", "type_renames", "notes_revision"])
+
+
+def _rename_in_proposals(project: Project, old: str, new: str) -> None:
+    for proposal in Proposal.objects.filter(document__project=project).iterator():
+        affected = [name for name in proposal.names if project.current_type(name[_TYPE_IN_PROPOSED_NAME]) == old]
+        for name in affected:
+            name[_TYPE_IN_PROPOSED_NAME] = new
+        if affected:
+            proposal.save(update_fields=["names"])
+
+
+def _refile_cluster_names(project: Project, old: str, new: str) -> None:
+    """A block starts with its type, or with LOC for any place. Names are compared only within one."""
+    old_start, new_start = ("LOC " if type in PLACES else f"{type} " for type in (old, new))
+    affected = project.mentions.filter(type=old).values("link")
+    refiled = [
+        ClusterName(
+            project=project,
+            link=name.link,
+            block=(new_start + name.block.removeprefix(old_start))[:50],
+            words=name.words,
+        )
+        for name in project.cluster_names.filter(link__in=affected, block__startswith=old_start)
+    ]
+    ClusterName.objects.bulk_create(refiled, ignore_conflicts=True)
+
+
+def _rename_in_findings(project: Project, old: str, new: str) -> None:
+    """Those that somebody has called right stay. The others' reasons name types, and the next check makes them anew."""
+    project.findings.filter(is_dismissed=False).delete()
+    for finding in project.findings.all():
+        affected = [value for value in (finding.held, finding.proposed) if value and value["type"] == old]
+        for value in affected:
+            value["type"] = new
+        if affected:
+            finding.save(update_fields=["held", "proposed"])
