@@ -3,11 +3,10 @@
 from functools import lru_cache
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.models import Document, Job, Layer, Project
-from annotator.services import access, jobs, queue, upkeep
+from annotator.services import access, jobs, locks, queue, upkeep
 from annotator.services.batching import chunks
 from annotator.services.reading import index_path
 from edl_core.curation.keywords import Index
@@ -39,12 +38,12 @@ def filtered(
     project: Project, user: User, q: str = "", keywords: str = "", topic: int | None = None, state: str = ""
 ) -> QuerySet[Document] | list[Document]:
     """By relevance if there are keywords, in the queue's order for the queue, and otherwise as uploaded."""
-    own = Layer.objects.filter(document=OuterRef("pk"))
+    own = Layer.objects.taken().filter(document=OuterRef("pk"))
     seen = own if access.sees_all(user, project) else own.filter(name=user.username)
     states: dict[str, Q | Exists] = {
-        "mine": Exists(own.filter(name=user.username)),
-        "started": Exists(seen.filter(finished_at=None)),
-        "finished": Exists(seen.exclude(finished_at=None)),
+        "mine": Exists(own.filter(name=user.username).with_work()),
+        "started": Exists(seen.of_annotators().filter(finished_at=None)),
+        "finished": Exists(seen.of_annotators().exclude(finished_at=None)),
         "duplicate": Q(duplicate_of__isnull=False),
         "blind": Q(is_blind=True),
         "gold": Q(is_gold=True) if seen is own else Q(pk=None),
@@ -62,14 +61,14 @@ def filtered(
     return [found[pk] for pk in order if pk in found]
 
 
-@transaction.atomic
 def save_preset(project: Project, name: str, keywords: str) -> None:
     """With no keywords, it is deleted."""
-    presets = Project.objects.select_for_update().get(pk=project.pk).presets | {name: keywords}
-    if len(presets) > MAX_PRESETS:
-        raise EdlError(f"A project can have {MAX_PRESETS} presets. Delete one first.")
-    project.presets = {name: words for name, words in presets.items() if words}
-    project.save(update_fields=["presets"])
+    with locks.changing(project.pk):
+        presets = Project.objects.get(pk=project.pk).presets | {name: keywords}
+        if len(presets) > MAX_PRESETS:
+            raise EdlError(f"A project can have {MAX_PRESETS} presets. Delete one first.")
+        project.presets = {name: words for name, words in presets.items() if words}
+        project.save(update_fields=["presets"])
 
 
 def run_rank(run: jobs.Run) -> None:

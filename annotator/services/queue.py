@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Case, Count, Exists, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Cast, Coalesce, Mod
 from django.db.models.lookups import LessThan
 
-from annotator.models import ADJUDICATED, Document, Layer, Order, Project
+from annotator.models import Document, Layer, Order, Project
+from annotator.services import locks
 
 Ids = Iterable[int] | QuerySet
 
@@ -17,24 +17,32 @@ def waiting(project: Project) -> QuerySet[Document]:
     return project.documents.filter(is_open=True).order_by("-priority", "pk")
 
 
-@transaction.atomic
 def next_document(user: User, project: Project) -> Document | None:
     """The person's unfinished or assigned document, or else the first in the queue that they have not had."""
-    own = project.layers.filter(name=user.username, finished_at=None).order_by("-updated_at").first()
-    if own:
-        return own.document
-    had = Layer.objects.filter(document=OuterRef("pk"), name=user.username)
-    document = waiting(project).filter(~Exists(had)).select_for_update(skip_locked=True, of=["self"]).first()
-    if document:
-        Layer.objects.get_or_create(project=project, document=document, name=user.username)
-        recount(project, [document.pk])
-    return document
+    with locks.changing(project.pk):
+        unfinished = project.layers.taken().filter(name=user.username, finished_at=None)
+        if layer := unfinished.order_by("-updated_at").first():
+            return layer.document
+        on_document = Layer.objects.filter(document=OuterRef("pk"))
+        has_had = Exists(on_document.taken().filter(name=user.username))
+        has_imported_work = Exists(on_document.imported_for(user.username))
+        document = waiting(project).filter(~has_had, ~has_imported_work).first()
+        if document:
+            Layer.objects.update_or_create(
+                project=project, document=document, name=user.username, defaults={"is_taken": True}
+            )
+            recount(project, [document.pk])
+        return document
 
 
 def recount(project: Project, ids: Ids) -> None:
-    """After layers have come or gone. The unfinished work of somebody who has left does not count."""
-    in_hand = Q(finished_at__isnull=False) | Q(name__in=project.memberships.values("user__username"))
-    layers = Layer.objects.filter(in_hand, document=OuterRef("pk")).exclude(name=ADJUDICATED)
+    """After layers have come, gone or got their first work. Somebody who has left counts only if they finished.
+
+    Whoever has begun a document keeps it, even if they undo all that they did.
+    """
+    Layer.objects.filter(document__in=ids, is_taken=False).with_work().update(is_taken=True)
+    counts = Q(finished_at__isnull=False) | Q(name__in=project.memberships.values("user__username"))
+    layers = Layer.objects.of_annotators().taken().filter(counts, document=OuterRef("pk"))
     takers = Subquery(layers.values("document").annotate(count=Count("pk")).values("count"))
     Document.objects.filter(pk__in=ids).update(takers=Coalesce(takers, 0))
     reorder(project, Document.objects.filter(pk__in=ids))
@@ -45,10 +53,12 @@ def reorder(project: Project, documents: QuerySet[Document]) -> None:
 
     A blind document is seen by two people at least, since it is there to measure their agreement.
     """
-    wanted = Coalesce("copies", Case(When(is_blind=True, then=max(project.copies, 2)), default=project.copies))
+    # The caller may have read the project before it took the lock.
+    copies, order = Project.objects.values_list("copies", "order").get(pk=project.pk)
+    wanted = Coalesce("copies", Case(When(is_blind=True, then=max(copies, 2)), default=copies))
     luck = Cast(Mod(F("pk") * 40_503, 65_537), FloatField()) / 65_537
     # A blind document gets no suggestions, and so has no uncertainty of its own.
     doubt = Case(When(is_blind=True, then=luck), default=F("uncertainty"), output_field=FloatField())
-    within = {Order.LEARNING: doubt, Order.RANDOM: luck}.get(Order(project.order), Value(0.0))
+    within = {Order.LEARNING: doubt, Order.RANDOM: luck}.get(Order(order), Value(0.0))
     rank = Case(When(takers__gt=0, then=10.0), When(duplicate_of__isnull=False, then=-10.0), default=0.0)
     documents.update(is_open=LessThan(F("takers"), wanted), priority=rank + 4 * F("relevance") + within)

@@ -8,6 +8,15 @@ from annotator.services import access, assigning, choosing, inputs, projects, qu
 from annotator.views.base import asked, go_back, page_of, posted, project_page, user_of
 from edl_core.errors import EdlError
 
+STARTED = "was so already, or somebody has it: blindness cannot change then"
+WHY_UNCHANGED = {
+    "assign": "was theirs already, or has their imported work",
+    "unassign": "was not theirs, or is begun: that cannot be taken back",
+    "reopen": "had no finished work",
+    "blind": STARTED,
+    "sighted": STARTED,
+}
+
 
 def document_list(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk, Role.LEAD if request.method == "POST" else Role.ANNOTATOR)
@@ -16,7 +25,7 @@ def document_list(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         _act(request, project, documents)
         return go_back(request)
-    layers = Layer.objects.annotate(reviewed=Count("reviews")).order_by("pk")
+    layers = Layer.objects.taken().annotate(reviewed=Count("reviews")).order_by("pk")
     visible = layers if access.sees_all(request.user, project) else layers.filter(name=user_of(request).username)
     page = page_of(request, documents)
     prefetch_related_objects(rows := list(page), Prefetch("layers", visible), "duplicate_of")
@@ -43,10 +52,11 @@ def _act(request: HttpRequest, project: Project, matching: QuerySet[Document] | 
         )
     if not given["ids"]:
         raise EdlError("Tick some documents first.")
-    count, asked_for = assigning.act(project, **given), len(given["ids"])
-    note = " Blindness cannot change once somebody has a document." * (given["action"] in ("blind", "sighted"))
-    note += " Work that is begun cannot be taken back." * (given["action"] == "unassign")
-    messages.success(request, f"Done: {count:,} change{pluralize(count)}.{note if count < asked_for else ''}")
+    count = assigning.act(project, **given)
+    message = f"Done: {count:,} change{pluralize(count)}." if count else "Nothing changed."
+    if count < len(given["ids"]):
+        message += f" Each {'other ' if count else ''}document {WHY_UNCHANGED.get(given['action'], 'was so already')}."
+    messages.add_message(request, messages.SUCCESS if count else messages.INFO, message)
 
 
 def queue_settings(request: HttpRequest, pk: int) -> HttpResponse:

@@ -18,6 +18,10 @@ def next_document(request: HttpRequest, pk: int) -> HttpResponse:
     document = queue.next_document(user_of(request), project)
     if document is None and not project.documents.exists():
         messages.info(request, "There are no documents yet. If some are being imported, try again in a moment.")
+    elif document is None and queue.waiting(project).exists():
+        messages.success(request, "No document is waiting for you. Those in the queue need another person.")
+    elif document is None and not project.copies:
+        messages.success(request, "No document is waiting for you. In this project, the lead assigns them.")
     elif document is None:
         messages.success(request, "No document is waiting: each one is finished, or somebody is working on it.")
     return redirect(document or project)
@@ -36,7 +40,7 @@ def room_page(request: HttpRequest, pk: int) -> HttpResponse:
         "is_adjudicating": of == ADJUDICATED,
         "is_blind": document.is_blind and of is None,
     }
-    others = document.layers.exclude(name=of or user_of(request).username).filter(revision__gt=0)
+    others = document.layers.exclude(name=of or user_of(request).username).with_work()
     has_others = access.sees_all(request.user, document.project) and others.exists()
     told = {"document": document, "project": document.project, "of": of, "has_others": has_others}
     return render(request, "room/room.html", told | {"data": data})

@@ -2,12 +2,13 @@
 
 from datetime import timedelta
 
+from django.urls import reverse
 from django.utils import timezone
 
 from annotator.models import Edit, Job
 from annotator.services import assigning, jobs, layers, queue, tallies
 from tests import made_up
-from tests.app.steps import add_text, edit, mark, upload_documents
+from tests.app.steps import add_text, edit, mark, upload_documents, work
 from tests.app.test_desk import figures
 
 
@@ -20,6 +21,17 @@ def test_gold_and_what_is_set_aside_are_not_to_be_annotated_unless_somebody_has_
     layers.finish("asha", finished)
     assigning.act(project, [unwanted.pk, finished.pk], "aside")
     assert tallies.to_annotate(project) == 2
+
+
+def test_all_three_documents_are_finished_whatever_gold_there_is(client, project, lead, asha):
+    documents = [add_text(project, text) for text in ("Moja.", "Mbili.", "Tatu.")]
+    upload_documents(project, made_up.documents(2), use="gold")
+    for document in documents:
+        mark(asha, document)
+        layers.finish("asha", document)
+    work()
+    client.force_login(lead)
+    assert "<dd>3 of 3</dd>" in client.get(reverse("dashboard", args=[project.pk])).text
 
 
 def test_somebody_with_an_empty_layer_is_in_no_count(project, asha, juma):
