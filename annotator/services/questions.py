@@ -1,11 +1,13 @@
 """Annotators' notes on sentences. Asking is an edit; answering is the lead's."""
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
 from annotator.models import Layer, Project, Question
 from annotator.services import access, layers, locks
 from edl_core.errors import EdlError
+
+IS_ANSWERED = ExpressionWrapper(~Q(answer=""), output_field=BooleanField())
 
 
 def questions_in(project: Project) -> QuerySet[Question]:
@@ -15,14 +17,14 @@ def questions_in(project: Project) -> QuerySet[Question]:
 def listing(project: Project, q: str = "") -> QuerySet[Question]:
     """Those with no answer first."""
     asked = questions_in(project).filter(Q(text__icontains=q) | Q(layer__name__icontains=q))
-    return asked.select_related("layer__document").alias(is_answered=~Q(answer="")).order_by("is_answered", "-pk")
+    return asked.select_related("layer__document").order_by(IS_ANSWERED.asc(), "-pk")
 
 
 def visible_to(user: User, project: Project, q: str = "") -> QuerySet[Question]:
     """An annotator gets only their own, those with an answer first."""
     if access.sees_all(user, project):
         return listing(project, q)
-    return listing(project, q).filter(layer__name=user.username).order_by("-is_answered", "-pk")
+    return listing(project, q).filter(layer__name=user.username).order_by(IS_ANSWERED.desc(), "-pk")
 
 
 def answer(question: Question, text: str, asked: str | None = None) -> None:

@@ -34,6 +34,14 @@ def test_an_annotator_cannot_answer(client, project, asha, answered):
     assert client.post(reverse("questions", args=[project.pk]), sent).status_code == 403
 
 
+def test_a_second_question_on_a_sentence_gives_the_lead_a_badge(client, project, lead, asha, answered):
+    edit(asha, answered, ("question:1", "Who is Juma?", "Chief of what?"))
+    client.force_login(lead)
+    page = client.get(reverse("questions", args=[project.pk])).text
+    assert 'Questions <span class="badge">1</span>' in page
+    assert "A chief" not in page
+
+
 def test_an_answer_is_never_put_under_another_question(client, project, lead, asha, answered):
     edit(asha, answered, ("question:1", "Who is Juma?", "Chief\nof what?"))
     client.force_login(lead)
@@ -44,3 +52,9 @@ def test_an_answer_is_never_put_under_another_question(client, project, lead, as
     assert project.questions.get().answer != "A farmer"
     client.post(url, form | {"asked": "Chief\r\nof what?", "text": "Of Pemba"})
     assert project.questions.get().answer == "Of Pemba"
+
+
+def test_a_lead_sees_the_unanswered_first_and_the_asker_the_answered(project, lead, asha, answered):
+    edit(asha, answered, ("question:0", "Who is Ali?"))
+    assert [question.sentence for question in questions.visible_to(lead, project)] == [0, 1]
+    assert [question.sentence for question in questions.visible_to(asha, project)] == [1, 0]
