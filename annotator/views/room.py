@@ -30,8 +30,10 @@ def next_document(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def room_page(request: HttpRequest, pk: int) -> HttpResponse:
     document, of = access.get_row(Document, request.user, pk), asked(inputs.OfLayer, request)["of"]
-    of = None if of == user_of(request).username else of
-    data = room.state(document, access.get_layer(request.user, document, of), {}, of) | {
+    person = user_of(request).username
+    of = None if of == person else of
+    layer = access.get_layer(request.user, document, of)
+    data = room.state(document, layer, {}, of, person=person) | {
         "document": document.pk,
         "project": document.project_id,
         "lang": document.lang,
@@ -40,7 +42,7 @@ def room_page(request: HttpRequest, pk: int) -> HttpResponse:
         "is_adjudicating": of == ADJUDICATED,
         "is_blind": document.is_blind and of is None,
     }
-    others = document.layers.exclude(name=of or user_of(request).username).with_work()
+    others = document.layers.exclude(name=of or person).with_work()
     has_others = access.sees_all(request.user, document.project) and others.exists()
     told = {"document": document, "project": document.project, "of": of, "has_others": has_others}
     return render(request, "room/room.html", told | {"data": data})
