@@ -7,7 +7,7 @@ import json
 import pytest
 from django.urls import reverse
 
-from annotator.models import Job, Project
+from annotator.models import ADJUDICATED, Job, Project
 from annotator.services import (
     adjudication,
     assigning,
@@ -25,6 +25,7 @@ from annotator.services import (
     tallies,
     team,
     types,
+    visibility,
 )
 from edl_core.errors import EdlError
 from edl_core.scoring import NERC
@@ -108,8 +109,9 @@ def test_a_blind_document_has_no_aid_that_is_made_from_labels(project, asha, jum
     assert assigning.act(project, [seen.pk, blind.pk], "blind") == 1
     shown = state(blind)
     assert (shown["suggestions"], "Zubair" in str(shown), "Zubair" in str(state(seen))) == (None, False, True)
-    found = [[own["id"] for own in links.candidates(blind, 4, 10, "PER", "", is_blind)] for is_blind in (False, True)]
-    assert ["NIL1" in own for own in found] == [True, False]
+    for person, is_offered in ((ADJUDICATED, True), ("juma", False)):
+        found = links.candidates(visibility.in_document(blind, person), 4, 10, "PER", "")
+        assert ("NIL1" in [candidate["id"] for candidate in found]) == is_offered
     for user in (asha, juma):
         assert queue.next_document(user, project) in (seen, blind)
         mark(user, blind, ("Dodoma", "GPE"))
@@ -190,11 +192,15 @@ def test_an_inconsistency_is_fixed_in_place_and_alters_no_annotators_layer(clien
 
 
 def test_gold_is_scored_against_and_never_learned_from(client, project, lead, asha):
-    upload_documents(project, made_up.documents(5))
+    upload_documents(project, silver := made_up.documents(5))
     upload_documents(project, gold := made_up.documents(2, seed=3), use="gold")
     retrain(project, lead)
-    assert (project.live_model.sentences, len(exported(project)), len(exported(project, of="(gold)"))) == (50, 5, 2)
-    assert not list(labels.team_names(project, [gold[0].surface(m).lower() for m in gold[0].mentions], None, None))
+    gold_lines = {line for document in gold for line in document.text.splitlines()}
+    silver_lines = [line for document in silver for line in document.text.splitlines()]
+    assert project.live_model.sentences == sum(line not in gold_lines for line in silver_lines)
+    assert (len(exported(project)), len(exported(project, of="(gold)"))) == (5, 2)
+    gold_names = [gold[0].surface(mention).lower() for mention in gold[0].mentions]
+    assert not list(labels.team_names(visibility.Visibility(project), gold_names))
     assert queue.next_document(asha, project) is None
 
     finished(scores.request_score(project, lead))
