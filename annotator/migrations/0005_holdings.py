@@ -17,6 +17,10 @@ class Migration(migrations.Migration):
                 ("translation", models.TextField(blank=True, help_text="The one that it came with in this upload.")),
                 ("proposed", models.JSONField(help_text="The names that this upload suggests for it.", null=True)),
                 (
+                    "kb_switches",
+                    models.PositiveIntegerField(default=0, help_text="The project's, when those names were linked."),
+                ),
+                (
                     "made_gold",
                     models.BooleanField(default=False, help_text="It is gold only because gold was uploaded for it."),
                 ),

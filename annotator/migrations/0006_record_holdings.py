@@ -79,7 +79,6 @@ class Holdings:
 
 
 def record_holdings_of(apps: Any, project_id: int) -> None:
-    """Restoring an archive of format 1 calls this too."""
     holdings = Holdings(apps, project_id)
     holdings.from_rows_made()
     same_files = defaultdict(list)

@@ -90,6 +90,7 @@ class HeldDocument(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="holders")
     translation = models.TextField(blank=True, help_text="The one that it came with in this upload.")
     proposed = models.JSONField(null=True, help_text="The names that this upload suggests for it.")
+    kb_switches = models.PositiveIntegerField(default=0, help_text="The project's, when those names were linked.")
     made_gold = models.BooleanField(default=False, help_text="It is gold only because gold was uploaded for it.")
     set_aside = models.BooleanField(default=False, help_text="It is out of the queue because it first came as gold.")
 

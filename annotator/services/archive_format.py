@@ -15,7 +15,7 @@ from django.db.models import Model
 
 from annotator import models
 from annotator.models.document import HeldDocument, HeldLayer
-from annotator.models.entity import ImportedId
+from annotator.models.entity import FormerId, ImportedId
 from annotator.models.lexicon import RepeatedEntry
 from edl_core.formats import Source
 from edl_core.formats.bundle import check_zip, open_member
@@ -27,9 +27,9 @@ MAX_UNPACKED = 20_000_000_000
 SETTINGS = (
     *("name", "lang", "genre", "types", "chosen_keys", "renamed", "guidelines", "translation_model", "is_sample"),
     *("copies", "blind_percent", "order", "keywords", "presets", "is_pinned", "last_cluster", "drops_affixes"),
-    "kb_switches",
+    *("kb_switches", "type_renames"),
 )
-_NOT_IN_FORMAT_1 = {"kb_switches": 0}
+_ADDED_IN_FORMAT_2 = ("kb_switches", "type_renames")
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
     *(LookupError, ValueError, TypeError, AttributeError, OverflowError),
@@ -73,6 +73,7 @@ TABLES = (
     Table(models.Edit, "layer__project"),
     Table(models.AddedEntity),
     Table(ImportedId, since=2),
+    Table(FormerId, since=2),
     Table(models.NilCluster),
     Table(models.ClusterName),
     Table(models.Relink),
@@ -97,8 +98,8 @@ class Archive:
         if self.format > FORMAT:
             raise source.error("is from a newer Chinese Room. Upgrade this one first.")
         self.tables = [table for table in TABLES if table.since <= self.format]
-        given = _NOT_IN_FORMAT_1 | self.manifest["settings"]
-        self.settings = {name: given[name] for name in SETTINGS}
+        given = self.manifest["settings"]
+        self.settings = {name: given[name] for name in SETTINGS if self.format > 1 or name not in _ADDED_IN_FORMAT_2}
         self.settings["lang"] = language_code(given["lang"])
 
     def records(self, name: str) -> Iterator[Any]:

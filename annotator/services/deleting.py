@@ -138,7 +138,7 @@ def _withdraw_from(project: Project, upload: Upload, documents: Collection[int])
     Document.objects.filter(holders__in=losing_gold.filter(set_aside=True), copies=0).update(copies=None)
     going.delete()
     holdings.release_layers(upload, documents)
-    holdings.release_documents(upload, documents)
+    holdings.release_documents(project, upload, documents)
     queue.recount(project, documents)
 
 

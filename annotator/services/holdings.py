@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from annotator.models import Content, Document, Layer, LexiconEntry, Proposal, Suggestions, Upload
+from annotator.models import Content, Document, Layer, LexiconEntry, Project, Proposal, Suggestions, Upload
 from annotator.models.document import HeldDocument, HeldLayer
 from annotator.models.lexicon import RepeatedEntry
 from edl_core import text
@@ -54,7 +54,7 @@ def holds_anything(upload: Upload) -> bool:
     return upload.held_documents.exists() or upload.entries.exists() or upload.repeated_entries.exists()
 
 
-def release_documents(upload: Upload, ids: Collection[int]) -> None:
+def release_documents(project: Project, upload: Upload, ids: Collection[int]) -> None:
     """For documents that other uploads hold too. They get the translations and suggestions that those brought."""
     translated = list(
         upload.held_documents.filter(document__in=ids).exclude(translation="").values_list("document", flat=True)
@@ -71,8 +71,18 @@ def release_documents(upload: Upload, ids: Collection[int]) -> None:
     proposing = others.filter(document__in=withdrawn, proposed__isnull=False).order_by("pk")
     newest = {held.document_id: held for held in proposing}
     Proposal.objects.bulk_create(
-        Proposal(document_id=pk, upload_id=held.upload_id, names=held.proposed) for pk, held in newest.items()
+        Proposal(document_id=pk, upload_id=held.upload_id, names=_proposed_now(held, project))
+        for pk, held in newest.items()
     )
+
+
+def _proposed_now(held: HeldDocument, project: Project) -> list[list[object]]:
+    """In the project's present types. An id from before a change of KB may mean another entity, so it is left out."""
+    is_same_kb = held.kb_switches == project.kb_switches
+    return [
+        [start, end, project.current_type(type), mention_type, link if is_same_kb else None, translation]
+        for start, end, type, mention_type, link, translation in held.proposed or ()
+    ]
 
 
 def release_layers(upload: Upload, documents: Collection[int]) -> None:

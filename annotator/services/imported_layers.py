@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotator.models import (
@@ -13,7 +12,6 @@ from annotator.models import (
     Mention,
     Project,
     Proposal,
-    Question,
     Rejection,
     Review,
     Suggestions,
@@ -29,13 +27,6 @@ from edl_core.linking import Name, name_of
 
 Pairs = Sequence[tuple[Document, text.Document]]
 _PEOPLE_NAMED = 5
-
-
-def empty_among(candidates: QuerySet[Layer]) -> QuerySet[Layer]:
-    """Those that were only assigned or opened, or whose edits were all undone."""
-    for model in (Mention, Rejection, Review):
-        candidates = candidates.filter(~Exists(model.objects.filter(layer=OuterRef("pk"))))
-    return candidates.filter(~Exists(Question.objects.filter(layer=OuterRef("pk")).exclude(text="")))
 
 
 def _cluster_key(document: text.Document, mention: text.Mention) -> str:
@@ -92,7 +83,7 @@ class Annotations:
         """The layers to fill, and those that an upload has already filled with the same. The rest are refused."""
         existing = Layer.objects.filter(document__in=[row.pk for row, _ in pairs])
         there = {(layer.document_id, layer.name): layer for layer in existing}
-        vacant = set(empty_among(existing.filter(upload=None)).values_list("document", "name"))
+        vacant = set(existing.filter(upload=None).without_work().values_list("document", "name"))
         new, repeated = [], []
         for row, document in pairs:
             if row.upload_id != self.upload.pk:
@@ -105,6 +96,7 @@ class Annotations:
                 vacant.discard(place)
                 layer.revision += 1
                 layer.upload = self.upload
+                layer.is_taken = True
                 new.append((layer, document))
             elif self._is_repeat(filled, document):
                 self._continue_clusters(filled, document)
@@ -196,7 +188,8 @@ class Annotations:
         held = list(self.upload.held_documents.filter(document__in=names).only("document"))
         for holding in held:
             holding.proposed = names[holding.document_id]
-        HeldDocument.objects.bulk_update(held, ["proposed"])
+            holding.kb_switches = self.project.kb_switches
+        HeldDocument.objects.bulk_update(held, ["proposed", "kb_switches"])
         imported_ids.record(self.project, (m.kb_id or "" for _, document in pairs for m in document.mentions))
 
     def summary(self) -> list[str]:

@@ -1,42 +1,58 @@
-"""Gives a project that was restored from an archive of format 1 what migrations give one in an upgraded database."""
+"""A project from an archive of format 1 goes through the same data migrations as one in an upgraded database."""
 
-from collections.abc import Iterator
-from importlib import import_module
+from typing import Any
 
 from django.apps import apps
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
 
-from annotator.models import Edit, Project, Proposal
-from annotator.services import imported_ids
-from edl_core.reading.notes import DESIGNATORS
+from annotator.models import Project
+from annotator.services.archive_format import TABLES
 
-_LINK_IN_PROPOSED_NAME = 4
+MIGRATIONS = (
+    "record_imported_ids",
+    "record_holdings",
+    "mark_taken_layers",
+    "mark_chosen_blindness",
+    "reopen_tied_links",
+    "repair_types_and_merges",
+)
+"""In order, and without their numbers."""
+NOT_FOR_ARCHIVES = ("staff_from_leading", "keep_split_parts")
+"""The other data migrations. They are about accounts or exports, which no archive has."""
+_PATHS_TO_PROJECT = {Project: "pk"} | {table.model: table.project for table in TABLES}
+
+
+class _ModelInProject:
+    """A model whose `objects` are those of one project."""
+
+    def __init__(self, model: type[Model], project: Project) -> None:
+        self._model = model
+        self.objects = model._default_manager.filter(**{_PATHS_TO_PROJECT[model]: project.pk})
+
+    def __call__(self, **fields: Any) -> Model:
+        return self._model(**fields)
+
+
+class _AppsInProject:
+    """What a migration is given, so that it sees no other project."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def get_model(self, app_label: str, name: str) -> _ModelInProject:
+        return _ModelInProject(apps.get_model(app_label, name), self._project)
+
+
+def migrations_by_name() -> dict[str, Any]:
+    on_disk = MigrationLoader(connection=None).disk_migrations
+    return {name.partition("_")[2]: migration for (app, name), migration in on_disk.items() if app == "annotator"}
 
 
 def upgrade(project: Project) -> None:
-    """Call it under the project's lock. It may add to `project.types`, which the caller saves."""
-    import_module("annotator.migrations.0006_record_holdings").record_holdings_of(apps, project.pk)
-    imported_ids.record(project, _stored_links(project))
-    _repair_types(project)
-
-
-def _stored_links(project: Project) -> Iterator[str]:
-    yield from project.mentions.values_list("link", flat=True).distinct()
-    for source, target in project.relinks.values_list("source", "target"):
-        yield from (source, target)
-    for names in Proposal.objects.filter(document__project=project).values_list("names", flat=True).iterator():
-        yield from (name[_LINK_IN_PROPOSED_NAME] for name in names)
-    for changes in Edit.objects.filter(layer__project=project).values_list("changes", flat=True).iterator():
-        for change in changes:
-            values = (change.get("before"), change.get("after"))
-            yield from (value.get("link") or "" for value in values if isinstance(value, dict))
-
-
-def _repair_types(project: Project) -> None:
-    """A type that was renamed gets its new name. One that was removed while names had it comes back."""
-    for former in project.renamed.keys() - set(project.types):
-        current = project.current_type(former)
-        for rows in (project.mentions, project.clusters, project.added):
-            rows.filter(type=former).update(type=current)
-        project.notes.filter(kind__in=DESIGNATORS, value=former).update(value=current)
-    removed = project.mentions.exclude(type__in=project.types).order_by("type")
-    project.types += removed.values_list("type", flat=True).distinct()
+    """Call it under the project's lock, when all of its rows and settings are saved."""
+    migrations = migrations_by_name()
+    for name in MIGRATIONS:
+        for operation in migrations[name].operations:
+            operation.code(_AppsInProject(project), None)
+    project.refresh_from_db()

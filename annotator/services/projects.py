@@ -138,6 +138,7 @@ def take_settings(project: Project, archive: archive_format.Archive) -> None:
     """They are checked, and not saved."""
     vars(project).update(archive.settings)
     project.renamed, project.presets = _strings(project.renamed), _strings(project.presets)
+    project.type_renames = [[str(old), str(new)] for old, new in project.type_renames]
     project.clean_fields(exclude=[field.name for field in project._meta.fields if not getattr(project, field.attname)])
     check(project)
 

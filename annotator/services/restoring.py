@@ -16,7 +16,6 @@ from annotator import models
 from annotator.services import archive_format, holdings, jobs, old_archives, projects, queue, team, training, uploads
 from annotator.services.archive_format import SETTINGS, TABLES, Archive, Table
 from annotator.services.batching import chunks
-from annotator.services.imported_layers import empty_among
 from annotator.services.wording import counted
 from edl_core.errors import EdlError
 from edl_core.files import whole_folder
@@ -64,12 +63,12 @@ def _restore(run: jobs.Run, upload: models.Upload, archive: Archive) -> None:
     project.live_model = project.models.filter(pk=live_model, trouble="").first()
     project.is_pinned = project.is_pinned and project.live_model is not None
     with run.publishing():
-        _mark_outsiders(project, lead=upload.author)
-        if archive.format == 1:
-            old_archives.upgrade(project)
         if project.kb:
             project.kb.save()
         project.save(update_fields=[*SETTINGS, "kb", "live_model"])
+        if archive.format == 1:
+            old_archives.upgrade(project)
+        _mark_outsiders(project, lead=upload.author)
         queue.recount(project, project.documents.values("pk"))
         uploads.mark_imported(upload)
         _settle_unfinished_uploads(project)
@@ -90,7 +89,11 @@ def _restore_files(run: jobs.Run, project: models.Project, archive: Archive, ids
     if name := archive.manifest["kb"]:
         project.kb = models.KnowledgeBase(owner=run.job.user, name=str(name)[:100], folder_name=uuid.uuid4().hex)
         _unpack(archive.zip, "kb/", project.kb.folder)
-        project.kb.size = KnowledgeBase(project.kb.folder).size
+        try:
+            project.kb.size = KnowledgeBase(project.kb.folder).size
+        except Exception:
+            shutil.rmtree(project.kb.folder)  # no row names it yet, so nothing else would
+            raise
 
 
 def _mark_outsiders(project: models.Project, lead: str) -> None:
@@ -103,11 +106,22 @@ def _mark_outsiders(project: models.Project, lead: str) -> None:
         if imported_name == name:
             continue
         made_here, imported = project.layers.filter(name=name), project.layers.filter(name=imported_name)
-        empty_among(made_here.filter(document__in=imported.values("document"))).delete()
-        empty_among(imported.filter(document__in=made_here.values("document"))).delete()
+        for giving_way, staying in ((made_here, imported), (imported, made_here)):
+            for empty in giving_way.filter(document__in=staying.values("document")).without_work():
+                _give_way(empty, staying.get(document=empty.document_id))
         if name != lead:
             imported.filter(document__in=made_here.values("document")).update(name=_unused_name(project, name))
             made_here.update(name=imported_name)
+
+
+def _give_way(empty: models.Layer, staying: models.Layer) -> None:
+    """Its questions are kept."""
+    for question in empty.questions.exclude(text=""):
+        other, _ = staying.questions.get_or_create(project=empty.project, sentence=question.sentence)
+        other.text = f"{other.text}\n{question.text}".strip()
+        other.answer = f"{other.answer}\n{question.answer}".strip()
+        other.save()
+    empty.delete()
 
 
 def _unused_name(project: models.Project, name: str) -> str:

@@ -9,11 +9,12 @@ import pytest
 from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
+from django.db.migrations import RunPython
 from django.urls import reverse
 
 from annotator.models import Job, Layer, LexiconEntry, Mention, Note, Project, Upload
-from annotator.services import archive_format, projects, team
-from tests.app.steps import add_text, exported, finished, join, mark, upload, work
+from annotator.services import archive_format, old_archives, projects, team
+from tests.app.steps import add_text, edit, exported, finished, join, mark, upload, work
 from tests.app.test_holdings import RIGHT, WRONG, at_stake, delete, document_names, labelled
 from tests.app.test_moving import zipped
 
@@ -79,8 +80,26 @@ def test_every_table_of_a_project_is_archived_or_left_out_on_purpose():
 
 def test_every_setting_of_a_project_is_archived_or_left_out_on_purpose():
     as_files = {"kb", "live_model"}
+    of_the_installation = {"former_kbs"}
     made_again = {"id", "created_at", "glossary", "glossed_through", "survey", "topics", "notes_revision", "knowledge"}
-    assert {field.name for field in Project._meta.fields} == {*archive_format.SETTINGS, *as_files, *made_again}
+    assert {field.name for field in Project._meta.fields} == {
+        *archive_format.SETTINGS,
+        *as_files,
+        *made_again,
+        *of_the_installation,
+    }
+
+
+def test_every_data_migration_is_run_on_old_archives_or_left_out_on_purpose():
+    migrations = old_archives.migrations_by_name()
+    of_data = {name for name in migrations if any(isinstance(step, RunPython) for step in migrations[name].operations)}
+    assert of_data == {*old_archives.MIGRATIONS, *old_archives.NOT_FOR_ARCHIVES}
+
+
+def test_an_old_archive_is_upgraded_and_no_other_project_is(project, lead):
+    Layer.objects.create(project=project, document=add_text(project, "Ali yuko."), name="lead")
+    copy = restored(released_archive())
+    assert (copy.layers.filter(is_taken=False).exists(), project.layers.get().is_taken) == (False, False)
 
 
 def test_a_note_keeps_its_document_and_fingerprints_are_made_again(project):
@@ -114,10 +133,10 @@ def test_what_two_uploads_hold_is_still_held_by_both(project, copy_of):
 @pytest.mark.parametrize("restorer", ["other", "asha"])
 def test_an_empty_layer_gives_way_to_the_same_persons_imported_work(project, copy_of, restorer):
     upload(project, "hers.jsonl", labelled(), person="asha")
-    join(project, "asha")
-    Layer.objects.create(project=project, document=project.documents.get(), name="asha")
+    edit(join(project, "asha"), project.documents.get(), ("question:0", "Is this mine?"))
     copy = copy_of(project, User.objects.update_or_create(username=restorer, defaults={"is_staff": True})[0])
     assert names_by_layer(copy) == {"asha (imported)": ["PER"]}
+    assert copy.questions.get().text == "Is this mine?"
     assert team.hand_over(copy, "asha (imported)", restorer) == 1
 
 

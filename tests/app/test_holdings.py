@@ -7,8 +7,11 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from annotator import tasks
-from annotator.models import ADJUDICATED, Job, LexiconEntry, Proposal, Upload
+from annotator.models import ADJUDICATED, Job, LexiconEntry, Project, Proposal, Upload
+from annotator.models.document import HeldDocument, HeldLayer
+from annotator.models.lexicon import RepeatedEntry
 from annotator.services import assigning, deleting, entities, importing, jobs, team, types, uploads
+from tests.app.migrating import repair_with
 from tests.app.steps import add_text, edit, finished, join, lead_of, mark, slots, upload, work
 from tests.app.test_learning import retrain
 
@@ -134,6 +137,29 @@ def test_earlier_suggestions_come_back_when_later_ones_are_deleted(project):
     assert at_stake(project, "b.jsonl") == {"suggested_documents": 1, "kept_documents": 1}
     delete(project, "b.jsonl")
     assert Proposal.objects.get().names[0][2] == "PER"
+
+
+def test_suggestions_that_come_back_have_present_types_and_no_ids_of_an_earlier_kb(project):
+    upload(project, "a.jsonl", labelled("PER", kb_id="1"), use="suggestions")
+    upload(project, "b.jsonl", labelled("ORG"), use="suggestions")
+    types.rename(project, "PER", "PERSON")
+    Project.objects.update(kb_switches=1)
+    delete(project, "b.jsonl")
+    assert Proposal.objects.get().names == [[0, 3, "PERSON", "NAM", None, ""]]
+
+
+def test_an_upgrade_records_what_earlier_uploads_hold(project):
+    many = "id,text\n" + "\n".join(f"m{number},Habari {number}." for number in range(8))
+    files = {"wrong.csv": WRONG, "right.csv": RIGHT, "many.csv": many, "many again.csv": many, "g.jsonl": labelled()}
+    for name, content in files.items():
+        upload(project, name, content)
+    upload(project, "a.tsv", "maji\twater\nkosa\tmistake", "lexicon")
+    upload(project, "b.tsv", "maji\twater", "lexicon")
+    expected = [deleting.at_stake(row) for row in project.uploads.all()]
+    for model in (HeldDocument, HeldLayer, RepeatedEntry):
+        model.objects.all().delete()
+    repair_with("record_holdings")
+    assert [deleting.at_stake(row) for row in project.uploads.all()] == expected
 
 
 @pytest.mark.parametrize("from_elsewhere", [False, True])
