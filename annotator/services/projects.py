@@ -71,10 +71,8 @@ def _update(project: Project, fields: dict[str, Any]) -> None:
     changed = {name for name, value in fields.items() if getattr(project, name) != value}
     vars(project).update(fields)
     check(project)
-    if "types" in changed and (used := project.mentions.exclude(type__in=project.types).values("type")[:1]):
-        raise EdlError(
-            f"Names are already tagged {used[0]['type']}, so it cannot be removed. Merge it into another type."
-        )
+    if "types" in changed:
+        types.release_removed(project)
     project.save(update_fields=changed)
     if "translation_model" in changed:
         Content.objects.filter(document__project=project, machine_translation__isnull=False).update(
