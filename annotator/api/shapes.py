@@ -67,6 +67,8 @@ class JobData(s.ModelSerializer):
 
 
 class UploadData(s.ModelSerializer):
+    documents = s.IntegerField(source="documents.count", read_only=True, help_text="The documents that it added.")
+
     class Meta:
         model = models.Upload
         exclude = ["folder_name", "digest"]
