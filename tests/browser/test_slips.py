@@ -96,13 +96,12 @@ def test_arrow_keys_step_through_a_list_and_enter_submits_it(lead):
     page.goto(f"{lead.server.url}/projects/{lead.project}/documents/")
     states = page.get_by_label("State")
     third_state = states.locator("option").nth(2).get_attribute("value")
-    visited = []
-    page.on("request", lambda request: request.is_navigation_request() and visited.append(request.url))
+    page.evaluate("sessionStorage.submits = 0; addEventListener('submit', () => sessionStorage.submits++)")
     states.focus()
     with page.expect_navigation():
         lead.press("ArrowDown", "ArrowDown", "Enter")
-    assert len(visited) == 1
-    assert f"state={third_state}" in visited[0]
+    assert page.evaluate("sessionStorage.submits") == "1"
+    assert f"state={third_state}" in page.url
 
     with page.expect_navigation():
         states.select_option(index=0)
