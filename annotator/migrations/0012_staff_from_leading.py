@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 
-def tie_staff_status_to_leading(apps, schema_editor):
+def tie_staff_status_to_leading(apps: Apps, schema_editor: object) -> None:
     """Whoever had once been made a lead stayed staff for good.
 
     The first account, superusers and accounts changed in the admin are staff in their own right. Somebody who is in no

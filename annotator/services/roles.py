@@ -13,9 +13,11 @@ def give(project: Project, user: User, role: str) -> Membership:
     membership, _ = Membership.objects.update_or_create(project=project, user=user, defaults={"role": role})
     if role != Role.LEAD:
         _stop_leading(membership)
-    elif User.objects.filter(pk=user.pk, is_staff=False).update(is_staff=True):
-        membership.made_staff = True
-        membership.save(update_fields=["made_staff"])
+    else:
+        becomes_staff = User.objects.filter(pk=user.pk, is_staff=False).update(is_staff=True)
+        if becomes_staff or user.memberships.filter(made_staff=True).exists():
+            membership.made_staff = True
+            membership.save(update_fields=["made_staff"])
     user.refresh_from_db(fields=["is_staff"])
     return membership
 

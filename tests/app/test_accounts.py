@@ -14,7 +14,7 @@ from django.test import Client
 
 from annotator import migrations
 from annotator.models import Role
-from annotator.services import accounts, projects, team
+from annotator.services import accounts, deleting, projects, team
 from tests.app.steps import join
 
 OLD, NEW = "correct-horse", "battery-staple"
@@ -89,6 +89,15 @@ def test_staff_status_lasts_until_the_last_project_that_they_lead(lead, asha, pr
     team.remove(project, "asha")
     assert is_staff(asha)
     team.remove(second, "asha")
+    assert not is_staff(asha)
+
+
+def test_staff_status_still_follows_leading_when_the_first_project_is_deleted(lead, asha, project):
+    second = projects.create_project(lead, "yor", name="Second")
+    for each in (project, second):
+        accounts.accept(accounts.invite(each, Role.LEAD), asha)
+    deleting.delete_project(project)
+    team.set_role(second, "asha", Role.ANNOTATOR)
     assert not is_staff(asha)
 
 
