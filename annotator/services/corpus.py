@@ -89,7 +89,7 @@ def as_gold(worked: Worked) -> Merged:
 
 
 def vote_of(worked: Worked) -> Merged:
-    return merge(worked, (AGREED, VOTED, SINGLE))
+    return merge(replace(worked, adjudicated=None), (AGREED, VOTED, SINGLE))
 
 
 def alone(worked: Worked, work: Work) -> Merged:

@@ -22,7 +22,8 @@ def usernames(project: Project) -> list[str]:
 
 
 def people_with_work(project: Project) -> list[str]:
-    return list(project.layers.exclude(name=ADJUDICATED).order_by("name").values_list("name", flat=True).distinct())
+    layers = project.layers.of_annotators().with_work()
+    return list(layers.order_by("name").values_list("name", flat=True).distinct())
 
 
 def outsider(name: str) -> str:
