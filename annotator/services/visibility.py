@@ -141,7 +141,7 @@ def for_suggestions(document: Document) -> Visibility:
 
 
 def _holders(document: Document) -> set[str]:
-    return set(document.layers.values_list("name", flat=True))
+    return set(document.layers.taken().values_list("name", flat=True))
 
 
 def _wants_several(document: Document) -> bool:
@@ -150,7 +150,7 @@ def _wants_several(document: Document) -> bool:
 
 
 def _in_hand(project: Project, person: str) -> dict[int, bool]:
-    unfinished = project.layers.filter(name=person, finished_at=None)
+    unfinished = project.layers.taken().filter(name=person, finished_at=None)
     has_another = Q(document__takers__gt=1) | Q(document__takers=1, document__is_open=True)
     shared = unfinished.filter(has_another | Q(document__is_blind=True))
     return dict(shared.values_list("document", "document__is_blind"))
