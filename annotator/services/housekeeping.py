@@ -16,11 +16,12 @@ from filelock import FileLock, Timeout
 
 from annotator.models import Job, Project, Suggestions, Worker
 from annotator.models.installation import Discard
-from annotator.services import holdings, locks
+from annotator.services import holdings, locks, model_choice
 from edl_core.files import is_scratch
 
 EXPORTS, MODELS, SCORES = 20, 20, 100
-"""The newest that each project keeps. It also keeps the models that a lead trained or pinned."""
+"""The newest that each project keeps. It also keeps the models that a lead trained or pinned, and those
+that a second annotator is still to get suggestions from."""
 DERIVED = 100
 """The newest day-zero taggers and learned spellings that are kept. Any other is made again when it is needed."""
 _REMOVED = "It was one of the older routine models, whose files are removed to save space."
@@ -100,7 +101,8 @@ def _bound_rows(project: Project) -> None:
     for rows, kept in ((project.exports, EXPORTS), (project.scores, SCORES)):
         rows.filter(pk__in=list(rows.values_list("pk", flat=True)[kept:])).delete()
     routine = project.models.filter(is_asked_for=False, trouble="").exclude(pk=project.live_model_id or 0)
-    project.models.filter(pk__in=list(routine.values_list("pk", flat=True)[MODELS:])).update(trouble=_REMOVED)
+    if older := set(routine.values_list("pk", flat=True)[MODELS:]):
+        project.models.filter(pk__in=older - model_choice.still_needed(project)).update(trouble=_REMOVED)
     being_read = project.jobs.filter(state__in=Job.ACTIVE, params__has_key="upload")
     in_use = [job.params["upload"] for job in being_read]
     abandoned = project.uploads.filter(is_imported=False, created_at__lt=timezone.now() - 7 * DAY)

@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from django.db.models import Q
+
 from annotator.models import Document, ModelVersion, Project
 from annotator.services import fingerprints
 from annotator.services.batching import chunks
@@ -62,3 +64,17 @@ def model_for(visibility: Visibility) -> ModelVersion | None:
         if not _has_learned(version, document, sentences):
             return version
     return None
+
+
+def still_needed(project: Project) -> set[int]:
+    """The ids of the last models not to have learned a document that one person has done and another has not."""
+    unfinished = project.layers.taken().filter(finished_at=None, document__takers__gt=1).values("document")
+    awaited = project.documents.filter(Q(takers__gt=0, is_open=True) | Q(pk__in=unfinished), is_blind=False)
+    needed, learned_later = set(), set(awaited.values_list("name", flat=True))
+    for version in _live_and_earlier(project):
+        if not learned_later:
+            break
+        if not learned_later <= version.revisions.keys():
+            needed.add(version.pk)
+            learned_later &= version.revisions.keys()
+    return needed

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from click.testing import CliRunner
 
-from annotator.services import layers, learning, projects, queue, training
+from annotator.services import assigning, housekeeping, layers, learning, projects, queue, training
 from edl_core.cli import main
 from edl_core.pipeline import heldout
 from edl_core.tagging.priming import parse
 from edl_core.tagging.settings import PRESETS
 from tests import made_up
-from tests.app.steps import add_text, edit, mark, upload, upload_documents
+from tests.app.steps import add_text, edit, finished, mark, upload, upload_documents
 from tests.app.suggested import retrain, state, suggested
 
 ORDINARY = "soko la samaki limefunguliwa bandarini tena\nmahindi na maharage yameuzwa kwa wingi"
@@ -103,3 +103,17 @@ def test_held_out_scores_and_edl_leave_out_affixes_as_the_room_does(project, mon
         assert CliRunner().invoke(main, list(map(str, arguments))).exit_code == 0
     assert [name["text"] for name in json.loads((tmp_path / "found.jsonl").read_text())["mentions"]] == [places[9]]
     assert f"{places[9]} B-GPE" in (tmp_path / "found.conll").read_text().replace("\t", " ")
+
+
+def test_the_model_that_a_second_annotator_will_need_is_kept(project, asha, monkeypatch):
+    monkeypatch.setitem(PRESETS, "light", replace(PRESETS["light"], min_steps=2, epochs=1))
+    monkeypatch.setattr(housekeeping, "MODELS", 0)
+    upload_documents(project, made_up.documents(1))
+    shared = add_text(project, ORDINARY)
+    assigning.act(project, [shared.pk], "copies", copies=2)
+    for number in range(1, 5):
+        if number == 3:
+            mark(asha, shared, ("samaki", "ORG"))
+        finished(training.request_training(project, None, "light"))
+    housekeeping.tidy()
+    assert list(project.models.filter(trouble="").values_list("number", flat=True)) == [4, 2]
