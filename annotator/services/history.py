@@ -97,7 +97,7 @@ def _changes_in(edits: QuerySet[Edit]) -> Iterator[Stored]:
 
 def links_in(edits: QuerySet[Edit], kb_switches: int) -> set[str]:
     """Of the edits that were made after just so many switches."""
-    links = set()
+    links: set[str] = set()
     for change in _changes_in(edits):
         if change.get("kb_switches", 0) == kb_switches:
             links.update(mention["link"] for mention in _mentions_in(change) if mention["link"])

@@ -1,13 +1,13 @@
 """People edit, each on a thread and a connection of their own, while the lead changes the whole project."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from django.db import connection
 
 from annotator.models import Project
-from annotator.services import entities, knowledge, types
+from annotator.services import entities, knowledge, slot_store, types
 from tests.app.linking_steps import build_sheet, linked_names, stored_links
 from tests.app.steps import add_text, edit, finished, join, mark
 
@@ -20,6 +20,13 @@ PATIENCE = 120
 @pytest.fixture
 def documents(project):
     return [add_text(project, "Amina " * NAMES + ending) for ending in ("leo.", "jana.")]
+
+
+def on_own_connection(function, *arguments):
+    try:
+        return function(*arguments)
+    finally:
+        connection.close()
 
 
 def while_three_people_edit(project, documents, change_project, value, **fields):
@@ -46,12 +53,6 @@ def while_three_people_edit(project, documents, change_project, value, **fields)
             change_project(Project.objects.get(pk=project.pk))
         finally:
             has_changed.set()
-
-    def on_own_connection(function, *arguments):
-        try:
-            return function(*arguments)
-        finally:
-            connection.close()
 
     orders = [documents, documents[::-1], documents]
     with ThreadPoolExecutor(len(people) + 1) as threads:
@@ -83,6 +84,23 @@ def test_no_mention_stays_in_a_cluster_that_is_merged_meanwhile(project, lead, d
     mark(lead, add_text(project, "Amina na Baraka"), ("Amina", "PER", "NIL"), ("Baraka", "PER", "NIL"))
     while_three_people_edit(project, documents, merge, {"type": "PER", "link": "NIL1"})
     assert set(stored_links(project)) == {"NIL2"}
+
+
+def test_a_merge_takes_along_a_mention_that_is_being_saved(project, lead, asha, documents, monkeypatch):
+    """The merge starts when the edit has chosen its cluster, and has a second in which to overtake it."""
+    mark(lead, add_text(project, "Amina na Baraka"), ("Amina", "PER", "NIL"), ("Baraka", "PER", "NIL"))
+    write, merges = slot_store.write, []
+
+    def start_merge_and_write(*arguments):
+        merges.append(threads.submit(on_own_connection, entities.move, project, lead, "NIL1", "NIL2"))
+        wait(merges, timeout=1)
+        write(*arguments)
+
+    monkeypatch.setattr(slot_store, "write", start_merge_and_write)
+    with ThreadPoolExecutor(1) as threads:
+        assert edit(asha, documents[0], ("span:0-5", {"type": "PER", "link": "NIL1"})).status == "saved"
+        merges[0].result()
+    assert stored_links(project) == ["NIL2"] * 3
 
 
 @pytest.mark.parametrize("next_rows", [["1,Safaricom", "2,Amina"], ["1,Safaricom"]])
