@@ -81,7 +81,7 @@ class Holdings:
 def record_holdings_of(apps: Any, project_id: int) -> None:
     holdings = Holdings(apps, project_id)
     holdings.from_rows_made()
-    same_files = defaultdict(list)
+    same_files = defaultdict[tuple[str, str], list[Any]](list)
     for upload in holdings.rows("Upload").filter(project=project_id).order_by("pk"):
         if upload.is_imported and upload.kind in ("documents", "lexicon") and upload.use != "borrow":
             for earlier in same_files[upload.kind, upload.digest]:

@@ -23,7 +23,7 @@ def edited(layers: QuerySet[Layer], project_id: int, after: int = 0) -> QuerySet
     # An edit that changes several documents is filed under only one of them.
     by_their_authors = edits.filter(layer__project=project_id, layer__name__in=layers.values("name"))
     far_reaching = by_their_authors.alias(json=Cast("changes", TextField())).filter(json__regex='"document": ?[0-9]')
-    reached = set()
+    reached = set[tuple[int | None, str]]()
     for name, changes in far_reaching.values_list("layer__name", "changes"):
         reached.update((change.get("document"), name) for change in changes)
     candidates = layers.values_list("pk", "document", "name") if reached else ()
