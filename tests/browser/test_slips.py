@@ -120,7 +120,7 @@ def test_a_removed_annotator_sees_the_unsent_edit_and_can_discard_it(lead, new_p
     lead.page.goto(f"{lead.server.url}/projects/{lead.project}/team/")
     lead.page.once("dialog", lambda question: question.accept())
     with lead.page.expect_navigation():
-        lead.page.get_by_role("row", name="removed").get_by_role("button", name="Remove").click()
+        lead.page.get_by_role("row", name="removed").get_by_role("button", name="Remove", exact=True).click()
     page.context.set_offline(False)
     expect(page.locator("#problems")).to_contain_text("Not saved: PER for “zuberi”")
 
