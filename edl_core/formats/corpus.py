@@ -21,6 +21,7 @@ from edl_core.formats import (
     tokens,
 )
 from edl_core.formats.entry import Entry
+from edl_core.formats.ids import with_digest
 from edl_core.formats.source import Source, bare_name
 from edl_core.formats.standoff import Mark, attach
 from edl_core.text import Document
@@ -140,8 +141,11 @@ class Files:
                         marks[_key(name)] += own
         seen: dict[str, bytes] = {}
         for source, document in self._texts():
-            if _key(document.id) in marks:
-                document = attach(document, marks.pop(_key(document.id)))
+            # A table gives a digest to an id that it could not tell from another.
+            for key in (with_digest(document.id), _key(document.id)):
+                if key in marks:
+                    document = attach(document, marks.pop(key))
+                    break
             digest = hashlib.sha256(document.text.encode()).digest()[:8]
             if seen.setdefault(document.id, digest) != digest:
                 source.note(f"another text has the id “{document.id}”, so this one is “{other_id(document)}”.")
