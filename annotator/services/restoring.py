@@ -101,7 +101,7 @@ def _mark_outsiders(project: models.Project, lead: str) -> None:
 
     A document may have both "asha" and "asha (imported)". An empty one then gives way, and otherwise both are kept.
     """
-    for name in team.people_with_work(project):
+    for name in sorted(set(project.layers.of_annotators().values_list("name", flat=True))):
         imported_name = team.outsider(name)
         if imported_name == name:
             continue
