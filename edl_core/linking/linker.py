@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from edl_core.kb import Entity, KnowledgeBase, Named
-from edl_core.kb.ids import id_in
+from edl_core.kb.ids import geonames_id, id_in
 from edl_core.kb.sound import is_latin
 from edl_core.linking import features
 from edl_core.linking.candidates import TOP, Finder, Option
@@ -125,6 +125,9 @@ class Linker:
         """For what a person types: an id, an address, or a name in any script, which may be only begun."""
         given = id_in(typed.text)
         found = list(self.get(dict.fromkeys([typed.text, given, typed.text.upper()])).values())[:1]
+        if typed.text.isascii() and typed.text.isdigit():  # a number has no sound, but may be GeoNames' own id
+            by_number = self.get([geonames_id(typed.text)]).values()
+            return [*found, *by_number, *self.kb.starting_with(typed.text, 5)]
         if "/" in typed.text and given != typed.text:
             # A KB that was built without Wikipedia's titles may still have the name.
             site, _, title = given.partition(":")
