@@ -30,6 +30,7 @@ export function commit(label, changes, { action = "do", onSaved } = {}) {
       document: page.document,
       layer: layerKind,
       kb_switches: loadedKbSwitches,
+      type_renames: page.type_renames,
       action,
       label: shortened(label),
       changes,

@@ -13,12 +13,15 @@ export const load = (view) => ({ people, sentences } = view);
 export const inSentence = (index) => sentences[index] ?? NONE;
 export const slotsOf = (dispute) => [...new Set(dispute.answers.flatMap((answer) => answer ?? []).map(layer.slotOf))];
 
+/** A fix that was made on the Consistency page may have changed a name's type, and left its link to be decided. */
+const leavesLinkTied = (value, dispute) => value.origin === "adjudicated" && !value.link && !dispute.is_decided;
+
 /** Those in which the adjudicator has had no say yet. */
 export function open(index) {
   if (layer.status(index)) return [];
   const own = names.shown[index].names.filter((name) => ["manual", "corrected"].includes(name.value.origin));
   const isSettled = (dispute) =>
-    slotsOf(dispute).some((slot) => layer.slots.has(slot)) ||
+    slotsOf(dispute).some((slot) => layer.slots.has(slot) && !leavesLinkTied(layer.slots.get(slot), dispute)) ||
     own.some((name) => !name.suggestion && names.overlap(name, dispute));
   return inSentence(index).disputes.filter((dispute) => !isSettled(dispute));
 }

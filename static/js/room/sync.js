@@ -27,7 +27,8 @@ export function take(state) {
   if (state.layer) layer.load(state.layer);
   if (state.suggestions) names.loadSuggestions(state.suggestions, cursor.sentence());
   if (state.suggestions?.people) disputes.load(state.suggestions);
-  Object.assign(page, { versions: state.versions, types: state.types, keys: state.keys, engine: state.engine });
+  const { versions, types, type_renames, keys, engine } = state;
+  Object.assign(page, { versions, types, type_renames, keys, engine });
 }
 
 /** `listener` gets the changes that the edit really made. */
