@@ -168,3 +168,8 @@ class ErrorData(s.Serializer):
     kind = s.CharField()
     gold = s.CharField()
     system = s.CharField()
+    system_start = s.IntegerField(allow_null=True)
+    system_end = s.IntegerField(allow_null=True)
+    system_text = s.CharField()
+    gold_entity = s.CharField()
+    system_entity = s.CharField()

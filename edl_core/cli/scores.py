@@ -19,6 +19,7 @@ from edl_core.text import Document
 @click.option("--gold", required=True, type=shared.PATH)
 @click.option("--system", required=True, type=shared.PATH)
 @shared.types_option
+@shared.encoding_option
 @click.option("--by", multiple=True, type=click.Choice(list(scoring.BREAKDOWNS)), help="Break down; repeatable.")
 @click.option("--intervals", is_flag=True, help="Add 95% bootstrap intervals to the set-based measures.")
 @click.option("--errors", is_flag=True, help="List the errors in place of the scores.")

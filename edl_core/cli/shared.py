@@ -69,13 +69,11 @@ lexicon_option = click.option(
 )
 kb_option = click.option("--kb", type=FOLDER, help="A knowledge base's folder.  [default: the starter KB]")
 model_option = click.option("--model", type=FOLDER, help="From `edl train` or the app.  [default: untrained]")
-types_option = _with_encoding(
-    click.option(
-        "--types",
-        default="",
-        callback=lambda context, option, value: value.replace(",", " ").split(),
-        help="Only these types, such as PER,ORG,LOC.",
-    )
+types_option = click.option(
+    "--types",
+    default="",
+    callback=lambda context, option, value: value.replace(",", " ").split(),
+    help="Only these types, such as PER,ORG,LOC.",
 )
 
 
