@@ -120,18 +120,18 @@ def occurrences(request: Request, document: Document, start: int, end: int, of: 
 
 
 @operation("GET projects/<int:pk>/concordance/", ANYONE, inputs.Concordance, OpenApiTypes.OBJECT)
-def search_corpus(request: Request, project: Project, **wanted: Any) -> dict[str, Any]:
+def search_corpus(request: Request, project: Project, blind: bool, **wanted: Any) -> dict[str, Any]:
     """The sentences that have some words, in script, romanization or English"""
-    return concordance.search(project, **wanted)
+    return concordance.search(visibility.for_person(project, user_of(request).username, blind), **wanted)
 
 
 @operation("GET projects/<int:pk>/notes/", ANYONE, inputs.Query, shapes.NoteData, is_list=True)
 def list_notes(request: Request, project: Project, q: str) -> Any:
     """The team's glosses, names, designators and affixes"""
-    return notes.listing(project, q)
+    return notes.listing(notes.in_sight_of(project, user_of(request)), q)
 
 
 @operation("POST projects/<int:pk>/notes/", ANYONE, inputs.NewNote, shapes.NoteData, 201)
-def save_note(request: Request, project: Project, **given: str) -> Any:
+def save_note(request: Request, project: Project, **given: Any) -> Any:
     """Add, replace or delete one"""
     return notes.save_note(project, user_of(request), **given)

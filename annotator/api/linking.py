@@ -9,6 +9,7 @@ from annotator.api import shapes
 from annotator.api.base import Page, operation, user_of
 from annotator.models import Job, Project, Relink, Role, Upload
 from annotator.services import entities, inputs, knowledge, links, uploads
+from annotator.services.visibility import for_person
 
 ANYONE = Role.ANNOTATOR
 
@@ -34,7 +35,7 @@ def switch_knowledge_base(request: Request, project: Project, kb: int | None) ->
 @operation("GET projects/<int:pk>/entities/", ANYONE, inputs.Search, shapes.EntityData(many=True))
 def search_entities(request: Request, project: Project, q: str, type: str, blind: bool) -> Any:
     """Search by English, script, romanization, id or address"""
-    return links.search(project, q, type, blind)
+    return links.search(for_person(project, user_of(request).username, blind), q, type)
 
 
 @operation("POST projects/<int:pk>/entities/", ANYONE, inputs.NewEntity, shapes.EntityData, 201)

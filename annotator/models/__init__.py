@@ -1,10 +1,10 @@
-from annotator.models.document import Content, Document, Proposal, Suggestions
-from annotator.models.entity import AddedEntity, ClusterName, KnowledgeBase, NilCluster, Relink
+from annotator.models.document import Content, Document, HeldDocument, HeldLayer, Proposal, Suggestions
+from annotator.models.entity import AddedEntity, ClusterName, FormerId, ImportedId, KnowledgeBase, NilCluster, Relink
 from annotator.models.fingerprint import Fingerprint
-from annotator.models.installation import Installation
+from annotator.models.installation import Discard, Installation
 from annotator.models.job import Job, Worker
-from annotator.models.layer import ADJUDICATED, Edit, Layer, Mention, Question, Rejection, Review
-from annotator.models.lexicon import LexiconEntry, Note
+from annotator.models.layer import ADJUDICATED, IMPORTED, Edit, Layer, Mention, Question, Rejection, Review
+from annotator.models.lexicon import LexiconEntry, Note, RepeatedEntry
 from annotator.models.output import Export, ModelVersion
 from annotator.models.project import Invitation, Loan, Membership, Order, PasswordReset, Project, Role
 from annotator.models.review import Finding, Score, Summary, Tally
@@ -12,14 +12,20 @@ from annotator.models.upload import Upload
 
 __all__ = [
     "ADJUDICATED",
+    "IMPORTED",
     "AddedEntity",
     "ClusterName",
     "Content",
+    "Discard",
     "Document",
     "Edit",
     "Export",
     "Finding",
     "Fingerprint",
+    "FormerId",
+    "HeldDocument",
+    "HeldLayer",
+    "ImportedId",
     "Installation",
     "Invitation",
     "Job",
@@ -39,6 +45,7 @@ __all__ = [
     "Question",
     "Rejection",
     "Relink",
+    "RepeatedEntry",
     "Review",
     "Role",
     "Score",

@@ -79,6 +79,9 @@ class NilCluster(models.Model):
     kb_version = models.CharField(max_length=50, help_text="The KB that it is not in.")
     offer = models.CharField(max_length=200, blank=True, help_text="What a later KB has that it may be.")
     declined = models.JSONField(default=list, help_text="The ids of entities that it is not.")
+    waits_to_join = models.CharField(
+        max_length=20, blank=True, help_text="A cluster of the same name that its maker may not see until they finish."
+    )
     moved_to = models.CharField(
         max_length=200, blank=True, help_text="Where its mentions went, for edits still to come."
     )

@@ -14,9 +14,7 @@ from django.db import DataError, IntegrityError
 from django.db.models import Model
 
 from annotator import models
-from annotator.models.document import HeldDocument, HeldLayer
-from annotator.models.entity import FormerId, ImportedId
-from annotator.models.lexicon import RepeatedEntry
+from annotator.models import FormerId, HeldDocument, HeldLayer, ImportedId, RepeatedEntry
 from edl_core.formats import Source
 from edl_core.formats.bundle import check_zip, open_member
 from edl_core.text import language_code

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import Exists, F, OuterRef
 
-from annotator.models import ClusterName, NilCluster, Project
+from annotator.models import ClusterName, Layer, NilCluster, Project
 from annotator.services import knowledge, labels
 from annotator.services.batching import chunks
+from annotator.services.visibility import Visibility
 from edl_core.errors import EdlError
 from edl_core.kb.sound import is_latin
 from edl_core.linking import Clusters, Name
@@ -20,13 +21,15 @@ NEW = f"{NIL}+"
 _MAX_COMPARED = 2000
 
 
-def clusters_of(project: Project) -> Clusters:
-    """Those that have mentions. Each block is fetched when a name first needs it."""
+def clusters_of(visibility: Visibility) -> Clusters:
+    """Those with a mention that may be used. Each block is fetched when a name first needs it."""
+    project = visibility.project
     names = project.cluster_names.filter(Exists(project.mentions.filter(link=OuterRef("link"))))
 
     def stored(blocks: list[str]) -> list[tuple[str, str, tuple[str, ...]]]:
         rows = names.filter(block__in=blocks).order_by("-pk").values_list("link", "block", "words")[:_MAX_COMPARED]
-        return [(link, block, tuple(words.split("\t"))) for link, block, words in reversed(rows)]
+        in_sight = labels.links_in_sight(visibility, {link for link, _, _ in rows})
+        return [(link, block, tuple(words.split("\t"))) for link, block, words in reversed(rows) if link in in_sight]
 
     return Clusters(stored)
 
@@ -70,12 +73,54 @@ def file_names(project: Project, named: Iterable[tuple[str, Name]]) -> None:
     ClusterName.objects.bulk_create(rows, ignore_conflicts=True)
 
 
+def of_same_name(visibility: Visibility, name: Name) -> str:
+    """The cluster that a bare NIL joins: one of that name which the person may see, or else a new one.
+
+    If somebody else has such a cluster out of their sight, the new one waits to join it (see `join_waiting`).
+    """
+    if link := _find(visibility, name):
+        return link
+    project = visibility.project
+    out_of_sight = _find(Visibility(project), name) if visibility.hides_work else None
+    (link,) = start(project, [name])
+    if out_of_sight:
+        project.clusters.filter(link=link).update(waits_to_join=out_of_sight)
+    return link
+
+
+def _find(visibility: Visibility, name: Name) -> str | None:
+    votes = sum(labels.confirmed_links(visibility, name.keys).values(), Counter[str]())
+    commonest = next((link for link, _ in votes.most_common() if is_nil(link)), None)
+    return commonest or clusters_of(visibility).find(name)
+
+
+def join_waiting(layer: Layer) -> list[int]:
+    """A finished layer's clusters may join those that its owner could not see. Returns the layers that changed."""
+    project, changed = layer.project, set[int]()
+    waiting = project.clusters.filter(link__in=layer.mentions.values("link")).exclude(waits_to_join="")
+    for cluster in list(waiting):
+        mentions = project.mentions.filter(link=cluster.link)
+        if mentions.filter(layer__finished_at=None, layer__document__is_blind=True).exists():
+            continue
+        target = follow(project, [cluster.waits_to_join]).get(cluster.waits_to_join, "")
+        if is_nil(target) and target != cluster.link and project.mentions.filter(link=target).exists():
+            changed.update(mentions.values_list("layer", flat=True))
+            mentions.update(link=target)
+            record_merge(project, cluster.link, target)
+        project.clusters.filter(pk=cluster.pk).update(waits_to_join="")
+    return sorted(changed)
+
+
+def record_merge(project: Project, source: str, target: str) -> None:
+    """Of a cluster whose mentions have all moved. Late edits follow it, and the target is found by its names too."""
+    project.clusters.filter(link=source).update(moved_to=target)
+    if is_nil(target):
+        for filed in project.cluster_names.filter(link=source):
+            project.cluster_names.get_or_create(link=target, block=filed.block, words=filed.words)
+
+
 def settle(project: Project, link: str, name: Name) -> str:
-    """Where a name with a NIL link goes. Bare NIL joins a cluster of the same name, if there is one."""
-    if link == NIL:
-        votes = sum(labels.confirmed_links(project, name.keys).values(), Counter[str]())
-        same = next((other for other, _ in votes.most_common() if is_nil(other)), None)
-        link = same or clusters_of(project).find(name) or NEW
+    """Where a name goes that asks for a new cluster, or for one that may have been merged since."""
     if link == NEW:
         return start(project, [name])[0]
     followed = follow(project, [link])

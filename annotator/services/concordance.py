@@ -5,11 +5,12 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from annotator.models import Document, Job, Project
+from annotator.models import Document, Job
 from annotator.services import layers, upkeep
 from annotator.services.batching import in_batches
 from annotator.services.lines import CONTEXT_WORDS, line, words_at
-from annotator.services.reading import reader_for, readers_for
+from annotator.services.reading import readers_within
+from annotator.services.visibility import Visibility, in_document
 from edl_core.reading import Reader, Word
 from edl_core.reading.forms import Form, form_of, stem_span
 from edl_core.reading.glossary import MAX_COUNT, Wanted
@@ -20,11 +21,9 @@ MAX_QUERY_WORDS = 8
 MAX_OCCURRENCES = 500
 
 
-def search(
-    project: Project, q: str, limit: int, offset: int = 0, context: int = CONTEXT_WORDS, blind: bool = False
-) -> dict[str, Any]:
+def search(visibility: Visibility, q: str, limit: int, offset: int = 0, context: int = CONTEXT_WORDS) -> dict[str, Any]:
     """The sentences that have every word of the query, in script, romanization or English."""
-    readers = readers_for(project, blind)
+    project, readers = visibility.project, readers_within(visibility)
     reader = readers(project.lang)
     if reader.glossary and not reader.glossary.knows_word_order:
         upkeep.ask(project, Job.Kind.STUDY, unless=(Job.Kind.IMPORT,))
@@ -61,7 +60,7 @@ def occurrences(person: str, document: Document, start: int, end: int, everywher
 
     Each has the `slot` that an edit would fill, what it holds now, and whether the match is a `sure` one.
     """
-    project, reader = document.project, reader_for(document.project, document.lang, document.is_blind)
+    project, reader = document.project, readers_within(in_document(document, person))(document.lang)
     name = _name_at(document, start, end, reader)
     if not name.words:
         return []

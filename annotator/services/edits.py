@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
@@ -12,13 +12,14 @@ from django.db import IntegrityError
 from pydantic import ValidationError
 
 from annotator.models import ADJUDICATED, Document, Layer, Project, Role
-from annotator.services import access, clusters, former_ids, history, layers, locks, queue, slot_store, work
+from annotator.services import access, clusters, former_ids, history, layers, locks, queue, slot_store, visibility, work
 from annotator.services.late_edits import Follower
-from annotator.services.reading import reader_for
+from annotator.services.reading import readers_within
 from annotator.services.slots import Change, MentionValue, Request
 from edl_core.errors import EdlError
 from edl_core.linking import Name, name_of
-from edl_core.text import MAX_NAME_CHARACTERS, is_nil, letters
+from edl_core.reading import Reader
+from edl_core.text import MAX_NAME_CHARACTERS, NIL, is_nil, letters
 
 
 class Result(NamedTuple):
@@ -72,7 +73,7 @@ def apply(user: User, data: object) -> Result:
         return Result("refused", "An edit's documents must be in one project.")
     layer_name = user.username if request.layer == "own" else ADJUDICATED
     try:
-        return _apply(_Edit(request, user, layer_name, documents, _nil_names(request, documents)))
+        return _apply(_Edit(request, user, layer_name, documents, _nil_names(request, documents, layer_name)))
     except (_Conflict, EdlError, IntegrityError) as error:
         # One that is sent again ends here, since the history takes each id only once.
         if earlier := history.saved_changes(layer_name, request):
@@ -93,18 +94,21 @@ def _not_allowed(request: Request) -> str:
     return f"That document is not {what}."
 
 
-def _nil_names(request: Request, documents: dict[int, Document]) -> dict[int, Name]:
+def _nil_names(request: Request, documents: dict[int, Document], layer_name: str) -> dict[int, Name]:
     """Romanizing may have to wait for uroman to start."""
-    reader = cache(reader_for)
+
+    @cache
+    def reader_in(document: Document) -> Reader:
+        return readers_within(visibility.in_document(document, layer_name))(document.lang)
+
     names = {}
     for position, change in enumerate(request.changes):
         mention = change.after
         if isinstance(mention, MentionValue) and is_nil(mention.link):
             document = documents[change.document or request.document]
-            project = document.project
             surface = document.text[slice(*change.numbers)]
-            type = project.current_type(mention.type)
-            names[position] = name_of(surface, type, reader(project, document.lang), mention.translation)
+            type = document.project.current_type(mention.type)
+            names[position] = name_of(surface, type, reader_in(document), mention.translation)
     return names
 
 
@@ -132,6 +136,7 @@ def _save(edit: _Edit, project_id: int, is_alone: bool) -> Result:
     former_ids.wake(project, follower.dormant.values())
 
     bases = _bases(steps) if home.is_adjudicated else {}
+    in_sight = cache(partial(visibility.in_document, person=edit.layer_name))
     replaced_answers = {}
     settled = {}
     for position, (document, layer, change) in enumerate(steps):
@@ -141,6 +146,8 @@ def _save(edit: _Edit, project_id: int, is_alone: bool) -> Result:
         mention = change.after
         if isinstance(mention, MentionValue) and is_nil(mention.link) and position in edit.nil_names:
             name = edit.nil_names[position]._replace(type=mention.type)
+            if mention.link == NIL:
+                mention.link = clusters.of_same_name(in_sight(document), name)
             mention.link = clusters.settle(project, str(mention.link), name)
             settled[mention.link] = name
         slot_store.write(layer, document, change, bases.get((document.pk, change.slot), ""))

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from annotator.models import ModelVersion
 from annotator.services import knowledge, labels, links, model_choice, training, upkeep
-from annotator.services.reading import readers_for
+from annotator.services.reading import readers_within
 from annotator.services.visibility import Visibility
 from edl_core import text
 from edl_core.errors import EdlError
@@ -31,10 +31,10 @@ def open_model(version: ModelVersion) -> Model:
 
     def renamed(stored_label: str) -> str:
         mention = labelled(0, 0, stored_label)
-        return label(replace(mention, type=project.current_type(mention.type)))
+        return label(replace(mention, type=project.current_type(mention.type, tagger.record.get("type_renames"))))
 
     tagger.labels = list(map(renamed, tagger.labels))
-    if project.renamed:
+    if project.renamed or project.type_renames:
         tagger.names = TeamNames(verdict._replace(label=renamed(verdict.label)) for verdict in tagger.names)
     return Model(tagger, links.open_ranker(version.folder))
 
@@ -47,7 +47,7 @@ class Engine:
         self.problems: list[str] = []
         self.version: ModelVersion | None = self.project.live_model if is_fixed else None
         self.model = open_model(self.version) if self.version else self._trained_model() or self._day_zero()
-        self.reader_for = readers_for(self.project)
+        self.reader_for = readers_within(visibility)
 
     def _trained_model(self) -> Model | None:
         """A damaged model gives way to the last good one."""
@@ -82,7 +82,7 @@ class Engine:
     def pipeline(self, documents: Sequence[text.Document]) -> Pipeline:
         """One that knows what the team has said of the names in these documents."""
         keys = self._keys_in(documents)
-        confirmed = labels.allowed_links(self.visibility, keys | labels.recent_keys(self.project))
+        confirmed = labels.confirmed_links(self.visibility, keys | labels.recent_keys(self.project))
         added = knowledge.as_entities(self.project.added.all())
         ranker = self.model.ranker if self.model and self.version else None
         return Pipeline(

@@ -15,6 +15,7 @@ from annotator.models import AddedEntity, Mention, NilCluster, Project, Relink
 from annotator.services import access, clusters, former_ids, knowledge, layers, links, locks, upkeep
 from annotator.services.batching import chunks
 from annotator.services.reading import reader_for
+from annotator.services.visibility import Visibility, for_person
 from edl_core.errors import EdlError
 from edl_core.linking import Name, name_of
 from edl_core.text import NIL, is_nil, phrase_key
@@ -35,6 +36,13 @@ def visible(project: Project, user: User) -> QuerySet[Mention]:
     return mentions if access.sees_all(user, project) else mentions.filter(layer__name=user.username)
 
 
+def in_sight_of(project: Project, user: User) -> Visibility:
+    """For searching and reading on this page, which shows an adjudicator everybody's mentions."""
+    if access.sees_all(user, project):
+        return Visibility(project, sees_all=True)
+    return for_person(project, user.username)
+
+
 def listing(project: Project, user: User, q: str = "", kind: str = "") -> QuerySet[Any]:
     """Each link with its count of mentions, the commonest first."""
     mentions = visible(project, user).exclude(link="")
@@ -44,7 +52,7 @@ def listing(project: Project, user: User, q: str = "", kind: str = "") -> QueryS
         "offered": mentions.filter(link__in=project.clusters.exclude(offer="").values("link")),
     }.get(kind, mentions)
     if q:
-        named = [q, *(found["id"] for found in links.search(project, q)[:3])]
+        named = [q, *(found["id"] for found in links.search(in_sight_of(project, user), q)[:3])]
         written = mentions.filter(Q(key__contains=phrase_key(q) or q) | Q(translation__icontains=q)).values("link")
         called = project.clusters.filter(name__icontains=q).values("link")
         mentions = mentions.filter(Q(link__in=named) | Q(link__in=written) | Q(link__in=called))
@@ -147,9 +155,7 @@ def _move(
         Mention.objects.filter(pk__in=[row[0] for row in chunk]).update(link=target)
     project.clusters.filter(link=target).update(moved_to="")
     if is_nil(source) and not project.mentions.filter(link=source).exists():
-        project.clusters.filter(link=source).update(moved_to=target)
-        for filed in project.cluster_names.filter(link=source) if is_nil(target) else ():
-            project.cluster_names.get_or_create(link=target, block=filed.block, words=filed.words)
+        clusters.record_merge(project, source, target)
     upkeep.learned_something(project)
     source_name, target_name = _told_apart(project, source, target)
     way = "back to" if is_undo else "to"

@@ -8,9 +8,19 @@ from collections.abc import Collection, Sequence
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from annotator.models import Content, Document, Layer, LexiconEntry, Project, Proposal, Suggestions, Upload
-from annotator.models.document import HeldDocument, HeldLayer
-from annotator.models.lexicon import RepeatedEntry
+from annotator.models import (
+    Content,
+    Document,
+    HeldDocument,
+    HeldLayer,
+    Layer,
+    LexiconEntry,
+    Project,
+    Proposal,
+    RepeatedEntry,
+    Suggestions,
+    Upload,
+)
 from edl_core import text
 
 

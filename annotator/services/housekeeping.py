@@ -14,8 +14,7 @@ from django.core.management import call_command
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
-from annotator.models import Job, Project, Suggestions, Worker
-from annotator.models.installation import Discard
+from annotator.models import Discard, Job, Project, Suggestions, Worker
 from annotator.services import holdings, locks, model_choice
 from edl_core.files import is_scratch
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from annotator.models import Project
-from annotator.models.entity import ImportedId
+from annotator.models import ImportedId, Project
 from edl_core.text import is_nil
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotator.models import (
     ADJUDICATED,
     Document,
+    HeldDocument,
     Layer,
     Mention,
     Project,
@@ -17,7 +18,6 @@ from annotator.models import (
     Suggestions,
     Upload,
 )
-from annotator.models.document import HeldDocument
 from annotator.services import clusters, holdings, imported_ids, layers, previews, team
 from annotator.services.reading import readers_for
 from annotator.services.wording import counted
@@ -124,10 +124,10 @@ class Annotations:
     def _prepare_clusters(self, documents: list[text.Document], nil_names: dict[str, Name]) -> None:
         """Start those that are new, and follow those that somebody has merged since an earlier batch."""
         used = {_cluster_key(d, m) for d in documents for m in d.mentions if text.is_nil(m.kb_id)}
-        if started := used & self._clusters.keys():
-            moves = dict(self.project.clusters.exclude(moved_to="").values_list("link", "moved_to"))
-            for key in started:
-                self._clusters[key] = _followed(self._clusters[key], moves)
+        started = used & self._clusters.keys()
+        moved = clusters.follow(self.project, (self._clusters[key] for key in started))
+        for key in started:
+            self._clusters[key] = moved.get(self._clusters[key], self._clusters[key])
         needed = {
             key: name._replace(type=self.project.current_type(name.type))
             for key, name in nil_names.items()
@@ -212,14 +212,6 @@ class Annotations:
         if len(names) > _PEOPLE_NAMED:
             names[_PEOPLE_NAMED:] = ["…"]
         return f"the work of {', '.join(names)}"
-
-
-def _followed(link: str, moves: dict[str, str]) -> str:
-    seen = set()
-    while link in moves and link not in seen:
-        seen.add(link)
-        link = moves[link]
-    return link
 
 
 def _first_on_each_span(document: text.Document) -> dict[text.Span, text.Mention]:

@@ -175,6 +175,9 @@ class NewNote(s.Serializer):
     word = s.CharField(max_length=100)
     value = words(help="With none, the note is deleted.")
     lang = words(3)
+    document = s.IntegerField(
+        default=None, allow_null=True, min_value=1, max_value=2**63 - 1, help_text="The one that it is written in."
+    )
 
 
 class Answer(s.Serializer):

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, Max, OuterRef, QuerySet, Subquery
 
-from annotator.models import AddedEntity, Document, Edit, Job, KnowledgeBase, Project, Proposal, Suggestions
-from annotator.models.entity import FormerId
+from annotator.models import AddedEntity, Document, Edit, FormerId, Job, KnowledgeBase, Project, Proposal, Suggestions
 from annotator.services import former_ids, history, imported_ids, jobs, knowledge, layers, locks, upkeep
 from annotator.services.batching import chunks
 from annotator.services.reading import readers_for

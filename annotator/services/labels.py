@@ -39,11 +39,7 @@ def recent_entities(visibility: Visibility) -> Counter[str]:
     return Counter(link for link, _ in set(visibility.labels(linked, "link", "layer")))
 
 
-def confirmed_links(project: Project, keys: Collection[str]) -> dict[str, Counter[str]]:
-    return allowed_links(Visibility(project), keys)
-
-
-def allowed_links(visibility: Visibility, keys: Collection[str]) -> dict[str, Counter[str]]:
+def confirmed_links(visibility: Visibility, keys: Collection[str]) -> dict[str, Counter[str]]:
     """How often people have linked each name to each entity or cluster."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for chunk in chunks(keys):
@@ -69,3 +65,11 @@ def team_names(visibility: Visibility, keys: Collection[str]) -> TeamNames:
         for key, document in visibility.labels(rejections, "key", "layer__document"):
             verdicts[key, "", names_of_documents.get(document, "")] += 1
     return TeamNames(Verdict(*verdict, times) for verdict, times in verdicts.items())
+
+
+def links_in_sight(visibility: Visibility, links: Collection[str]) -> set[str]:
+    """Those that some mention which may be used has."""
+    found: set[str] = set()
+    for chunk in chunks(links):
+        found.update(link for (link,) in visibility.labels(visibility.project.mentions.filter(link__in=chunk), "link"))
+    return found

@@ -7,7 +7,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotator.models import Document, Job, Layer, Mention, Project
-from annotator.services import history, jobs, links, locks, queue, sql, training, upkeep
+from annotator.services import clusters, history, jobs, links, locks, queue, sql, training, upkeep
 from edl_core.errors import EdlError
 from edl_core.text import MAX_NAME_CHARACTERS, phrase_key
 
@@ -59,7 +59,8 @@ def finish(name: str, document: Document) -> None:
         project.refresh_from_db()
         touch([document.pk])
         finished = {"project": project, "finished_at": timezone.now()}
-        Layer.objects.update_or_create(document=document, name=name, defaults=finished)
+        layer, _ = Layer.objects.update_or_create(document=document, name=name, defaults=finished)
+        mark_changed(project.layers.filter(pk__in=clusters.join_waiting(layer)))
         queue.recount(project, [document.pk])
         upkeep.learned_something(project)
         training.retrain_if_due(project)

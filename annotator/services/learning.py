@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 from annotator.models import ModelVersion, Project
 from annotator.services import borrowing, jobs, knowledge, training, training_set, upkeep
 from annotator.services.engine import open_model
-from annotator.services.reading import readers_for
+from annotator.services.reading import readers_within
 from annotator.services.visibility import Visibility
 from edl_core.curation import fingerprints
 from edl_core.errors import EdlError
@@ -34,12 +34,14 @@ def run_train(run: jobs.Run) -> None:
     silver = training_set.latest_silver(project, MAX_SENTENCES[preset], gold_sentences)
     blind = {merged.document.id for merged in silver if merged.worked.row.is_blind}
     documents, held_out = heldout.split([merged.document for merged in silver], blind)
+    ids = {merged.document.id: merged.worked.row.pk for merged in silver}
+    held_out_ids = [ids[document.id] for document in held_out]
 
     run.progress("Reading borrowed data", 0, 0)
     kb = knowledge.kb_for(project, run.progress)
     data = TrainingData(
         documents=documents,
-        reader_for=readers_for(project),
+        reader_for=readers_within(Visibility(project, held_out=held_out_ids)),
         kb=kb,
         types=project.types,
         borrowed=list(borrowing.borrowed(project, kb, gold_sentences | fingerprints.of_reviewed(held_out))),
@@ -70,7 +72,11 @@ def run_train(run: jobs.Run) -> None:
         version.scores = heldout.scores(held_out, found)
         version.is_worse = rival is not None and _loses_to(rival, data, held_out, found)
     record.update(
-        project=project.name, lang=project.lang, held_out_scores=version.scores, drops_affixes=project.drops_affixes
+        type_renames=len(project.type_renames),
+        project=project.name,
+        lang=project.lang,
+        held_out_scores=version.scores,
+        drops_affixes=project.drops_affixes,
     )
     model.save(version.folder)
     with run.publishing():

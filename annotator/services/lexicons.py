@@ -3,8 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from annotator.models import LexiconEntry, Upload
-from annotator.models.lexicon import RepeatedEntry
+from annotator.models import LexiconEntry, RepeatedEntry, Upload
 from annotator.services import jobs
 from annotator.services.batching import chunks
 from edl_core.formats import Entry

@@ -5,20 +5,24 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.models import Project
+from annotator.models import NilCluster, Project
 from annotator.services import clusters, knowledge, labels, model_choice
 from annotator.services.batching import chunks
-from annotator.services.reading import reader_for
+from annotator.services.reading import readers_within
 from annotator.services.visibility import Visibility
 from edl_core.errors import EdlError
 from edl_core.kb import Entity
 from edl_core.kb.sound import is_latin
-from edl_core.linking import Linker, Ranker, name_of
+from edl_core.linking import Linker, Name, Ranker, name_of
+from edl_core.linking.linker import Candidate
 from edl_core.text import is_nil
 
 SHOWN = 6
+SEARCH_RESULTS = 8
+NEAR_CLUSTERS = 2
+MAX_MATCHING_CLUSTERS = 50
 MIN_PROBABILITY = 0.0005
 
 open_ranker = lru_cache(maxsize=4)(Ranker.load)
@@ -58,35 +62,52 @@ def _entity(entity: Entity) -> dict[str, str]:
 
 def candidates(visibility: Visibility, start: int, end: int, type: str, translation: str) -> list[dict[str, Any]]:
     """What a span of the document at hand may refer to, best first: entities, and clusters with a name like it."""
-    project, document, is_blind = visibility.project, visibility.document, visibility.is_blind
+    document = visibility.document
     assert document
-    name = name_of(document.text[start:end], type, reader_for(project, document.lang, is_blind), translation)
-    confirmed = labels.allowed_links(visibility, name.keys)
-    linkers = [_linker(visibility, confirmed)]
+    name = name_of(document.text[start:end], type, readers_within(visibility)(document.lang), translation)
+    confirmed = labels.confirmed_links(visibility, name.keys)
+    ranked = _ranked(visibility, confirmed, name)
+    plausible = {entity.id for entity, probability in ranked if probability >= MIN_PROBABILITY}
     if confirmed:  # a confirmed link takes nearly all of the probability, and must not push its rivals off the list
-        linkers.append(_linker(visibility, {}))
-    rankings = [linker.rank(name).candidates if linker else [] for linker in linkers]
-    plausible = {entity.id for ranked in rankings for entity, probability in ranked if probability >= MIN_PROBABILITY}
-    found: list[dict[str, Any]] = [
-        {"id": e.id, **_entity(e), "probability": p} for e, p in rankings[0] if e.id in plausible
+        unconfirmed = _ranked(visibility, {}, name)
+        plausible.update(entity.id for entity, probability in unconfirmed if probability >= MIN_PROBABILITY)
+    entities = [
+        {"id": entity.id, **_entity(entity), "probability": probability}
+        for entity, probability in ranked
+        if entity.id in plausible
     ]
     same = [link for votes in confirmed.values() for link in votes if is_nil(link)]
-    near = [] if is_blind else [link for link in clusters.clusters_of(project).near(name) if link not in same][:2]
-    described = describe(project, [*same, *near])
-    first, last = ([{"id": link, **described[link]} for link in dict.fromkeys(links)] for links in (same, near))
-    return [*first, *found[: SHOWN - len(last)], *last][:SHOWN]
+    near = [link for link in clusters.clusters_of(visibility).near(name) if link not in same][:NEAR_CLUSTERS]
+    first, last = _listed(visibility.project, same), _listed(visibility.project, near)
+    return [*first, *entities[: SHOWN - len(last)], *last][:SHOWN]
 
 
-def search(project: Project, typed: str, type: str = "", is_blind: bool = False) -> list[dict[str, Any]]:
+def _ranked(visibility: Visibility, confirmed: Mapping[str, Counter[str]], name: Name) -> list[Candidate]:
+    linker = _linker(visibility, confirmed)
+    return linker.rank(name).candidates if linker else []
+
+
+def _listed(project: Project, links: list[str]) -> list[dict[str, Any]]:
+    described = describe(project, links)
+    return [{"id": link, **described[link]} for link in dict.fromkeys(links) if link in described]
+
+
+def search(visibility: Visibility, typed: str, type: str = "") -> list[dict[str, Any]]:
     """By English, by the original script, by romanization, by id or by address."""
-    typed, visibility = typed.strip(), Visibility(project, is_blind=is_blind)
-    name = name_of(typed, type, reader_for(project, project.lang, is_blind), typed if is_latin(typed) else "")
-    linker = _linker(visibility, labels.allowed_links(visibility, name.keys))
+    project, typed = visibility.project, typed.strip()
+    name = name_of(typed, type, readers_within(visibility)(project.lang), typed if is_latin(typed) else "")
+    linker = _linker(visibility, labels.confirmed_links(visibility, name.keys))
     entities = [{"id": entity.id, **_entity(entity)} for entity in (linker.search(name) if linker else [])]
-    used = project.clusters.filter(Exists(project.mentions.filter(link=OuterRef("link")))).values_list(
-        "link", flat=True
-    )
-    own = [] if is_blind else [*used.filter(link=typed.upper()), *used.filter(name__icontains=typed)[:2]]
-    own += clusters.clusters_of(project).near(name)[:1] if name.parts and not is_blind else []
-    nils = [{"id": id, **shown} for id, shown in describe(project, own).items()]
-    return [*entities[:1], *nils, *entities[1:]][:8] if typed.upper() not in own else [*nils, *entities][:8]
+    if by_id := _clusters_in_sight(visibility, project.clusters.filter(link=typed.upper())):
+        return [*_listed(project, by_id), *entities][:SEARCH_RESULTS]
+    links = _clusters_in_sight(visibility, project.clusters.filter(name__icontains=typed))[:NEAR_CLUSTERS]
+    if name.parts:
+        links += clusters.clusters_of(visibility).near(name)[:1]
+    return [*entities[:1], *_listed(project, links), *entities[1:]][:SEARCH_RESULTS]
+
+
+def _clusters_in_sight(visibility: Visibility, matching: QuerySet[NilCluster]) -> list[str]:
+    used = matching.filter(Exists(visibility.project.mentions.filter(link=OuterRef("link"))))
+    links = list(used.values_list("link", flat=True)[:MAX_MATCHING_CLUSTERS])
+    in_sight = labels.links_in_sight(visibility, links)
+    return [link for link in links if link in in_sight]

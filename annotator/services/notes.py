@@ -1,13 +1,15 @@
 """The team's glosses, names, designators and affixes."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db.models import F, Q, QuerySet
 
 from annotator.models import LexiconEntry, Note, Project
-from annotator.services import locks, upkeep
+from annotator.services import access, locks, upkeep
 from annotator.services.reading import reader_for
+from annotator.services.visibility import Visibility, for_person
 from edl_core.errors import EdlError
 from edl_core.reading.notes import DESIGNATORS
 from edl_core.romanize.search import roman_handle, romanized_as
@@ -23,10 +25,17 @@ class Change(NamedTuple):
     after: Note | None
 
 
-def listing(project: Project, q: str = "") -> QuerySet[Note]:
+def in_sight_of(project: Project, user: User) -> Visibility:
+    """An adjudicator sees every note, unless they are themselves one of two annotators of some document."""
+    visibility = for_person(project, user.username)
+    return replace(visibility, sees_all=access.sees_all(user, project) and not visibility.hides_work)
+
+
+def listing(visibility: Visibility, q: str = "") -> QuerySet[Note]:
     """The notes that have the query in their word, its romanization or its English."""
+    project = visibility.project
     matching = Q(key__contains=phrase_key(q) or q) | Q(value__icontains=q) | Q(pk__in=_romanized_with(project, q))
-    return project.notes.filter(matching).order_by("-updated_at")
+    return visibility.notes().filter(matching).order_by("-updated_at")
 
 
 def _romanized_with(project: Project, q: str) -> list[int]:
@@ -51,12 +60,16 @@ def uploaded_entries(project: Project, q: str) -> list[LexiconEntry]:
     return list(matching.select_related("upload").order_by("pk")[:MAX_ENTRIES])
 
 
-def save_note(project: Project, user: User, kind: str, word: str, value: str, lang: str = "") -> Note | None:
-    """Add or replace a note. An empty value deletes it."""
-    return change_note(project, user, kind, word, value, lang).after
+def save_note(
+    project: Project, user: User, kind: str, word: str, value: str, lang: str = "", document: int | None = None
+) -> Note | None:
+    """Add or replace a note. An empty value deletes it. `document` is the one that it is written in."""
+    return change_note(project, user, kind, word, value, lang, document).after
 
 
-def change_note(project: Project, user: User, kind: str, word: str, value: str, lang: str = "") -> Change:
+def change_note(
+    project: Project, user: User, kind: str, word: str, value: str, lang: str = "", document: int | None = None
+) -> Change:
     """Like `save_note`, and with what it takes to undo that."""
     word, value = " ".join(word.split()), " ".join(value.split())
     key, lang = phrase_key(word)[:300], lang or project.lang
@@ -69,12 +82,16 @@ def change_note(project: Project, user: User, kind: str, word: str, value: str, 
         if kind in DESIGNATORS and value:
             value = _type_called(project, value)
         held = _in_place_of(project, lang, kind, key)
-        before = held.values(*_RESTORED_FIELDS).first()
-        held.delete()
+        in_sight = held.filter(pk__in=in_sight_of(project, user).notes())
+        before = in_sight.values(*_RESTORED_FIELDS).first()
+        (held if value else in_sight).delete()
         _announce_change(project)
         if not value:
             return Change(before, None)
-        note = project.notes.create(author=user.username, lang=lang, kind=kind, word=word, key=key, value=value)
+        written_in = project.documents.filter(pk=document or 0).first()
+        note = project.notes.create(
+            author=user.username, lang=lang, kind=kind, word=word, key=key, value=value, document=written_in
+        )
         return Change(before, note)
 
 

@@ -5,12 +5,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from annotator.models import Project
+from annotator.services.visibility import Visibility
 from edl_core import reading
 from edl_core.reading import Glossary, Reader
-from edl_core.reading.notes import DESIGNATORS
-
-FROM_LABELS = ("name", *DESIGNATORS)
-"""These kinds of note say what is a name, so a blind document does not show them."""
 
 _open = lru_cache(maxsize=16)(Glossary)
 
@@ -25,12 +22,21 @@ def glossary_of(project: Project) -> Glossary | None:
     return _open(path) if path.is_file() else None
 
 
-def reader_for(project: Project, lang: str, is_blind: bool = False) -> Reader:
-    notes = project.notes.filter(lang=lang).exclude(kind__in=FROM_LABELS if is_blind else ())
-    rows = notes.values_list("kind", "key", "value", "author")
-    return Reader(lang, glossary_of(project), (reading.Note(*note) for note in rows))
+def readers_within(visibility: Visibility) -> Callable[[str], Reader]:
+    """By language, each made when it is first needed, with only the notes that may be used."""
+
+    @cache
+    def reader(lang: str) -> Reader:
+        rows = visibility.notes().filter(lang=lang).values_list("kind", "key", "value", "author")
+        return Reader(lang, glossary_of(visibility.project), (reading.Note(*row) for row in rows))
+
+    return reader
 
 
-def readers_for(project: Project, is_blind: bool = False) -> Callable[[str], Reader]:
-    """By language, each made when it is first needed."""
-    return cache(lambda lang: reader_for(project, lang, is_blind))
+def readers_for(project: Project) -> Callable[[str], Reader]:
+    """For jobs, and for sounds alone. What is shown to an annotator needs their own `Visibility`."""
+    return readers_within(Visibility(project))
+
+
+def reader_for(project: Project, lang: str) -> Reader:
+    return readers_for(project)(lang)

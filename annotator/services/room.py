@@ -5,16 +5,16 @@ from datetime import datetime
 from typing import Any
 
 from annotator.models import ADJUDICATED, Document, Layer, Suggestions
-from annotator.services import adjudication, layers, links, locks, upkeep
+from annotator.services import adjudication, layers, links, locks, upkeep, visibility
 from annotator.services.lines import is_right_to_left
-from annotator.services.reading import glossary_of, reader_for
+from annotator.services.reading import glossary_of, readers_within
 from annotator.services.status import engine_status, recent_engine_status
 from edl_core.reading import Reader, Word
 from edl_core.text import letters
 
 
 def state(
-    document: Document, layer: Layer | None, known: Mapping[str, str], of: str | None = None, person: str = ""
+    document: Document, layer: Layer | None, known: Mapping[str, str], of: str | None, person: str
 ) -> dict[str, Any]:
     """The parts whose versions differ from the `known` ones, with every part's version.
 
@@ -24,7 +24,6 @@ def state(
     is_blind = document.is_blind and of is None
     is_glossed = document.pk <= project.glossed_through and bool(glossary_of(project))
     is_aided = of is None and not is_blind
-    person = person or (layer.name if layer else "")
     made = _suggestions_made(document, person) if is_aided else None
     upkeep.is_on_screen(document, (made[0] if made else None) if is_aided else project.knowledge, is_glossed)
     is_translated = bool(project.translation_model) and document.content.machine_translation is not None
@@ -35,7 +34,7 @@ def state(
         "layer": str(layer.revision if layer else 0),
     }
     parts = {
-        "reading": lambda: _reading(document, is_blind),
+        "reading": lambda: _reading(document, person if of is None else ADJUDICATED),
         "suggestions": lambda: made and _suggestions(document, person),
         "layer": lambda: layers.snapshot(layer),
     }
@@ -48,7 +47,8 @@ def state(
     if is_glossed and not is_aided:
         detail = "This document has no suggestions, so that it shows how far people agree by themselves."
         engine |= {"label": "Blind: no suggestions" if is_blind else "", "detail": detail, "warning": False}
-    settings = {"types": project.types, "keys": project.keys, "kb_switches": project.kb_switches}
+    settings: dict[str, Any] = {"types": project.types, "keys": project.keys, "kb_switches": project.kb_switches}
+    settings["type_renames"] = len(project.type_renames)
     return changed | settings | {"versions": versions, "engine": engine}
 
 
@@ -66,8 +66,9 @@ def _suggestions_made(document: Document, person: str) -> tuple[int, datetime] |
     return None
 
 
-def _reading(document: Document, is_blind: bool) -> dict[str, Any]:
-    text, reader = document.as_text(), reader_for(document.project, document.lang, is_blind)
+def _reading(document: Document, person: str) -> dict[str, Any]:
+    text = document.as_text()
+    reader = readers_within(visibility.in_document(document, person))(document.lang)
     read = reader.sentences(text)
     words = {word.text: word for sentence in read for word in sentence}
     word_number = {form: number for number, form in enumerate(words)}

@@ -5,9 +5,20 @@ from collections.abc import Collection
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from annotator.models import ADJUDICATED, Document, Edit, Layer, LexiconEntry, Mention, Project, Review, Upload
-from annotator.models.document import HeldDocument, HeldLayer
-from annotator.models.lexicon import RepeatedEntry
+from annotator.models import (
+    ADJUDICATED,
+    Document,
+    Edit,
+    HeldDocument,
+    HeldLayer,
+    Layer,
+    LexiconEntry,
+    Mention,
+    Project,
+    RepeatedEntry,
+    Review,
+    Upload,
+)
 from annotator.services import locks
 
 

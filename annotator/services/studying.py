@@ -4,10 +4,11 @@ import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from annotator.models import Document, Job, LexiconEntry, Project, Upload
+from annotator.models import Document, Job, Project, Upload
 from annotator.services import fingerprints, jobs, knowledge, training, upkeep
 from annotator.services.batching import chunks, in_batches
 from annotator.services.reading import glossary_of, index_path, readers_for
+from annotator.services.visibility import Visibility
 from edl_core import reading
 from edl_core.formats import Entry
 from edl_core.pipeline.survey import survey
@@ -39,7 +40,7 @@ def _study(run: jobs.Run, last: int) -> None:
     project, name = run.project, f"{uuid.uuid4().hex}.sqlite3"
 
     def entries(lang: str) -> Iterable[Entry]:
-        rows = LexiconEntry.objects.filter(upload__project=project).order_by("pk").values_list("word", "gloss", "type")
+        rows = Visibility(project).lexicon_entries().order_by("pk").values_list("word", "gloss", "type")
         return (Entry(*row) for row in rows) if lang == project.lang else ()
 
     documents = (document.as_text() for document in in_batches(project.documents.filter(pk__lte=last)))

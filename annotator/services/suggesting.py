@@ -7,7 +7,6 @@ from annotator.models import Document, Proposal, Suggestions
 from annotator.services import clusters, jobs, labels, queue, upkeep, visibility
 from annotator.services.engine import Engine
 from edl_core import text
-from edl_core.linking import Clusters
 from edl_core.pipeline.link import link
 from edl_core.pretrained import encoder_setting
 from edl_core.pretrained.encoder import get_encoder
@@ -67,7 +66,7 @@ def _suggest(run: jobs.Run, engine: Engine, row: Document, knowledge: int) -> No
     given = [replace(m, type=project.current_type(m.type), origin="imported") for m in given]
     pipeline = engine.pipeline([bare])
     found = pipeline.find(bare, given)
-    known_clusters = Clusters() if engine.visibility.is_shared else clusters.clusters_of(project)
+    known_clusters = clusters.clusters_of(engine.visibility)
     # The entities of the documents that the team has done lately stand for the corpus.
     corpus = labels.recent_entities(engine.visibility)
     linked = link(found.document, pipeline.reader_for(row.lang), pipeline.linker, known_clusters, corpus)

@@ -3,8 +3,7 @@
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 
-from annotator.models import ADJUDICATED, Layer, Membership, Project, Role
-from annotator.models.layer import IMPORTED
+from annotator.models import ADJUDICATED, IMPORTED, Layer, Membership, Project, Role
 from annotator.services import layers, locks, queue, roles
 from edl_core.errors import EdlError
 

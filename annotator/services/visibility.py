@@ -13,9 +13,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotator.models import ADJUDICATED, Document, Mention, Note, Project, Rejection
+from annotator.models import (
+    ADJUDICATED,
+    Document,
+    LexiconEntry,
+    Mention,
+    Note,
+    Project,
+    Rejection,
+    RepeatedEntry,
+    Upload,
+)
 from annotator.services import fingerprints
 from edl_core.reading.notes import DESIGNATORS
 from edl_core.text import Span
@@ -42,6 +52,11 @@ class Visibility:
     """The documents that the person is annotating while another does too, each with whether it is blind."""
     held_out: Collection[int] = ()
     """Documents that a model will be scored on, so that it must not use the notes that were written in them."""
+
+    @property
+    def hides_work(self) -> bool:
+        """Whether it hides more than the gold set."""
+        return self.is_blind or self.is_shared or bool(self.in_hand)
 
     def labels(self, rows: QuerySet[Mention] | QuerySet[Rejection], *fields: str) -> Iterator[tuple[Any, ...]]:
         """Those fields of the mentions or rejections that may be used."""
@@ -70,6 +85,12 @@ class Visibility:
         else:
             hidden |= on_names & (Q(document__in=[*self.in_hand, *self.held_out]) | Q(document__is_gold=True))
         return self.project.notes.filter(Q(author=self.person) | ~hidden)
+
+    def lexicon_entries(self) -> QuerySet[LexiconEntry]:
+        """A list of typed names that came only with the gold set, as Dragonfly's do, repeats its labels."""
+        repeats = RepeatedEntry.objects.filter(entry=OuterRef("pk")).exclude(upload__use=Upload.Use.GOLD)
+        is_usable = Q(type="") | ~Q(upload__use=Upload.Use.GOLD) | Exists(repeats)
+        return LexiconEntry.objects.filter(is_usable, upload__project=self.project)
 
     def withheld_sentences(self) -> set[int]:
         """The fingerprints of those that no model of this project may learn from, wherever it finds them."""

@@ -11,7 +11,7 @@ from django.urls import reverse
 from annotator.models import Project, Relink
 from annotator.services import access, clusters, entities, inputs, links
 from annotator.services.lines import line_around
-from annotator.services.reading import reader_for, readers_for
+from annotator.services.reading import reader_for, readers_within
 from annotator.views.base import asked, go_back, number, page_of, posted, project_page, user_of
 from edl_core.errors import EdlError
 from edl_core.text import is_nil
@@ -65,11 +65,11 @@ def entity(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(f"{reverse('entity', args=[pk])}?{urlencode({'link': done.source if stays else done.target})}")
     if request.headers.get("HX-Request"):
         q = asked(inputs.Query, request)["q"]
-        found = [own for own in links.search(project, q) if own["id"] != link] if q else []
+        found = [own for own in links.search(entities.in_sight_of(project, user), q) if own["id"] != link] if q else []
         return render(request, "parts/targets.html", {"found": found, "q": q})
     page, reader = (
         page_of(request, entities.mentions_of(project, user, link), 30),
-        readers_for(project),
+        readers_within(entities.in_sight_of(project, user)),
     )
     if not link or not page.object_list:
         return redirect("entities", pk)

@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 
 from annotator.models import Project
 from annotator.services import access, concordance, inputs, notes
-from annotator.services.reading import reader_for, readers_for
+from annotator.services.reading import reader_for, readers_within
+from annotator.services.visibility import for_person
 from annotator.views.base import PAGE_SIZE, asked, go_back, page_of, posted, project_page, user_of
 from edl_core.errors import EdlError
 from edl_core.formats import table
@@ -27,8 +28,9 @@ def lexicon(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             _save(request, project)
         return go_back(request)
-    readers = readers_for(project)
-    page = page_of(request, notes.listing(project, query))
+    visibility = notes.in_sight_of(project, user_of(request))
+    readers = readers_within(visibility)
+    page = page_of(request, notes.listing(visibility, query))
     undoable = _undoable(request, project)
     return project_page(
         request,
@@ -40,6 +42,7 @@ def lexicon(request: HttpRequest, pk: int) -> HttpResponse:
         unknown=readers(project.lang).unknown(UNKNOWN_WORDS),
         files=project.uploads.filter(size__gt=0),
         kinds=NOTE_KINDS,
+        hides_work=visibility.hides_work,
         last_change=undoable[-1] if undoable else None,
         q=query,
     )
@@ -84,7 +87,8 @@ def _undo(request: HttpRequest, project: Project) -> None:
 def download(request: HttpRequest, pk: int) -> HttpResponse:
     """The team's notes. Only glosses and names are in the gloss column, so the file can be uploaded as a lexicon."""
     rows = [("word", "gloss", "kind", "value", "language", "author")]
-    for note in access.get_project(request.user, pk).notes.order_by("kind", "key"):
+    visibility = notes.in_sight_of(access.get_project(request.user, pk), user_of(request))
+    for note in visibility.notes().order_by("kind", "key"):
         gloss, value = (note.value, "") if note.kind in ("gloss", "name") else ("", note.value)
         rows.append((note.word, gloss, note.kind, value, note.lang, note.author))
     table.write(rows, out := io.StringIO(), "\t")
@@ -95,6 +99,7 @@ def download(request: HttpRequest, pk: int) -> HttpResponse:
 
 def concordance_page(request: HttpRequest, pk: int) -> HttpResponse:
     project, query = access.get_project(request.user, pk), asked(inputs.Query, request)["q"]
-    page = page_of(request, range(concordance.search(project, query, 0)["total"]))
-    found = concordance.search(project, query, PAGE_SIZE, (page.number - 1) * PAGE_SIZE, context=6)
+    visibility = for_person(project, user_of(request).username)
+    page = page_of(request, range(concordance.search(visibility, query, 0)["total"]))
+    found = concordance.search(visibility, query, PAGE_SIZE, (page.number - 1) * PAGE_SIZE, context=6)
     return project_page(request, "concordance", project, page=page, q=query, **found)

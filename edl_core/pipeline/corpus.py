@@ -1,14 +1,13 @@
 """Documents that are not in a project, read once so that the engine can work on them."""
 
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from edl_core.formats import Entry
 from edl_core.kb import KnowledgeBase, starter_kb
 from edl_core.linking import Linker, Ranker
-from edl_core.pipeline.correct import corrected
 from edl_core.pipeline.link import link_all
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Glossary, Reader, study
@@ -41,12 +40,7 @@ class Corpus:
         documents: Iterable[Document],
         ranker: Ranker | None = None,
         translate: bool = True,
-        correcting: Collection[str] = (),
     ) -> Iterator[Document]:
-        """The documents with every link decided, and their NILs clustered across them.
-
-        Given the types in use, a sure link may correct a tagger's type or edge.
-        """
+        """The documents with their spans and types kept, every link decided, and their NILs clustered across them."""
         linker = Linker(self.kb, ranker=ranker, translate=translate)
-        own = [corrected(d, self.readers[d.lang], linker, correcting) if correcting else d for d in documents]
-        return link_all(own, self.readers, linker, self.progress)
+        return link_all(list(documents), self.readers, linker, self.progress)

@@ -10,7 +10,7 @@ def state(document, user=None):
         work()
         document.refresh_from_db()
         document.project.refresh_from_db()
-        shown = room.state(document, document.layers.filter(name=name).first(), {}, person=name)
+        shown = room.state(document, document.layers.filter(name=name).first(), {}, of=None, person=name)
     return shown
 
 

@@ -6,7 +6,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from annotator.services import borrowing, entities, knowledge, links, projects
+from annotator.services import borrowing, entities, knowledge, layers, links, projects
+from annotator.services.visibility import Visibility
 from edl_core.errors import EdlError
 from tests.app.steps import add_text, edit, finished, mark, slots, upload
 from tests.app.test_learning import suggested
@@ -43,7 +44,7 @@ def test_a_better_kb_loses_no_link_and_offers_its_entities_to_nil_clusters(clien
     )
     assert "changed: 1. Kept as added entities: 1. 1 NIL cluster has a candidate" in build(project).message
     assert linked(lead, document) == ["Q3866", "G184745", "NIL1", "NIL2"]
-    assert links.search(project, "Nairobi")[0]["id"] == "G184745"
+    assert links.search(Visibility(project), "Nairobi")[0]["id"] == "G184745"
     client.force_login(lead)
     url = reverse("entities", args=[project.pk])
     assert "Is it <b>Zuberi Hamisi</b>?" in client.get(url, {"kind": "offered"}).text
@@ -77,9 +78,9 @@ def test_a_wikipedia_in_the_projects_language_also_gives_glosses_and_a_corpus(pr
 
 def test_an_entity_that_an_annotator_adds_is_found_in_any_script(project, asha):
     added = knowledge.add_entity(project, asha, "Sarita Gurung", "PER", "nurse", "https://www.wikidata.org/wiki/Q77")
-    assert [links.search(project, typed, "PER")[0]["id"] for typed in ("sarita", "Сарита Гурунг", "q77")] == [
-        added.link
-    ] * 3
+    assert [
+        links.search(Visibility(project), typed, "PER")[0]["id"] for typed in ("sarita", "Сарита Гурунг", "q77")
+    ] == [added.link] * 3
     with pytest.raises(EdlError, match="already there"):
         knowledge.add_entity(project, asha, "Dodoma", "GPE", id="G160196")
 
@@ -108,6 +109,7 @@ def test_an_annotator_moves_only_their_own_mentions(client, project, asha, juma)
     document = add_text(project, "Zuberi")
     for user in (asha, juma):
         mark(user, document, ("Zuberi", "PER", "NIL"))
+        layers.finish(user.username, document)
     client.force_login(asha)
     url = f"{reverse('entity', args=[project.pk])}?link=NIL1"
     assert ("PER, asha" in client.get(url).text, "juma" in client.get(url).text) == (True, False)

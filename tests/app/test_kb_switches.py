@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from annotator.models import Proposal
 from annotator.services import entities, knowledge, layers, links
+from annotator.services.visibility import Visibility
 from edl_core.errors import EdlError
 from tests.app.linking_steps import build_sheet, history_of, linked_names, stored_links, undo
 from tests.app.steps import add_text, edit, finished, mark, upload
@@ -62,12 +63,12 @@ def test_a_corrected_description_is_one_entity_and_a_declined_offer_stays_away(p
 
     mark(asha, document, ("Baraka Ali", "PER", "NIL"))
     build("mayr", "nurse")
-    mark(asha, document, ("Amina Juma", "PER", links.search(project, "Amina Juma")[0]["id"]), done=[])
+    mark(asha, document, ("Amina Juma", "PER", links.search(Visibility(project), "Amina Juma")[0]["id"]), done=[])
     assert offered(project) == ["Baraka Ali"]
     entities.decline_offer(project, lead, "NIL1")
 
     build("mayor", "head nurse")
-    found = [entity for entity in links.search(project, "Amina Juma") if entity["name"] == "Amina Juma"]
+    found = [entity for entity in links.search(Visibility(project), "Amina Juma") if entity["name"] == "Amina Juma"]
     assert [(entity["id"], entity["description"]) for entity in found] == [(stored_links(project)[0], "mayor")]
     assert offered(project) == []
     build_sheet(project, "1,Safaricom")
@@ -136,7 +137,7 @@ def test_undo_works_after_a_switch_even_when_the_old_kb_is_deleted(project, asha
     history, loaded_with = history_of(asha, document), project.kb_switches
     assert "Kept as added entities: 0" in build_sheet(project, "1,Baraka Ali", "2,Safaricom").message
     knowledge.delete(lead, first_kb)
-    assert "Amina Juma" not in [entity["name"] for entity in links.search(project, "Amina Juma")]
+    assert "Amina Juma" not in [entity["name"] for entity in links.search(Visibility(project), "Amina Juma")]
     if is_reloaded:
         history, loaded_with = history_of(asha, document), project.kb_switches
 

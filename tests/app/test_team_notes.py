@@ -20,7 +20,7 @@ def sample(lead):
 def team_glosses(project, text):
     """Those that the room draws in the first document with this text: each word's first, and the phrases'."""
     document = next(document for document in project.documents.all() if text in document.text)
-    shown = room.state(document, None, {})["reading"]
+    shown = room.state(document, None, {}, of=None, person="juma")["reading"]
     glosses = [word["glosses"][0] for word in shown["words"] if word["glosses"]]
     glosses += [gloss for sentence in shown["sentences"] for _, _, gloss in sentence["phrases"]]
     return {text for text, kind, _ in glosses if kind == "team"}

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from annotator.services import concordance, notes, projects, reading
+from annotator.services.visibility import Visibility
 from tests.app.steps import add_text, upload, work
 
 
@@ -27,7 +28,7 @@ def chinese(lead):
 
 
 def hits(project, query):
-    found = concordance.search(project, query, limit=50)
+    found = concordance.search(Visibility(project), query, limit=50)
     assert found["total"] == len(found["lines"])
     return ["".join(word["text"] for word in line["words"] if word["hit"]) for line in found["lines"]]
 

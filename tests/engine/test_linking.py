@@ -9,6 +9,7 @@ from edl_core.formats import Entry
 from edl_core.kb import Entity, KnowledgeBase, build_kb
 from edl_core.linking import Linker, Ranker, name_of
 from edl_core.pipeline.corpus import Corpus
+from edl_core.pipeline.correct import corrected
 from edl_core.pipeline.learn_links import train_ranker
 from edl_core.reading import Reader
 from edl_core.tagging.priming import parse
@@ -125,11 +126,18 @@ def test_the_glosses_around_a_name_tell_namesakes_apart(world):
     ]
 
 
+def test_a_bare_number_finds_the_geonames_entity_and_nothing_by_sound(kb):
+    def found(typed):
+        return [entity.name for entity in Linker(kb).search(name_of(typed, "", Reader("eng"), typed))]
+
+    assert (found("1283240"), found("99999999")) == (["Kathmandu"], [])
+
+
 def test_a_sure_link_corrects_a_doubtful_edge_or_type(world):
     document = parse("d", "The [World Health|ORG] Organization met in [France|PER].", "eng")
     doubtful = tuple(replace(mention, origin="model", confidence=0.5) for mention in document.mentions)
     corpus = Corpus([replace(document, mentions=doubtful)], kb=world)
-    (linked,) = corpus.linked(corpus.documents, correcting=["PER", "ORG", "GPE"])
+    linked = corrected(corpus.documents[0], corpus.readers["eng"], Linker(world), ["PER", "ORG", "GPE"])
     assert [(linked.surface(m), m.type) for m in linked.mentions] == [
         ("World Health Organization", "ORG"),
         ("France", "GPE"),

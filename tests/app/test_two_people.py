@@ -1,0 +1,91 @@
+"""Where two people see a document, nothing that one says of it reaches the other."""
+
+import json
+
+import pytest
+from django.urls import reverse
+
+from annotator.services import assigning, layers, projects, queue
+from tests.app.steps import add_text, edit, slots, upload
+from tests.app.suggested import state, suggested
+
+TEXT = "Leo Zuberi yuko nyumbani."
+ZUBERI = "span:4-10"
+
+
+@pytest.fixture(params=["blind", "two people"])
+def document(request, project, asha, juma):
+    document = add_text(project, TEXT)
+    if request.param == "blind":
+        assigning.act(project, [document.pk], "blind")
+    else:
+        projects.update_project(project, copies=2)
+    for user in (asha, juma):
+        assert queue.next_document(user, project) == document
+    return document
+
+
+def everything_shown_to(user, client, document):
+    client.force_login(user)
+    project = document.project_id
+    paths = [
+        f"/api/documents/{document.pk}/",
+        f"/api/documents/{document.pk}/candidates/?start=4&end=10&type=PER",
+        f"/api/documents/{document.pk}/occurrences/?start=4&end=10",
+        f"/api/projects/{project}/entities/?q=Zuberi",
+        f"/api/projects/{project}/entities/?q=NIL1",
+        f"/api/projects/{project}/concordance/?q=yuko",
+        f"/api/projects/{project}/notes/",
+        f"/api/projects/{project}/links/",
+        reverse("room", args=[document.pk]),
+        reverse("concordance", args=[project]) + "?q=yuko",
+        *(reverse(page, args=[project]) for page in ("lexicon", "lexicon-file", "entities")),
+    ]
+    state(document, user)
+    responses = [client.get(path) for path in paths]
+    assert {response.status_code for response in responses} == {200}
+    return "\n".join(response.content.decode() for response in responses)
+
+
+def test_the_others_nil_cluster_is_out_of_sight_until_one_has_finished(client, document, asha, juma):
+    edit(asha, document, (ZUBERI, {"type": "ORG", "link": "NIL", "translation": "Secret Company"}))
+    edit(juma, document, (ZUBERI, {"type": "PER", "link": "NIL"}))
+    assert "Secret Company" not in everything_shown_to(juma, client, document)
+    assert [entity["type"] for entity in state(document, juma)["layer"]["entities"].values()] == ["PER"]
+
+    layers.finish(juma.username, document)
+    assert slots(juma, document)[ZUBERI]["link"] == slots(asha, document)[ZUBERI]["link"]
+
+
+def test_the_others_notes_on_names_are_out_of_sight_until_one_has_finished(client, document, asha, juma):
+    client.force_login(asha)
+    note = {"kind": "name", "word": "Zuberi", "value": "Secret Name", "document": document.pk}
+    assert client.post(f"/api/projects/{document.project_id}/notes/", note, "application/json").status_code == 201
+    edit(juma, document, (ZUBERI, {"type": "PER", "link": "NIL"}))
+    assert "Secret Name" in everything_shown_to(asha, client, document)
+    assert "Secret Name" not in everything_shown_to(juma, client, document)
+
+    layers.finish(juma.username, document)
+    assert "Secret Name" in client.get(reverse("lexicon", args=[document.project_id])).text
+
+
+def test_a_blind_document_hides_notes_on_names_wherever_they_were_written(client, project, asha, juma):
+    document = add_text(project, TEXT)
+    client.force_login(asha)
+    for kind, word, value in (("name", "Zuberi", "Secret Name"), ("gloss", "nyumbani", "at home")):
+        client.post(f"/api/projects/{project.pk}/notes/", {"kind": kind, "word": word, "value": value})
+    assigning.act(project, [document.pk], "blind")
+    queue.next_document(juma, project)
+    shown = everything_shown_to(juma, client, document)
+    assert ("Secret Name" in shown, "at home" in shown) == (False, True)
+
+
+def test_names_that_come_with_gold_give_no_cluster_and_no_gazetteer(client, project, asha):
+    record = {"text": TEXT, "mentions": [{"start": 4, "end": 10, "type": "PER", "kb_id": "NIL7"}]}
+    upload(project, "gold.jsonl", json.dumps(record), use="gold")
+    upload(project, "swa.json", json.dumps({"Zuberi": ["Zubair", "PER"]}), use="gold")
+    project.uploads.update(use="gold")
+    document = add_text(project, "Jana Zuberi alifika.")
+    assert suggested(document, asha) == []
+    edit(asha, document, ("span:5-11", {"type": "PER", "link": "NIL"}))
+    assert project.mentions.values("link").distinct().count() == 2
