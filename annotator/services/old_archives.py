@@ -18,8 +18,8 @@ MIGRATIONS = (
     "repair_types_and_merges",
 )
 """In order, and without their numbers."""
-NOT_FOR_ARCHIVES = ("staff_from_leading", "keep_split_parts")
-"""The other data migrations. They are about accounts or exports, which no archive has."""
+NOT_FOR_ARCHIVES = ("staff_from_leading", "keep_split_parts", "drop_suggestions")
+"""The other data migrations. They are about accounts, exports or suggestions, which no archive has."""
 _PATHS_TO_PROJECT = {Project: "pk"} | {table.model: table.project for table in TABLES}
 
 
