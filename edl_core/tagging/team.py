@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from edl_core.text import Document, phrase_key
+from edl_core.text import Document, SpanIndex, phrase_key
 from edl_core.text.bio import label
 
 MAX_WORDS = 10
@@ -55,6 +55,7 @@ def names_in(documents: Iterable[Document]) -> TeamNames:
     for document in documents:
         found.update((phrase_key(document.surface(m)), label(m), document.id) for m in document.mentions)
         # A rejection that touches a name only moved an edge: "Nepal" is still a name beside "Nepal Red Cross".
-        refused = (span for span in document.rejected if not any(m.overlaps(*span) for m in document.mentions))
+        names = SpanIndex(document.mentions)
+        refused = (span for span in document.rejected if not names.overlapping(*span))
         found.update((phrase_key(document.text[start:end]), "", document.id) for start, end in refused)
     return TeamNames(Verdict(*verdict, times) for verdict, times in found.items())
