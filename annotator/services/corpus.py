@@ -16,7 +16,8 @@ from edl_core.text.stretches import Stretches
 RULE = (
     "A sentence is as the adjudicator left it, if one has reviewed it. Otherwise it is the vote of the annotators who "
     "marked it done, or the work of the only one who did. Left out are the sentences that nobody has done, those "
-    "that an adjudicator skipped, those whose names the vote cannot settle, and the gold set."
+    "that an adjudicator skipped, those whose names the vote cannot settle, and the gold set. A name that an "
+    "adjudicator has fixed or rejected overrules the vote."
 )
 ADJUDICATED, AGREED, VOTED, SINGLE = "adjudicated", "agreed", "voted", "by one annotator"
 KEPT = (ADJUDICATED, AGREED, VOTED, SINGLE)
