@@ -61,7 +61,7 @@ def accuracy():
 
 @cache
 def ranker():
-    from edl_core.pipeline.learn_links import train_ranker
+    from edl_core.pipeline.ranker_training import train_ranker
 
     return train_ranker(corpus("rus-train").documents, corpus("rus-train").readers, kb("linking"))
 

@@ -9,8 +9,8 @@ from edl_core.pipeline.model import Model
 from edl_core.pipeline.tag import pipeline_for
 from edl_core.pipeline.training import TrainingData, train_model
 from edl_core.progress import quiet
+from edl_core.tagging.known_names import names_in
 from edl_core.tagging.priming import primed
-from edl_core.tagging.team import names_in
 from edl_core.text import Mention
 
 

@@ -17,7 +17,7 @@ _home = tempfile.mkdtemp(prefix="chinese-room-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 # The starter KB and the primer take a while to prepare, so each is kept while the code that makes it stays the same.
 _root = Path(__file__).parent.parent
-for _name, _makers in {"kb": ("kb", "romanize", "text"), "primed": ("",)}.items():
+for _name, _makers in {"kb": ("kb", "romanize", "text", "transliteration"), "primed": ("",)}.items():
     _paths = [path for maker in _makers for path in sorted((_root / "edl_core" / maker).rglob("*.py"))]
     _sources = b"".join(path.read_bytes() for path in [*_paths, _root / "requirements.txt"])
     _cache = _root / ".pytest_cache" / f"{_name}-{zlib.crc32(_sources):08x}"

@@ -18,7 +18,7 @@ from edl_core.errors import InputError
 from edl_core.formats import Source
 from edl_core.kb import KnowledgeBase
 from edl_core.pipeline.borrowed import Borrowed
-from edl_core.pipeline.silver import Silver
+from edl_core.pipeline.wikipedia import Silver
 
 MAX_SENTENCES = 2000
 """From each source, so that retraining stays quick."""

@@ -10,11 +10,11 @@ from annotator.services import knowledge, labels
 from annotator.services.batching import chunks
 from annotator.services.visibility import Visibility
 from edl_core.errors import EdlError
-from edl_core.kb.sound import is_latin
 from edl_core.linking import Clusters, Name
-from edl_core.linking.kinship import words_of
+from edl_core.linking.name_variants import words_of
 from edl_core.linking.nil import blocks_of
 from edl_core.text import NIL, is_nil, phrase_key
+from edl_core.transliteration.sound import is_latin
 
 NEW = f"{NIL}+"
 """A link that asks for a cluster of its own, whatever others have the name."""

@@ -10,7 +10,7 @@ from annotator.services import knowledge, uploads
 from edl_core import text
 from edl_core.errors import InputError
 from edl_core.formats import Entry, Files, Report, lexicon, spreadsheet
-from edl_core.pipeline.silver import Silver, is_wikipedia
+from edl_core.pipeline.wikipedia import Silver, is_wikipedia
 from edl_core.progress import Progress
 from edl_core.text.markup import AUTHOR
 

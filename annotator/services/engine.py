@@ -18,8 +18,8 @@ from edl_core.pretrained import encoder_setting
 from edl_core.pretrained.hub import Unavailable
 from edl_core.progress import Progress
 from edl_core.tagging import priming
+from edl_core.tagging.known_names import TeamNames
 from edl_core.tagging.tagger import Tagger
-from edl_core.tagging.team import TeamNames
 from edl_core.text.bio import label, labelled
 
 _open = lru_cache(maxsize=4)(Tagger.load)

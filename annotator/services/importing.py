@@ -25,7 +25,7 @@ from annotator.services.wording import counted
 from edl_core import text
 from edl_core.errors import InputError
 from edl_core.formats import Report
-from edl_core.formats.corpus import other_id
+from edl_core.formats.detect import other_id
 from edl_core.progress import quiet
 
 BATCH, BATCH_CHARACTERS = 200, 500_000

@@ -13,7 +13,7 @@ from edl_core import kb as engine
 from edl_core.errors import EdlError
 from edl_core.formats import Report, mediawiki
 from edl_core.kb.entity import alias_language
-from edl_core.pipeline.silver import is_wikipedia
+from edl_core.pipeline.wikipedia import is_wikipedia
 
 
 def register(folder: Path, name: str, owner: User) -> KnowledgeBase:

@@ -9,7 +9,7 @@ from annotator.models import Mention, Project
 from annotator.services.batching import chunks
 from annotator.services.visibility import Visibility
 from edl_core import text
-from edl_core.tagging.team import TeamNames, Verdict
+from edl_core.tagging.known_names import TeamNames, Verdict
 from edl_core.text.bio import label
 
 RECENT_LAYERS = 300

@@ -14,10 +14,10 @@ from annotator.services.reading import readers_within
 from annotator.services.visibility import Visibility
 from edl_core.errors import EdlError
 from edl_core.kb import Entity
-from edl_core.kb.sound import is_latin
 from edl_core.linking import Linker, Name, Ranker, name_of
 from edl_core.linking.linker import Candidate
 from edl_core.text import is_nil
+from edl_core.transliteration.sound import is_latin
 
 SHOWN = 6
 SEARCH_RESULTS = 8

@@ -9,7 +9,7 @@ from annotator.services import access, deleting, inputs, previews, stakes, statu
 from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
 from annotator.views.forms import confirmed_edit
 from edl_core.formats import READERS
-from edl_core.formats.corpus import TITLES
+from edl_core.formats.detect import TITLES
 from edl_core.formats.encodings import ENCODINGS
 
 

@@ -10,7 +10,7 @@ from edl_core.cli import shared
 from edl_core.errors import EdlError
 from edl_core.kb import KnowledgeBase, build_from, starter_kb
 from edl_core.linking import Linker, Ranker, name_of
-from edl_core.pipeline.silver import Silver
+from edl_core.pipeline.wikipedia import Silver
 from edl_core.reading import Reader
 from edl_core.text import Document, language_code
 

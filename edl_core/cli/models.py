@@ -73,7 +73,7 @@ def train(
         raise EdlError("--vectors and --distil are for the light and zhi presets.")
     unlabelled = [replace(d, mentions=(), annotated=False) for d in shared.documents_in(distil)] if distil else []
 
-    from edl_core.pipeline.learn_links import train_ranker
+    from edl_core.pipeline.ranker_training import train_ranker
     from edl_core.pipeline.training import TrainingData, train_model
 
     corpus = shared.corpus_of([*documents, *unlabelled], lang, lexicons, kb)

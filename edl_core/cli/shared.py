@@ -11,7 +11,7 @@ import click
 from edl_core import formats
 from edl_core.errors import EdlError
 from edl_core.formats import Entry, Files, Report, Source, tac
-from edl_core.formats.corpus import TITLES, companions
+from edl_core.formats.detect import TITLES, companions
 from edl_core.formats.encodings import encoding_named
 from edl_core.kb import KnowledgeBase
 from edl_core.pipeline.corpus import Corpus

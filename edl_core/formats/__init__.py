@@ -1,7 +1,7 @@
 """File readers and writers. Inclusive ends and BIO files exist only in here."""
 
 from edl_core.formats.bundle import open_all
-from edl_core.formats.corpus import READERS, Files, detect, read_documents
+from edl_core.formats.detect import READERS, Files, detect, read_documents
 from edl_core.formats.entry import Entry
 from edl_core.formats.lexicon import read_lexicon, write_lexicon
 from edl_core.formats.source import Report, Source

@@ -1,4 +1,4 @@
-"""Entities, the readers of their sources, the name index, and matching names by sound."""
+"""Entities, the readers of their sources, and the name index."""
 
 from edl_core.kb.assemble import build_from
 from edl_core.kb.build import build_kb

@@ -17,10 +17,10 @@ from edl_core.files import whole_folder
 from edl_core.kb import schema, staging, terms
 from edl_core.kb.entity import Fact, alias_language
 from edl_core.kb.schema import LONGEST_ALIAS
-from edl_core.kb.sound import is_latin, script_of, skeleton, sound
 from edl_core.progress import Progress, quiet
 from edl_core.romanize import romanizer
 from edl_core.text import phrase_key
+from edl_core.transliteration.sound import is_latin, script_of, skeleton, sound
 
 MAX_PAIRS = 5000
 """Of each language and script; the most popular entities' come first."""

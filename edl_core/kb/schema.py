@@ -2,7 +2,7 @@
 
 import tantivy
 
-from edl_core.kb.sound import is_latin, skeleton, sound
+from edl_core.transliteration.sound import is_latin, skeleton, sound
 
 FORMAT = 1
 MANIFEST = "kb.json"

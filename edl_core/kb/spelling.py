@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from edl_core.files import home, whole_file
-from edl_core.kb import alignment
 from edl_core.kb.index import KnowledgeBase
-from edl_core.kb.letters import BASE, Strings, chunk_number, plain, prior, units_of
-from edl_core.kb.sound import script_of
 from edl_core.romanize import romanizer
 from edl_core.text import loose_key, phrase_key, words_in
+from edl_core.transliteration import alignment
+from edl_core.transliteration.letters import BASE, Strings, chunk_number, plain, prior, units_of
+from edl_core.transliteration.sound import script_of
 
 RECIPE = 2
 """Part of the cache key: raise it when learning would come out differently."""

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from edl_core.kb import KnowledgeBase, Named
-from edl_core.kb.letters import chunk_of
-from edl_core.kb.sound import is_latin, script_of, skeleton, sound
 from edl_core.kb.spelling import Lessons, Speller, speller_for
-from edl_core.linking.match import Fit, Spelt, fits, spelt
 from edl_core.linking.name import Name, in_english
+from edl_core.linking.name_match import Fit, Spelt, fits, spelt
 from edl_core.text import PLACES
+from edl_core.transliteration.letters import chunk_of
+from edl_core.transliteration.sound import is_latin, script_of, skeleton, sound
 
 TOP = 30
 _FUZZY, _SAME_SCRIPT, _EXACT, _SKELETON = 100, 25, 100, 20

@@ -8,12 +8,12 @@ import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from edl_core.kb import Entity, KnowledgeBase
-from edl_core.kb.letters import plain
-from edl_core.kb.sound import sound
 from edl_core.linking.candidates import Option, is_foreign, type_gap
 from edl_core.linking.context import Context
 from edl_core.linking.name import Name
 from edl_core.text import DEFAULT_TYPES, is_nil
+from edl_core.transliteration.letters import plain
+from edl_core.transliteration.sound import sound
 
 ENOUGH = 12.0
 """Beyond this, more evidence tells candidates apart but says little against NIL: strangers share long names too."""

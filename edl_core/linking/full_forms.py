@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from edl_core.kb.sound import skeleton
 from edl_core.linking.candidates import type_gap
-from edl_core.linking.kinship import initials_of, is_part, same_word, words_of
 from edl_core.linking.name import Name
+from edl_core.linking.name_variants import initials_of, is_part, same_word, words_of
+from edl_core.transliteration.sound import skeleton
 
 _NEIGHBOURS = 12
 """A word is compared with this many on each side of it, in each order of the vocabulary."""

@@ -10,14 +10,14 @@ from rapidfuzz import fuzz, process
 
 from edl_core.kb import Entity, KnowledgeBase, Named
 from edl_core.kb.ids import geonames_id, id_in
-from edl_core.kb.sound import is_latin
 from edl_core.linking import features
 from edl_core.linking.candidates import TOP, Finder, Option
 from edl_core.linking.context import Context
-from edl_core.linking.match import Fit
 from edl_core.linking.name import Name, in_english
+from edl_core.linking.name_match import Fit
 from edl_core.linking.ranker import Ranker
 from edl_core.text import NIL, is_nil, phrase_key
+from edl_core.transliteration.sound import is_latin
 
 SURE = 0.7
 ADDED_POPULARITY = 0.8

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import opencc
 import regex
 
-from edl_core.kb.letters import plain, units_of
-from edl_core.kb.sound import script_of
 from edl_core.linking.countries import country_called
 from edl_core.reading import Reader, Word
 from edl_core.reading.english import FUNCTION_WORDS, english_words
 from edl_core.reading.words import Split
 from edl_core.text import MAX_NAME_CHARACTERS, phrase_key, words_in
+from edl_core.transliteration.letters import plain, units_of
+from edl_core.transliteration.sound import script_of
 
 MAX_WORDS = 12
 MAX_UNITS = 40

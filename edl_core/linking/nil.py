@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from edl_core.kb.sound import similarity, skeleton
-from edl_core.linking.kinship import Words, initials_of, is_part, is_same, words_of
 from edl_core.linking.name import Name
+from edl_core.linking.name_variants import Words, initials_of, is_part, is_same, words_of
 from edl_core.text import NIL, PLACES
+from edl_core.transliteration.sound import similarity, skeleton
 
 
 def _family(type: str) -> str:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from edl_core.linking import Ranker
 from edl_core.pipeline.learned import LearnedSentences
+from edl_core.tagging.known_names import TeamNames
 from edl_core.tagging.tagger import Tagger
-from edl_core.tagging.team import TeamNames
 
 
 @dataclass

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.linking import Linker
-from edl_core.pipeline.correct import corrected
 from edl_core.pipeline.link import link_all
+from edl_core.pipeline.link_fixes import corrected
 from edl_core.pipeline.model import Model
 from edl_core.pipeline.stems import without_affixes
 from edl_core.pipeline.suggest import suggest, uncertainty
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
+from edl_core.tagging.known_names import TeamNames
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.tagger import Tagger
-from edl_core.tagging.team import TeamNames
 from edl_core.text import Document, Mention
 
 

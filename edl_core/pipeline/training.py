@@ -9,15 +9,15 @@ from edl_core.curation import fingerprints
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.pipeline.borrowed import Borrowed
 from edl_core.pipeline.corpus import Corpus
-from edl_core.pipeline.learn_links import train_ranker
 from edl_core.pipeline.learned import LearnedSentences
 from edl_core.pipeline.model import Model
+from edl_core.pipeline.ranker_training import train_ranker
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
 from edl_core.tagging.evidence import Passage, with_evidence
+from edl_core.tagging.known_names import TeamNames, names_in
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import Settings
-from edl_core.tagging.team import TeamNames, names_in
 from edl_core.tagging.train import train
 from edl_core.text import Document, map_types
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from edl_core.kb.sound import skeleton, sound
+from edl_core.transliteration.sound import skeleton, sound
 
 VOCABULARY = 40_000
 

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from edl_core.kb import KnowledgeBase
-from edl_core.kb.sound import similarity, skeleton, sound
 from edl_core.reading.affixes import Affixes
 from edl_core.reading.english import FUNCTION_WORDS, commonness, words_by_skeleton
 from edl_core.reading.lexicon import Lexicon
 from edl_core.reading.words import Gloss, Split, Word
+from edl_core.transliteration.sound import similarity, skeleton, sound
 
 MIN_STRENGTH = 0.35
 """A weaker guess misleads more often than it helps, and is not shown."""

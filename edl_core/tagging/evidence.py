@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from edl_core.kb.sound import skeleton, sound
 from edl_core.reading import Word
 from edl_core.reading.english import english_words
 from edl_core.tagging.rules import Rules
 from edl_core.text import Document, Mention
 from edl_core.text.bio import label, token_range
+from edl_core.transliteration.sound import skeleton, sound
 
 
 class Passage(NamedTuple):

@@ -14,20 +14,20 @@ from filelock import FileLock
 from edl_core.errors import EdlError
 from edl_core.files import home
 from edl_core.kb import starter_kb
-from edl_core.kb.sound import is_latin
 from edl_core.pretrained.encoder import encoder_key
 from edl_core.pretrained.hub import Unavailable
 from edl_core.progress import Progress
 from edl_core.reading import Glossary, Reader, study
 from edl_core.tagging.evidence import Passage, with_evidence
 from edl_core.tagging.examples import Example, labelled_examples
-from edl_core.tagging.fit import fit
+from edl_core.tagging.known_names import names_in
+from edl_core.tagging.loop import fit
 from edl_core.tagging.missed import trust
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.tagger import FORMAT, Tagger
-from edl_core.tagging.team import names_in
 from edl_core.text import DEFAULT_TYPES, Document, Mention, map_type, map_types, segmented
+from edl_core.transliteration.sound import is_latin
 
 RECIPE = 4
 """Part of the cache key: raise it when priming would come out differently."""

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from edl_core.kb import Entity, KnowledgeBase
-from edl_core.kb.sound import similarity, skeleton, sound
 from edl_core.reading import Reader, Word
 from edl_core.reading.english import FUNCTION_WORDS, commonness
-from edl_core.tagging.team import TeamNames
+from edl_core.tagging.known_names import TeamNames
 from edl_core.tagging.translated import english_names, sounding_like
 from edl_core.text import Document, Mention, Sentence, is_word, is_word_or_number, map_type, phrase_key
 from edl_core.text.bio import labelled
+from edl_core.transliteration.sound import similarity, skeleton, sound
 
 MAX_KB_WORDS = 4
 

@@ -19,16 +19,16 @@ from edl_core.pretrained.encoder import device, get_encoder
 from edl_core.pretrained.hub import load
 from edl_core.pretrained.pieces import Pieces
 from edl_core.progress import Progress, quiet
-from edl_core.tagging.agreement import agree
 from edl_core.tagging.decoders import NEVER, Crf
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import Batch, Example, examples_of
 from edl_core.tagging.inputs import TunedEncoder
+from edl_core.tagging.known_names import TeamNames, Verdict
 from edl_core.tagging.labels import tag_names
 from edl_core.tagging.network import Network
+from edl_core.tagging.repeats import agree
 from edl_core.tagging.settings import Settings
 from edl_core.tagging.spans import Prediction, mentions_of
-from edl_core.tagging.team import TeamNames, Verdict
 from edl_core.text import Mention
 from edl_core.text.bio import labelled
 

@@ -12,12 +12,12 @@ from edl_core.progress import Progress, quiet
 from edl_core.tagging import missed
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import Example, labelled_examples, levels
-from edl_core.tagging.fit import fit
+from edl_core.tagging.known_names import names_in
 from edl_core.tagging.labels import tag_names
+from edl_core.tagging.loop import fit
 from edl_core.tagging.priming import labels_for, primed, primer_examples
 from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.tagger import Tagger
-from edl_core.tagging.team import names_in
 from edl_core.text import exact_key, map_types
 from edl_core.text.bio import label, tag_runs
 

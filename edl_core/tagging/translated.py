@@ -5,10 +5,10 @@ from itertools import groupby
 
 import regex
 
-from edl_core.kb.sound import similarity, skeleton, sound
 from edl_core.reading import Word
 from edl_core.reading.english import FUNCTION_WORDS, commonness
 from edl_core.text import Document, Mention
+from edl_core.transliteration.sound import similarity, skeleton, sound
 
 MAX_NAMES = 100
 """Where one line of the translation has more, a sentence is compared with those at about its place in the line."""

@@ -9,18 +9,18 @@ from hypothesis import strategies as st
 from edl_core.formats import Entry
 from edl_core.kb import Entity, KnowledgeBase, build_kb
 from edl_core.linking import Clusters, Linker, name_of
-from edl_core.pipeline.correct import corrected
 from edl_core.pipeline.link import link, link_all
+from edl_core.pipeline.link_fixes import corrected
 from edl_core.pipeline.stems import without_affixes
 from edl_core.pipeline.suggest import suggest
 from edl_core.reading import Glossary, Note, Reader, study
 from edl_core.reading.notes import NOTE_KINDS
 from edl_core.reading.search import meanings_of
 from edl_core.romanize import romanizer
+from edl_core.tagging.known_names import TeamNames, Verdict
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import PRESETS
 from edl_core.tagging.tagger import Tagger
-from edl_core.tagging.team import TeamNames, Verdict
 from edl_core.text import (
     DEFAULT_TYPES,
     Document,

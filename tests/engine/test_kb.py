@@ -7,7 +7,7 @@ import pytest
 from edl_core.errors import EdlError
 from edl_core.formats import Source
 from edl_core.kb import KnowledgeBase, build_from
-from edl_core.pipeline.silver import Silver
+from edl_core.pipeline.wikipedia import Silver
 from tests import made_up
 from tests.made_up import WIKI
 

@@ -9,8 +9,8 @@ from edl_core.formats import Entry
 from edl_core.kb import Entity, KnowledgeBase, build_kb
 from edl_core.linking import Linker, Ranker, name_of
 from edl_core.pipeline.corpus import Corpus
-from edl_core.pipeline.correct import corrected
-from edl_core.pipeline.learn_links import train_ranker
+from edl_core.pipeline.link_fixes import corrected
+from edl_core.pipeline.ranker_training import train_ranker
 from edl_core.reading import Reader
 from edl_core.tagging.priming import parse
 from edl_core.text import Document, Mention

@@ -15,15 +15,15 @@ from edl_core.kb import Entity, KnowledgeBase, build_kb
 from edl_core.linking import Clusters, Linker, name_of
 from edl_core.linking.antecedents import antecedents
 from edl_core.linking.context import Context
-from edl_core.pipeline.correct import corrected
 from edl_core.pipeline.link import link
+from edl_core.pipeline.link_fixes import corrected
 from edl_core.pipeline.suggest import suggest
 from edl_core.reading import Reader
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import labelled_examples
+from edl_core.tagging.known_names import TeamNames, Verdict
 from edl_core.tagging.priming import parse
 from edl_core.tagging.rules import Rules
-from edl_core.tagging.team import TeamNames, Verdict
 from edl_core.text import DEFAULT_TYPES, Document, Mention, Sentence, segmented
 from tests import made_up
 

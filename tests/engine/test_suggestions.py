@@ -1,8 +1,8 @@
 from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.suggest import suggest
 from edl_core.reading import Note, Reader
+from edl_core.tagging.known_names import TeamNames, Verdict
 from edl_core.tagging.rules import Rules
-from edl_core.tagging.team import TeamNames, Verdict
 from edl_core.text import DEFAULT_TYPES, Document
 
 

@@ -11,10 +11,10 @@ from edl_core.formats import Entry, Source, markup, mediawiki
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.kb.entity import alias_language
 from edl_core.kb.ids import page_id
-from edl_core.kb.sound import is_latin
 from edl_core.kb.sources.wikipedia import name_in
 from edl_core.text import Document, Mention, Sentence, SpanIndex, Token, is_word, phrase_key, segment
 from edl_core.text.bio import token_range
+from edl_core.transliteration.sound import is_latin
 
 MAX_CHARACTERS = 4000
 """Of each article. Its opening has the most links, since a name is linked only once."""

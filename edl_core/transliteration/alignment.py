@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edl_core.kb.letters import LONGEST_CHUNK, chunk_number, chunks, prior
+from edl_core.transliteration.letters import LONGEST_CHUNK, chunk_number, chunks, prior
 
 _ROUNDS, _SAMPLE = 4, 1200
 _SKIP = -3.0

@@ -13,11 +13,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein, Prefix
 
 from edl_core.kb import KnowledgeBase
-from edl_core.kb.letters import Strings, chunk_of, plain
-from edl_core.kb.sound import is_latin
 from edl_core.kb.spelling import Speller, letter_surprises
 from edl_core.linking.name import Name, Part
 from edl_core.reading.english import FUNCTION_WORDS
+from edl_core.transliteration.letters import Strings, chunk_of, plain
+from edl_core.transliteration.sound import is_latin
 
 _EDIT = 7.0
 _ENDING, _PER_KNOWN_LETTER, _PER_OTHER_LETTER = 3.0, 0.8, 1.5

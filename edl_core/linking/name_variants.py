@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from os.path import commonprefix
 
-from edl_core.kb.sound import similarity, sound
 from edl_core.linking.name import Name
+from edl_core.transliteration.sound import similarity, sound
 
 Words = tuple[str, ...]
 """A name as it is compared: the sound of each word."""

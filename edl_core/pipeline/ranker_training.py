@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.kb.spelling import lessons
 from edl_core.linking import Linker, Ranker
-from edl_core.linking.fit import fit
+from edl_core.linking.train import fit
 from edl_core.pipeline.link import Reading
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader

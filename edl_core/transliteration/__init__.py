@@ -1,0 +1,1 @@
+"""How a name sounds, and how its letters correspond to those of its English spelling."""
