@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 
-from edl_core.curation.keywords import PRESETS
+from edl_core.curation.keywords import KEYWORD_PRESETS
 from edl_core.text import DEFAULT_TYPES, language_name
 
 
@@ -14,7 +14,7 @@ def default_types() -> list[str]:
 
 
 def default_presets() -> dict[str, str]:
-    return dict(PRESETS)
+    return dict(KEYWORD_PRESETS)
 
 
 class Role(models.TextChoices):

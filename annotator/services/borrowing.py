@@ -18,7 +18,7 @@ from edl_core.errors import InputError
 from edl_core.formats import Source
 from edl_core.kb import KnowledgeBase
 from edl_core.pipeline.borrowed import Borrowed
-from edl_core.pipeline.wikipedia import Silver
+from edl_core.pipeline.wikipedia import WikipediaCorpus
 
 MAX_SENTENCES = 2000
 """From each source, so that retraining stays quick."""
@@ -64,7 +64,7 @@ def keep(upload: Upload, documents: Iterable[text.Document], mapping: dict[str, 
 
 def from_wikipedia(run: jobs.Run, built_from: Upload, source: Source, kb: KnowledgeBase) -> None:
     """A KB's source in the project's language also gives a corpus to borrow, and glosses."""
-    project, silver, name = built_from.project, Silver(source, kb), f"Links in {source.name}"[:255]
+    project, silver, name = built_from.project, WikipediaCorpus(source, kb), f"Links in {source.name}"[:255]
     documents = (text.map_types(document, project.types) for document in silver.documents())
     kept = list(_first(document for document in documents if document.mentions))
     for _ in documents:  # the rest of the articles give only glosses

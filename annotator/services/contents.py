@@ -10,7 +10,7 @@ from annotator.services import knowledge, uploads
 from edl_core import text
 from edl_core.errors import InputError
 from edl_core.formats import Entry, Files, Report, lexicon, spreadsheet
-from edl_core.pipeline.wikipedia import Silver, is_wikipedia
+from edl_core.pipeline.wikipedia import WikipediaCorpus, is_wikipedia
 from edl_core.progress import Progress
 from edl_core.text.markup import AUTHOR
 
@@ -25,7 +25,7 @@ class Contents:
         if upload.kind == Upload.Kind.LEXICON:
             return
         if len(self.sources) == 1 and is_wikipedia(self.sources[0]):
-            self.wiki = Silver(self.sources[0], knowledge.kb_for(upload.project, progress))
+            self.wiki = WikipediaCorpus(self.sources[0], knowledge.kb_for(upload.project, progress))
         else:
             self.files = Files(self.sources, upload.options.get("format") or None, upload.options.get("column", ""))
 

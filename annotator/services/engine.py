@@ -18,7 +18,7 @@ from edl_core.pretrained import encoder_setting
 from edl_core.pretrained.hub import Unavailable
 from edl_core.progress import Progress
 from edl_core.tagging import priming
-from edl_core.tagging.known_names import TeamNames
+from edl_core.tagging.known_names import KnownNames
 from edl_core.tagging.tagger import Tagger
 from edl_core.text.bio import label, labelled
 
@@ -35,7 +35,7 @@ def open_model(version: ModelVersion) -> Model:
 
     tagger.labels = list(map(renamed, tagger.labels))
     if project.renamed or project.type_renames:
-        tagger.names = TeamNames(verdict._replace(label=renamed(verdict.label)) for verdict in tagger.names)
+        tagger.names = KnownNames(verdict._replace(label=renamed(verdict.label)) for verdict in tagger.names)
     return Model(tagger, links.open_ranker(version.folder))
 
 

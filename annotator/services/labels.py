@@ -9,7 +9,7 @@ from annotator.models import Mention, Project
 from annotator.services.batching import chunks
 from annotator.services.visibility import Visibility
 from edl_core import text
-from edl_core.tagging.known_names import TeamNames, Verdict
+from edl_core.tagging.known_names import KnownNames, NameVerdict
 from edl_core.text.bio import label
 
 RECENT_LAYERS = 300
@@ -49,7 +49,7 @@ def confirmed_links(visibility: Visibility, keys: Collection[str]) -> dict[str, 
     return dict(counts)
 
 
-def team_names(visibility: Visibility, keys: Collection[str]) -> TeamNames:
+def team_names(visibility: Visibility, keys: Collection[str]) -> KnownNames:
     """As `team.names_in` gives them, but from the database. Only the document at hand is told from the rest."""
     project, at_hand = visibility.project, visibility.document
     names_of_documents = {at_hand.pk: at_hand.name} if at_hand else {}
@@ -64,7 +64,7 @@ def team_names(visibility: Visibility, keys: Collection[str]) -> TeamNames:
         rejections = project.rejections.filter(~Exists(touching), key__in=chunk)
         for key, document in visibility.labels(rejections, "key", "layer__document"):
             verdicts[key, "", names_of_documents.get(document, "")] += 1
-    return TeamNames(Verdict(*verdict, times) for verdict, times in verdicts.items())
+    return KnownNames(NameVerdict(*verdict, times) for verdict, times in verdicts.items())
 
 
 def links_in_sight(visibility: Visibility, links: Collection[str]) -> set[str]:

@@ -10,7 +10,7 @@ from edl_core.cli import shared
 from edl_core.errors import EdlError
 from edl_core.kb import KnowledgeBase, build_from, starter_kb
 from edl_core.linking import Linker, Ranker, name_of
-from edl_core.pipeline.wikipedia import Silver
+from edl_core.pipeline.wikipedia import WikipediaCorpus
 from edl_core.reading import Reader
 from edl_core.text import Document, language_code
 
@@ -91,7 +91,7 @@ def search(kb: Path | None, lang: str, lexicons: list[Path], top: int) -> None:
 def silver(dump: Path, kb: Path, glosses: Path | None, out: Path) -> None:
     """Turn a Wikipedia's links into a partly labelled corpus, for `edl train --borrow`."""
     (source,) = formats.open_all([dump], formats.Report(), None, shared.progress, shared.chosen_encoding())
-    found = Silver(source, KnowledgeBase(kb))
+    found = WikipediaCorpus(source, KnowledgeBase(kb))
     shared.say(formats.write_documents(found.documents(), out))
     if not found.entries():
         raise EdlError(f"No link in {dump} leads to an entity with a type. Build the KB with Wikidata or GeoNames too.")

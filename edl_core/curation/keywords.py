@@ -18,7 +18,7 @@ _ROUNDS, _SEEDS, _ALIKE, _WORDS = 2, 10, 0.4, 0.1
 MAX_KEYWORDS = 60
 
 # The situation types of LORELEI's incident languages.
-PRESETS = {
+KEYWORD_PRESETS = {
     "Evacuation": "evacuate evacuation evacuee flee displaced refugee escape relocate stranded exodus",
     "Food": "food hunger hungry famine starve malnutrition ration grain rice crop harvest",
     "Water": "water drink thirst drought well sanitation cholera contaminated tank reservoir",

@@ -25,7 +25,7 @@ class Wiki(NamedTuple):
     lang: str
 
 
-class Link(NamedTuple):
+class WikiLink(NamedTuple):
     start: int
     end: int
     title: str
@@ -36,7 +36,7 @@ class Article(NamedTuple):
     redirect: str = ""
     text: str = ""
     """Its paragraphs, one a line."""
-    links: tuple[Link, ...] = ()
+    links: tuple[WikiLink, ...] = ()
     options: tuple[str, ...] = ()
     """If it is a disambiguation page, the titles that it lists."""
     infobox: str = ""
@@ -85,7 +85,7 @@ def _is_elsewhere(target: str, namespaces: set[str]) -> bool:
 
 def _article(title: str, code: Wikicode, namespaces: set[str]) -> Article:
     templates = code.filter_templates(recursive=False)
-    lines: list[tuple[str, list[Link]]] = [("", [])]
+    lines: list[tuple[str, list[WikiLink]]] = [("", [])]
     listed: list[str] = []
     is_item, english = False, ""
     for node in _inline(code):
@@ -98,7 +98,7 @@ def _article(title: str, code: Wikicode, namespaces: set[str]) -> Article:
                 if is_item and not links:
                     listed.append(normal_title(target))
                 if shown and "#" not in target:
-                    links.append(Link(len(text), len(text) + len(shown), normal_title(target)))
+                    links.append(WikiLink(len(text), len(text) + len(shown), normal_title(target)))
                 lines[-1] = text + shown, links
         elif isinstance(node, nodes.Tag) and node.wiki_markup in ("*", "#", ":", ";"):
             lines[-1], is_item = ("\0", links), True  # marks a list item, which is no paragraph
@@ -126,14 +126,14 @@ def _inline(code: Wikicode) -> Iterator[nodes.Node]:
             yield node
 
 
-def _paragraphs(lines: list[tuple[str, list[Link]]]) -> tuple[str, tuple[Link, ...]]:
+def _paragraphs(lines: list[tuple[str, list[WikiLink]]]) -> tuple[str, tuple[WikiLink, ...]]:
     kept: list[str] = []
-    links: list[Link] = []
+    links: list[WikiLink] = []
     offset = 0
     for text, own in lines:
         if len(text.strip()) >= 15 and not text.lstrip().startswith(("\0", "|", "!", "{", "}", "__")):
             shift = offset - (len(text) - len(text.lstrip()))
-            links += (Link(start + shift, end + shift, title) for start, end, title in own)
+            links += (WikiLink(start + shift, end + shift, title) for start, end, title in own)
             kept.append(text.strip())
             offset += len(kept[-1]) + 1
     return "\n".join(kept), tuple(links)

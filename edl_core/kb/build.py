@@ -115,7 +115,7 @@ def _index(staged: sqlite3.Connection, db: sqlite3.Connection, count: int, fuzzy
     return digest.hexdigest()[:12]
 
 
-def _names(merged: staging.Merged) -> dict[str, _Name]:
+def _names(merged: staging.MergedEntity) -> dict[str, _Name]:
     """By key, the main name first. A name in another script gets its romanization, so that it can be typed."""
     entity = merged.entity
     given = [("eng" if is_latin(entity.name) else "", entity.name[:LONGEST_ALIAS], 0)]

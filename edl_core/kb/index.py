@@ -80,7 +80,7 @@ class KnowledgeBase:
     def main_keys(self, limit: int) -> list[str]:
         return [key for (key,) in self._db.rows("SELECT key FROM name WHERE is_main LIMIT ?", limit)]
 
-    def named(self, key: str, limit: int = 30) -> list[Match]:
+    def entities_by_alias(self, key: str, limit: int = 30) -> list[Match]:
         """Entities with exactly this `phrase_key` for a name or an alias, the most popular first."""
         sql = f"SELECT n.is_main, {_ENTITY} {_FROM_NAMES} WHERE n.key = ? ORDER BY n.entity LIMIT ?"
         return [
@@ -100,13 +100,13 @@ class KnowledgeBase:
         sql = f"SELECT n.sound, {_ENTITY} {_FROM_NAMES} WHERE n.skeleton = ? ORDER BY n.entity LIMIT ?"
         return [(Entity(*entity), spoken) for spoken, *entity in self._db.rows(sql, consonants, limit)]
 
-    def exactly(self, key: str, limit: int) -> list[Named]:
+    def exact_names(self, key: str, limit: int) -> list[Named]:
         return self._names("n.key = ? ORDER BY n.entity LIMIT ?", key, limit)
 
-    def sounding(self, consonants: str, limit: int) -> list[Named]:
+    def names_by_skeleton(self, consonants: str, limit: int) -> list[Named]:
         return self._names("n.skeleton = ? ORDER BY n.entity LIMIT ?", consonants, limit)
 
-    def nearly(self, keys: Iterable[str], limit: int) -> list[Named]:
+    def fuzzy_names(self, keys: Iterable[str], limit: int) -> list[Named]:
         """The names that share the most trigrams with these spellings of one name."""
         counts = Counter(gram for key in keys for gram in set(schema.grams(key[:60])))
         terms = [

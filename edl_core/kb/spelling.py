@@ -30,7 +30,7 @@ Units = Sequence[tuple[str, str]]
 Counts = dict[str, dict[str, float]]
 Example = tuple[str, str, str]
 """A language, a name in it, and the name in English."""
-Lessons = dict[str, tuple[Counts, Counts]]
+LearnedSpellings = dict[str, tuple[Counts, Counts]]
 """By language and script, such as "rus CYRILLIC"."""
 
 
@@ -71,7 +71,7 @@ class Speller:
         return Speller(self.counts | added, words | self.words)
 
 
-def lessons(examples: Iterable[Example]) -> Lessons:
+def learn_spellings(examples: Iterable[Example]) -> LearnedSpellings:
     """What more examples teach, such as the team's links."""
     groups: defaultdict[str, list[Example]] = defaultdict(list)
     for example in examples:
@@ -133,7 +133,8 @@ def speller_for(kb: KnowledgeBase, lang: str, script: str) -> Speller:
     # Aliases often add the country, which makes it no generic word.
     for key, meanings in learned[1].items():
         if meanings.get("", 0) < _GENERIC or any(
-            match.entity.type == "GPE" and len(key) > 3 and match.entity.popularity > 0.4 for match in kb.named(key, 1)
+            match.entity.type == "GPE" and len(key) > 3 and match.entity.popularity > 0.4
+            for match in kb.entities_by_alias(key, 1)
         ):
             meanings.pop("", None)
     with whole_file(path) as scratch:

@@ -84,7 +84,7 @@ FROM ranked r ORDER BY number
 """
 
 
-class Merged(NamedTuple):
+class MergedEntity(NamedTuple):
     number: int
     """From 1, in order of popularity."""
     rank: int
@@ -144,7 +144,7 @@ def _descend(db: sqlite3.Connection) -> None:
         db.execute(f"INSERT OR IGNORE INTO rooted SELECT * FROM ({below}) ORDER BY {_PRIORITY}", (depth,))
 
 
-def merged(db: sqlite3.Connection) -> Iterator[Merged]:
+def merged(db: sqlite3.Connection) -> Iterator[MergedEntity]:
     """Each entity whole. Its name and description are from the source whose id it has, or else the first."""
     for number, id, rank, type, parts, links, anchors in db.execute(_MERGED):
         own: list[Any] = sorted(json.loads(parts), key=lambda part: not part[4])
@@ -157,7 +157,7 @@ def merged(db: sqlite3.Connection) -> Iterator[Merged]:
             (alias for names in aliases.values() for alias in names), key=lambda a: (a.isascii(), len(a)), default=id
         )
         entity = Entity(id, name, type or "", description, 0.0, text, tuple(json.loads(links)), aliases)
-        yield Merged(number, rank, entity, json.loads(anchors))
+        yield MergedEntity(number, rank, entity, json.loads(anchors))
 
 
 def other_ids(db: sqlite3.Connection) -> Iterator[tuple[str, int]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from edl_core.kb import KnowledgeBase, Named
-from edl_core.kb.spelling import Lessons, Speller, speller_for
+from edl_core.kb.spelling import LearnedSpellings, Speller, speller_for
 from edl_core.linking.name import Name, in_english
 from edl_core.linking.name_match import Fit, Spelt, fits, spelt
 from edl_core.text import PLACES
@@ -45,7 +45,7 @@ def type_gap(mention: str, entity: str) -> int:
 
 
 class Finder:
-    def __init__(self, kb: KnowledgeBase, lessons: Lessons, translate: bool = True) -> None:
+    def __init__(self, kb: KnowledgeBase, lessons: LearnedSpellings, translate: bool = True) -> None:
         """Without `translate`, names match only as written."""
         self.kb, self.lessons, self.translate = kb, lessons, translate
         self._speller = lru_cache(maxsize=8)(self._speller_for)
@@ -99,15 +99,15 @@ class Finder:
             yield Option(row, own, source, row.key in (name.keys[0], *name.variants), row.uses / (uses[row.key] + 1))
 
     def _retrieved(self, name: Name, spellings: list[str]) -> list[Named]:
-        rows = [row for key in (*name.keys, *name.variants) for row in self.kb.exactly(key, _EXACT)]
+        rows = [row for key in (*name.keys, *name.variants) for row in self.kb.exact_names(key, _EXACT)]
         for form, _ in name.parts[0].forms[:10] if len(name.parts) == 1 else ():
-            rows += self.kb.exactly(form, 10)
+            rows += self.kb.exact_names(form, 10)
         if spellings and not is_latin(name.text):
-            rows += self.kb.nearly([name.keys[0], *name.variants], _SAME_SCRIPT)
+            rows += self.kb.fuzzy_names([name.keys[0], *name.variants], _SAME_SCRIPT)
         if spellings and (self.translate or is_latin(name.text)):
-            rows += self.kb.nearly(spellings, _FUZZY)
+            rows += self.kb.fuzzy_names(spellings, _FUZZY)
             for consonants in {skeleton(sound(spelling)) for spelling in spellings[:3]}:
-                rows += self.kb.sounding(consonants, _SKELETON)
+                rows += self.kb.names_by_skeleton(consonants, _SKELETON)
         return rows
 
 

@@ -56,7 +56,7 @@ WEIGHTS = {
     # The rest are the same in every row, so only the trained network can use them.
     **dict.fromkeys(["words", "acronym", "forum", "news", *DEFAULT_TYPES], 0.0),
 }
-HAND = np.array(list(WEIGHTS.values()))
+DEFAULT_WEIGHTS = np.array(list(WEIGHTS.values()))
 _TEAM, _CONTEXT, _COMMON = map(list(WEIGHTS).index, ("confirmed", "tf-idf", "words"))
 """Where each group of columns starts."""
 _FAR = 15.0
@@ -110,7 +110,7 @@ def rows(
     counts = np.array([*(votes[entity.id] for entity in entities), nil_votes])
     found[:, _TEAM], found[:, _TEAM + 1] = counts / max(votes.total(), 1), np.log1p(counts)
     if context.words is not None:
-        scores = found @ HAND
+        scores = found @ DEFAULT_WEIGHTS
         near = [i for i in range(len(options)) if scores[i] > scores.max() - _FAR]
         for i, likeness in zip(near, context.likeness([entities[i] for i in near], kb), strict=True):
             found[i, _CONTEXT:_COMMON] = (*likeness, *context.coherence(entities[i], name.text))

@@ -137,7 +137,7 @@ class Linker:
             # Names that start so come before all but a likely entity of exactly that name.
             begun = self.get(own.id for own in self._own_names if own.key.startswith(typed.keys[0])).values()
             likely = [own.entity for own in ranked if own.probability > 0.3]
-            exact = {match.entity.id for match in self.kb.named(typed.keys[0])}
+            exact = {match.entity.id for match in self.kb.entities_by_alias(typed.keys[0])}
             found += (entity for entity in likely if entity.id in exact or phrase_key(entity.name) in typed.keys)
             starting = self.kb.starting_with(typed.keys[0], 5)
             found += [*begun, *starting[:1], *likely, *starting]

@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from edl_core.linking.features import HAND
+from edl_core.linking.features import DEFAULT_WEIGHTS
 from edl_core.linking.ranker import HIDDEN
 from edl_core.progress import Progress
 
@@ -23,10 +23,10 @@ def fit(cases: Sequence[tuple[np.ndarray, int]], seed: int, progress: Progress) 
     mask = torch.arange(rows.shape[1]) < torch.tensor([len(own) for own, _ in cases])[:, None]
     right = torch.tensor([answer for _, answer in cases])
     mean, spread = rows[mask].mean(0), rows[mask].std(0).clamp(min=0.2)
-    by_hand = rows @ torch.from_numpy(HAND).float()
+    by_hand = rows @ torch.from_numpy(DEFAULT_WEIGHTS).float()
 
-    weights = {"trust": torch.ones(1), "direct": torch.zeros(len(HAND)), "out": torch.zeros(HIDDEN[-1])}
-    for layer, (before, after) in enumerate(pairwise((len(HAND), *HIDDEN))):
+    weights = {"trust": torch.ones(1), "direct": torch.zeros(len(DEFAULT_WEIGHTS)), "out": torch.zeros(HIDDEN[-1])}
+    for layer, (before, after) in enumerate(pairwise((len(DEFAULT_WEIGHTS), *HIDDEN))):
         weights[f"{layer}.weight"] = torch.randn(after, before, generator=rng) / math.sqrt(before)
         weights[f"{layer}.bias"] = torch.zeros(after)
     optimizer = torch.optim.AdamW([weight.requires_grad_() for weight in weights.values()], lr=3e-3, weight_decay=0.02)

@@ -14,7 +14,7 @@ from edl_core.reading import Reader
 from edl_core.text import NIL, Document, Mention, is_nil
 
 
-class Reading:
+class RankedNames:
     """A document's names, each ranked alone."""
 
     def __init__(self, document: Document, reader: Reader, linker: Linker) -> None:
@@ -96,7 +96,7 @@ def link(
     cluster_of = cache(clusters.find)
     linked = []
     for mention, (name, ranking) in zip(
-        document.mentions, Reading(document, reader, linker).decide(corpus), strict=True
+        document.mentions, RankedNames(document, reader, linker).decide(corpus), strict=True
     ):
         best = (cluster_of(name) or NIL) if ranking.best == NIL else ranking.best
         linked.append(replace(mention, kb_id=best if ranking.probability >= SURE else None))
@@ -110,7 +110,7 @@ def link_all(
     readings = []
     for done, document in enumerate(documents):
         progress("Finding candidates", done, len(documents))
-        readings.append(Reading(document, readers[document.lang], linker))
+        readings.append(RankedNames(document, readers[document.lang], linker))
     corpus = Counter(id for reading in readings for id in reading.sure)
     decided = []
     for done, reading in enumerate(readings):

@@ -20,7 +20,7 @@ def corrected(document: Document, reader: Reader, linker: Linker, types: Collect
 
     def is_alias(span: Span) -> bool:
         keys = reader.name_keys(phrase_key(document.text[slice(*span)]).split())[:4]
-        return any(linker.kb.named(key, 1) for key in keys)
+        return any(linker.kb.entities_by_alias(key, 1) for key in keys)
 
     mentions = list(document.mentions)
     taken = SpanIndex(mentions)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from edl_core.linking import Ranker
 from edl_core.pipeline.learned import LearnedSentences
-from edl_core.tagging.known_names import TeamNames
+from edl_core.tagging.known_names import KnownNames
 from edl_core.tagging.tagger import Tagger
 
 
@@ -16,9 +16,9 @@ class Model:
     learned: LearnedSentences | None = None
 
     @property
-    def known_names(self) -> TeamNames:
+    def known_names(self) -> KnownNames:
         """Those of its training documents, without the documents' ids, which new documents may well have too."""
-        return TeamNames(verdict._replace(document="") for verdict in self.tagger.names)
+        return KnownNames(verdict._replace(document="") for verdict in self.tagger.names)
 
     @property
     def drops_affixes(self) -> bool:

@@ -13,7 +13,7 @@ from edl_core.pipeline.stems import without_affixes
 from edl_core.pipeline.suggest import suggest, uncertainty
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
-from edl_core.tagging.known_names import TeamNames
+from edl_core.tagging.known_names import KnownNames
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.tagger import Tagger
 from edl_core.text import Document, Mention
@@ -35,7 +35,7 @@ class Pipeline:
     types: Collection[str]
     tagger: Tagger | None = None
     """With none, the rules work alone."""
-    known_names: TeamNames = field(default_factory=TeamNames)
+    known_names: KnownNames = field(default_factory=KnownNames)
     drops_affixes: bool = False
 
     @classmethod

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from edl_core.kb import Entity, KnowledgeBase
-from edl_core.kb.spelling import lessons
+from edl_core.kb.spelling import learn_spellings
 from edl_core.linking import Linker, Ranker
 from edl_core.linking.train import fit
-from edl_core.pipeline.link import Reading
+from edl_core.pipeline.link import RankedNames
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
 from edl_core.text import NIL, Document, is_nil, phrase_key
@@ -48,7 +48,7 @@ def train_ranker(
         linker = Linker(kb, links_in(d for i, d in enumerate(documents) if i % FOLDS != fold), added)
         for document in documents[fold::FOLDS]:
             progress("Finding candidates to learn from", done := done + 1, len(documents))
-            reading = Reading(document, readers[document.lang], linker)
+            reading = RankedNames(document, readers[document.lang], linker)
             context = reading.context(corpus - Counter({mention.kb_id or "" for mention in document.mentions}))
             pairs = zip(reading.names, document.mentions, strict=True)
             for name, link in dict.fromkeys(
@@ -60,4 +60,4 @@ def train_ranker(
                 if right in ids and candidates:
                     cases.append((rows, ids.index(right)))
     weights = fit(cases, seed, progress) if len(cases) >= MIN_CASES else {}
-    return Ranker(weights, lessons(list(examples)[-MAX_EXAMPLES:]), links_in(documents))
+    return Ranker(weights, learn_spellings(list(examples)[-MAX_EXAMPLES:]), links_in(documents))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from edl_core.tagging.evidence import with_evidence
 from edl_core.tagging.rules import Rules
-from edl_core.tagging.tagger import Tagged, Tagger
+from edl_core.tagging.tagger import Tagger, TaggerOutput
 from edl_core.text import Document, Mention, SpanIndex, is_word, map_type, phrase_key
 from edl_core.text.markup import AUTHOR, authors
 
@@ -17,20 +17,20 @@ HINT = 0.25
 _ORIGINS = {AUTHOR: "It is the author of a post", "imported": "It is marked in the uploaded file"}
 
 
-class Suggestions(NamedTuple):
+class NamesAndHints(NamedTuple):
     names: list[Mention]
     hints: list[Mention]
     """Words outside the names that are probably missed ones. They may have no type."""
 
 
-def suggest(document: Document, rules: Rules, tagger: Tagger | None, given: Sequence[Mention] = ()) -> Suggestions:
+def suggest(document: Document, rules: Rules, tagger: Tagger | None, given: Sequence[Mention] = ()) -> NamesAndHints:
     """Suggestions for a segmented document, not yet linked. With no tagger, the rules work alone.
 
     `given` names, such as another system's, take the place of any that they touch. So do the authors of posts.
     """
     read = rules.reader.sentences(document)
     findings = rules.find(document, read)
-    tagged = Tagged([], [])
+    tagged = TaggerOutput([], [])
     if tagger:
         fair = None if rules.team.knows(document.id) else findings
         (tagged,) = tagger.tag([with_evidence(document, rules, read, fair)])
@@ -58,7 +58,7 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None, given: Sequ
     pointers += (m for m in tagged.doubts if m.span not in rejected and is_word(document.surface(m)))
     hints = _hints(pointers, names)
     evidence = SpanIndex(finding for finding in findings if _sure(finding) >= HINT)
-    return Suggestions(names=_explained(names, evidence), hints=_explained(hints, evidence))
+    return NamesAndHints(names=_explained(names, evidence), hints=_explained(hints, evidence))
 
 
 def _post_authors(document: Document, rules: Rules) -> list[Mention]:
@@ -122,7 +122,7 @@ def _explained(mentions: Iterable[Mention], findings: SpanIndex[Mention]) -> lis
     return explained
 
 
-def uncertainty(found: Suggestions, document: Document) -> float:
+def uncertainty(found: NamesAndHints, document: Document) -> float:
     """From 0 to 1: how much of a document the engine is in two minds about, and so would learn from."""
     doubt = sum(
         4 * sure * (1 - sure) for m in (*found.names, *found.hints) if m.origin == "model" for sure in [_sure(m)]

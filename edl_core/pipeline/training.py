@@ -15,7 +15,7 @@ from edl_core.pipeline.ranker_training import train_ranker
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
 from edl_core.tagging.evidence import Passage, with_evidence
-from edl_core.tagging.known_names import TeamNames, names_in
+from edl_core.tagging.known_names import KnownNames, names_in
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import Settings
 from edl_core.tagging.train import train
@@ -73,7 +73,7 @@ def _with_only(types: Collection[str], document: Document) -> Document:
 def _passages(
     documents: Sequence[Document],
     reader_for: Callable[[str], Reader],
-    names: TeamNames,
+    names: KnownNames,
     data: TrainingData,
     progress: Progress,
 ) -> list[Passage]:

@@ -26,7 +26,7 @@ def is_wikipedia(source: Source) -> bool:
     return source.extension != ".xlsx" and markup.root_of(source) == "mediawiki"
 
 
-class Silver:
+class WikipediaCorpus:
     def __init__(self, source: Source, kb: KnowledgeBase) -> None:
         if not is_wikipedia(source):
             raise source.error("is not a Wikipedia XML export.", 1)
@@ -40,7 +40,7 @@ class Silver:
         """By its page or, in a KB that was built without this wiki, by being the only kind of thing of that name."""
         found = list(self.kb.get([page_id(self.site, title)]).values())
         found = found or [
-            match.entity for match in self.kb.named(phrase_key(title), 3) if match.entity.popularity > 0.25
+            match.entity for match in self.kb.entities_by_alias(phrase_key(title), 3) if match.entity.popularity > 0.25
         ]
         return found[0] if len({entity.type for entity in found}) == 1 and found[0].type else None
 

@@ -43,7 +43,7 @@ Wanted = tuple[str, ...]
 """The keys of words in a row."""
 
 
-class Place(NamedTuple):
+class SentencePlace(NamedTuple):
     document: str
     sentence: int
 
@@ -113,7 +113,7 @@ class Glossary:
 
     def sentences_with(
         self, groups: Sequence[Collection[Wanted]], limit: int, offset: int = 0
-    ) -> tuple[list[Place], int]:
+    ) -> tuple[list[SentencePlace], int]:
         """A page of the sentences that have something of every group, and how many there are, up to `MAX_COUNT`."""
         if not groups or not all(groups):
             return [], 0
@@ -126,7 +126,7 @@ class Glossary:
             offset,
         )
         ((count,),) = self._db.rows(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT {MAX_COUNT})", query)
-        return [Place(*row) for row in rows], count
+        return [SentencePlace(*row) for row in rows], count
 
     def _query_for(self, keys: Wanted) -> str:
         joiner = " + " if self.knows_word_order else " AND "

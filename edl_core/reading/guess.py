@@ -56,7 +56,7 @@ class Guesser:
             return replace(word, glosses=tuple(Gloss(text, "lexicon") for text in known))
         if len(word.key) > MAX_WORD:
             return word
-        if word.text[0].isupper() and commonness(word.key) > 0.5 and not self.kb.named(word.key, 1):
+        if word.text[0].isupper() and commonness(word.key) > 0.5 and not self.kb.entities_by_alias(word.key, 1):
             return word  # an English word or a well-known name, which reads as it stands
         splits = self.affixes.splits(word.key)
         guesses = [*self._by_stem(word, splits), *self._by_start(word)]
@@ -83,7 +83,9 @@ class Guesser:
         if len(key) > 3 and commonness(key) > 1:
             return False
         return (
-            key not in FUNCTION_WORDS and similarity(sound(key), sound(word.roman)) > 0.75 and not self.kb.named(key, 1)
+            key not in FUNCTION_WORDS
+            and similarity(sound(key), sound(word.roman)) > 0.75
+            and not self.kb.entities_by_alias(key, 1)
         )
 
     def _borrowed(self, key: str) -> list[Gloss]:
@@ -128,7 +130,9 @@ class Guesser:
             # The longer a name, the less likely that it matches by chance.
             base = 0.1 + 0.12 * min(len(consonants), 6) - 0.3 * (1 - len(key) / len(word.key))
             base -= 0.06 * len(split.prefixes + split.suffixes) if split else 0
-            options = [_Option(e.name, spoken, 0.25 + 0.4 * e.popularity, e.id) for e, _ in self.kb.named(key, 1)]
+            options = [
+                _Option(e.name, spoken, 0.25 + 0.4 * e.popularity, e.id) for e, _ in self.kb.entities_by_alias(key, 1)
+            ]
             # One or two letters of a script whose letters are syllables sound like something by mere chance.
             if len(range(*word.letter_range(split))) > 2 and (len(consonants) > 2 or len(spoken) > 3):
                 options += (option for option in self._options(consonants) if base + option.prior >= to_beat)

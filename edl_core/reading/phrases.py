@@ -9,7 +9,7 @@ Stems = Callable[[str], Sequence[str]]
 """Gives a word's key, then whatever is left of it without its affixes."""
 
 
-class Found(NamedTuple):
+class PhraseMatch(NamedTuple):
     """A phrase in the tokens from `first` up to `last`, exclusive."""
 
     first: int
@@ -36,7 +36,7 @@ class PhraseFinder:
             first_word, *others = key.split(" ")
             self._lengths_by_first_word.setdefault(first_word, set()).add(1 + len(others))
 
-    def find(self, keys: Sequence[str]) -> Iterator[Found]:
+    def find(self, keys: Sequence[str]) -> Iterator[PhraseMatch]:
         """In a sentence's keys, every phrase: from the left, and the longest first."""
         if not self._keys:
             return
@@ -47,7 +47,7 @@ class PhraseFinder:
                 spellings = without_outer_affixes([keys[position] for position in run], self._stems)
                 key = next((spelling for spelling in spellings if spelling in self._keys), None)
                 if key and len(run) == length:
-                    yield Found(first, run[-1] + 1, key)
+                    yield PhraseMatch(first, run[-1] + 1, key)
 
     def _lengths_from(self, first_word: str) -> list[int]:
         lengths: set[int] = set()

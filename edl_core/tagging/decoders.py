@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-NEVER = -50.0
+NEG_INF = -50.0
 """The log weight of what cannot happen. It is finite, so that no gradient is undefined."""
 
 
@@ -19,7 +19,7 @@ def bio_steps(tags: int) -> Tensor:
     """[from, to]: an I follows only its own B or I. Row 0 also holds for the start of a sentence."""
     source, target = torch.meshgrid(torch.arange(tags), torch.arange(tags), indexing="ij")
     is_inside = (target > 0) & (target % 2 == 0)
-    return torch.where(is_inside & (source != target) & (source != target - 1), NEVER, 0.0)
+    return torch.where(is_inside & (source != target) & (source != target - 1), NEG_INF, 0.0)
 
 
 class Crf(nn.Module):

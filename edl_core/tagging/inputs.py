@@ -13,7 +13,7 @@ from edl_core.tagging.examples import CHARACTER_BUCKETS, OWN_FEATURES, Batch, ch
 from edl_core.text import exact_key
 
 
-class Noise(nn.Module):
+class SeededDropout(nn.Module):
     """Dropout with a generator of its own, so that other threads cannot change what a seed gives."""
 
     def __init__(self, seed: int) -> None:
@@ -38,7 +38,7 @@ class FrozenEncoder(nn.Module):
         self.mix = nn.Parameter(torch.zeros(layers))
         self.project = nn.Linear(encoder_width, width)
 
-    def forward(self, batch: Batch, noise: Noise) -> Tensor:
+    def forward(self, batch: Batch, noise: SeededDropout) -> Tensor:
         mixed = torch.matmul((5 * self.mix).softmax(0), batch.joined("vectors").float())
         return self.project(noise(mixed, self.dropout))
 
@@ -48,7 +48,7 @@ class TunedEncoder(nn.Module):
         super().__init__()
         self.model, self.pieces, self.width = model, pieces, width
 
-    def forward(self, batch: Batch, noise: Noise) -> Tensor:
+    def forward(self, batch: Batch, noise: SeededDropout) -> Tensor:
         return torch.cat(self.pieces.word_states(self.model, [e.words for e in batch.examples], [-1]))[:, 0]
 
 
@@ -60,7 +60,7 @@ class HashedFeatures(nn.Module):
         self.width, self.word_dropout = 2 * width, word_dropout
         self.table = nn.Parameter(torch.zeros(2**bits, width))
 
-    def forward(self, batch: Batch, noise: Noise) -> Tensor:
+    def forward(self, batch: Batch, noise: SeededDropout) -> Tensor:
         hashes = batch.joined("features")
         weights = (hashes != 0) & noise.keep(hashes.shape, self.word_dropout, batch.device)
         # Whole sentences lose their evidence at times, so that the network can also do without it.
@@ -80,7 +80,7 @@ class CharacterCnn(nn.Module):
         self.table = nn.Embedding(CHARACTER_BUCKETS, 32, padding_idx=0)
         self.convolve = nn.Linear(3 * 32, channels)
 
-    def forward(self, batch: Batch, noise: Noise) -> Tensor:
+    def forward(self, batch: Batch, noise: SeededDropout) -> Tensor:
         distinct = {word: i for i, word in enumerate(dict.fromkeys(batch.words))}
         ids = torch.from_numpy(np.array([character_ids(word) for word in distinct])).to(batch.device)
         trigrams = self.table(ids.unfold(1, 3, 1)).flatten(2)  # [distinct words, positions, 3 * 32]
@@ -97,6 +97,6 @@ class WordVectors(nn.Module):
         self.rows = {word: row for row, word in enumerate(vocabulary, start=1)}
         self.table = nn.Parameter(0.1 * torch.randn(len(vocabulary) + 1, width))
 
-    def forward(self, batch: Batch, noise: Noise) -> Tensor:
+    def forward(self, batch: Batch, noise: SeededDropout) -> Tensor:
         rows = torch.tensor([self.rows.get(exact_key(word), 0) for word in batch.words], device=batch.device)
         return functional.embedding(rows * noise.keep(rows.shape, self.word_dropout, batch.device), self.table)

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from edl_core.tagging.decoders import NEVER
+from edl_core.tagging.decoders import NEG_INF
 from edl_core.tagging.examples import UNLABELLED, Example
 from edl_core.tagging.labels import tag_names
 from edl_core.tagging.spans import Prediction
@@ -22,7 +22,7 @@ _GAIN = 0.3
 def trust(examples: Sequence[Example]) -> None:
     """Take every unlabelled word for no name."""
     for example in examples:
-        example.doubt = np.full(len(example.words), NEVER, dtype=np.float32)
+        example.doubt = np.full(len(example.words), NEG_INF, dtype=np.float32)
 
 
 def _miss_rate(examples: Sequence[Example], opinions: Sequence[Prediction], labels: Sequence[str]) -> float:

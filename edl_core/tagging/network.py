@@ -9,13 +9,13 @@ from torch.nn import functional
 
 from edl_core.pretrained.encoder import fast_dtype
 from edl_core.tagging.context import BiLstm, ConvolutionStack
-from edl_core.tagging.decoders import NEVER, Crf, LabelGru
+from edl_core.tagging.decoders import NEG_INF, Crf, LabelGru
 from edl_core.tagging.examples import UNLABELLED, Batch
 from edl_core.tagging.inputs import (
     CharacterCnn,
     FrozenEncoder,
     HashedFeatures,
-    Noise,
+    SeededDropout,
     TunedEncoder,
     WordVectors,
 )
@@ -38,7 +38,7 @@ class Network(nn.Module):
         super().__init__()
         self.tags, self.dropout = tags, settings.dropout
         self.is_large = settings.encoder_use == "tuned" or settings.context == "cnn"
-        self.noise = Noise(settings.seed)
+        self.noise = SeededDropout(settings.seed)
         with _seeding:
             torch.manual_seed(settings.seed)
             parts: dict[str, FrozenEncoder | TunedEncoder | HashedFeatures | CharacterCnn | WordVectors] = {}
@@ -78,7 +78,7 @@ class Network(nn.Module):
         outer, doubt = tags[..., 0], batch.rows(batch.joined("doubt"))
         weights = self._only(outer.clamp(min=0))
         # An unlabelled word may start a name that was overlooked, or continue one, but never a labelled one.
-        is_doubted = (doubt > NEVER) & batch.mask
+        is_doubted = (doubt > NEG_INF) & batch.mask
         is_open = is_doubted & (outer == UNLABELLED)
         follows_open = is_open & functional.pad(is_open[:, :-1], (1, 0))
         weights[..., 1::2] = torch.where(is_open[..., None], doubt[..., None] + allowance.offset, weights[..., 1::2])
@@ -91,4 +91,4 @@ class Network(nn.Module):
         return total / len(states)
 
     def _only(self, tags: Tensor) -> Tensor:
-        return NEVER * (1.0 - functional.one_hot(tags, self.tags))
+        return NEG_INF * (1.0 - functional.one_hot(tags, self.tags))

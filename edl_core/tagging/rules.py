@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.reading import Reader, Word
 from edl_core.reading.english import FUNCTION_WORDS, commonness
-from edl_core.tagging.known_names import TeamNames
+from edl_core.tagging.known_names import KnownNames
 from edl_core.tagging.translated import english_names, sounding_like
 from edl_core.text import Document, Mention, Sentence, is_word, is_word_or_number, map_type, phrase_key
 from edl_core.text.bio import labelled
@@ -21,7 +21,7 @@ class Rules:
 
     reader: Reader
     kb: KnowledgeBase
-    team: TeamNames
+    team: KnownNames
     types: Collection[str]
 
     def find(self, document: Document, read: Sequence[Sequence[Word]], without: str | None = None) -> list[Mention]:
@@ -99,7 +99,7 @@ class Rules:
             if last - first == 1:
                 options = list(self._one_word(word, first == 0)) if word.key not in common else []
             else:
-                named = (match.entity for key in keys[:4] for match in self.kb.named(key, 1))
+                named = (match.entity for key in keys[:4] for match in self.kb.entities_by_alias(key, 1))
                 options = [
                     (0.6 + 0.4 * e.popularity, e, f"The knowledge base has this name for {e.name}") for e in named
                 ]
@@ -115,7 +115,7 @@ class Rules:
             return
         length = 0.05 * min(len(skeleton(spoken)), 5)
         for key in dict.fromkeys([word.key, word.stem]):
-            for entity, _ in self.kb.named(key, 1):
+            for entity, _ in self.kb.entities_by_alias(key, 1):
                 alike = similarity(spoken, sound(entity.name))
                 agrees = not meanings or any(similarity(sound(m), sound(entity.name)) > 0.7 for m in meanings)
                 capital = 0.1 * (word.text[0].isupper() and not starts_sentence)
@@ -124,7 +124,7 @@ class Rules:
         for meaning in meanings[:2]:
             name = " ".join(part for part in phrase_key(meaning).split() if part not in FUNCTION_WORDS)
             # An English gloss says nothing for an entity that has this alias in some other language.
-            for entity in (e for e, _ in self.kb.named(name, 3) if phrase_key(e.name) == name):
+            for entity in (e for e, _ in self.kb.entities_by_alias(name, 3) if phrase_key(e.name) == name):
                 alike = max(similarity(sound(entity.name), said) for said in (spoken, spoken[: len(entity.name)]))
                 sure = (
                     entity.popularity + 0.5 * (alike - 0.5) - 0.15 * (commonness(name) > 20 and entity.popularity < 0.6)

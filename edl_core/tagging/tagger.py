@@ -19,11 +19,11 @@ from edl_core.pretrained.encoder import device, get_encoder
 from edl_core.pretrained.hub import load
 from edl_core.pretrained.pieces import Pieces
 from edl_core.progress import Progress, quiet
-from edl_core.tagging.decoders import NEVER, Crf
+from edl_core.tagging.decoders import NEG_INF, Crf
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import Batch, Example, examples_of
 from edl_core.tagging.inputs import TunedEncoder
-from edl_core.tagging.known_names import TeamNames, Verdict
+from edl_core.tagging.known_names import KnownNames, NameVerdict
 from edl_core.tagging.labels import tag_names
 from edl_core.tagging.network import Network
 from edl_core.tagging.repeats import agree
@@ -41,7 +41,7 @@ _PRIOR_WORDS = 100
 _BATCH_WORDS = 4000
 
 
-class Tagged(NamedTuple):
+class TaggerOutput(NamedTuple):
     names: list[Mention]
     doubts: list[Mention]
     """Other stretches with a fair chance of being a name."""
@@ -55,7 +55,7 @@ class Tagger:
     vocabulary: list[str] = field(default_factory=list)
     temperature: float = 1.7
     """Scales the network's scores so that its confidences match how often it is right."""
-    names: TeamNames = field(default_factory=TeamNames)
+    names: KnownNames = field(default_factory=KnownNames)
     """Those in the training data, as evidence."""
     record: dict[str, Any] = field(default_factory=dict)
     """What it was trained on, for people to read."""
@@ -99,7 +99,7 @@ class Tagger:
             for i in own:
                 examples[i].vectors = ((vectors[i] - mean) * scale).half()
 
-    def tag(self, passages: Sequence[Passage]) -> list[Tagged]:
+    def tag(self, passages: Sequence[Passage]) -> list[TaggerOutput]:
         """A document's result does not depend on what it is tagged with."""
         documents = [examples_of(passage) for passage in passages]
         for examples in documents:
@@ -108,7 +108,9 @@ class Tagger:
         results = []
         for examples, predictions in zip(documents, self.predict(documents), strict=True):
             found = [mentions_of(p, example.tokens, tags) for example, p in zip(examples, predictions, strict=True)]
-            results.append(Tagged([m for names, _ in found for m in names], [m for _, doubts in found for m in doubts]))
+            results.append(
+                TaggerOutput([m for names, _ in found for m in names], [m for _, doubts in found for m in doubts])
+            )
         return results
 
     @torch.no_grad()
@@ -128,8 +130,8 @@ class Tagger:
             ]
             if network.inner is not None:
                 scores = batch.rows(torch.cat([inner[i] for i in chosen]))
-                scores[..., 1:] += NEVER * (levels[0].tags == 0)[..., None]
-                scores[..., 2::2] += NEVER * (levels[0].tags % 2 == 1)[..., None]
+                scores[..., 1:] += NEG_INF * (levels[0].tags == 0)[..., None]
+                scores[..., 2::2] += NEG_INF * (levels[0].tags % 2 == 1)[..., None]
                 levels.append(network.inner.decode(scores, batch.mask, self.temperature))
             tags, chances = (np.stack([part.cpu().numpy() for part in parts], 1) for parts in zip(*levels, strict=True))
             for row, i in enumerate(chosen):
@@ -185,7 +187,7 @@ class Tagger:
             tagger = cls(
                 replace(settings, encoder=str(folder / "encoder")) if is_tuned else settings,
                 **{name: manifest[name] for name in ("record", "labels", "nested", "temperature", "vocabulary")},
-                names=TeamNames(Verdict(*verdict) for verdict in manifest["names"]),
+                names=KnownNames(NameVerdict(*verdict) for verdict in manifest["names"]),
                 moments={n.removeprefix("moments."): weights.pop(n) for n in list(weights) if n.startswith("moments.")},
             )
             own = tagger.network.state_dict()

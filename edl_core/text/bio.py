@@ -8,7 +8,7 @@ from typing import NamedTuple
 from edl_core.text.types import Document, Mention, Sentence, Token
 
 
-class Tagged(NamedTuple):
+class TaggedSentence(NamedTuple):
     tokens: list[Token]
     tags: list[str]
 
@@ -37,7 +37,7 @@ def token_range(tokens: Sequence[Token], start: int, end: int) -> range:
     return range(bisect_right(tokens, start, key=lambda t: t.end), bisect_left(tokens, end, key=lambda t: t.start))
 
 
-def tagged_sentences(document: Document, split_tokens: bool) -> Iterator[Tagged]:
+def tagged_sentences(document: Document, split_tokens: bool) -> Iterator[TaggedSentence]:
     """The reviewed sentences with IOB2 tags. Sentences that a mention runs across are joined.
 
     An edge inside a token splits it, or else the mention takes the whole token.
@@ -55,7 +55,7 @@ def tagged_sentences(document: Document, split_tokens: bool) -> Iterator[Tagged]
     for sentence in sentences:
         last += len(sentence)
         if last == len(tokens) or not tags[last].startswith("I-"):
-            yield Tagged(tokens[first:last], tags[first:last])
+            yield TaggedSentence(tokens[first:last], tags[first:last])
             first = last
 
 

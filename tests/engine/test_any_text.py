@@ -17,7 +17,7 @@ from edl_core.reading import Glossary, Note, Reader, study
 from edl_core.reading.notes import NOTE_KINDS
 from edl_core.reading.search import meanings_of
 from edl_core.romanize import romanizer
-from edl_core.tagging.known_names import TeamNames, Verdict
+from edl_core.tagging.known_names import KnownNames, NameVerdict
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import PRESETS
 from edl_core.tagging.tagger import Tagger
@@ -133,7 +133,7 @@ def test_any_text_is_read(read, text, lang, tokenize, lexicon, notes):
 def test_any_text_is_tagged(read, small_kb, untrained_tagger, text, lang, tokenize, names, notes):
     document = tokenize(Document("d", text, lang, translation="Said Juma of Nairobi"))
     reader = read(document, names, notes)
-    team = TeamNames(Verdict(phrase_key(name), "PER", "other") for name in names)
+    team = KnownNames(NameVerdict(phrase_key(name), "PER", "other") for name in names)
     for tagger in (None, untrained_tagger):
         found = suggest(document, Rules(reader, small_kb, team, DEFAULT_TYPES), tagger)
         tagged = corrected(replace(document, mentions=tuple(found.names)), reader, Linker(small_kb), DEFAULT_TYPES)

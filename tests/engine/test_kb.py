@@ -7,7 +7,7 @@ import pytest
 from edl_core.errors import EdlError
 from edl_core.formats import Source
 from edl_core.kb import KnowledgeBase, build_from
-from edl_core.pipeline.wikipedia import Silver
+from edl_core.pipeline.wikipedia import WikipediaCorpus
 from tests import made_up
 from tests.made_up import WIKI
 
@@ -44,7 +44,7 @@ def item(id, label, sitelinks=(), **claims):
 
 
 def ids(kb, key):
-    return [match.entity.id for match in kb.named(key)]
+    return [match.entity.id for match in kb.entities_by_alias(key)]
 
 
 def test_wikidata_types_come_through_the_class_hierarchy_in_any_order(built):
@@ -77,7 +77,7 @@ def test_wikipedia_gives_redirects_disambiguations_anchors_and_first_paragraphs(
 
 
 def test_a_wikipedias_links_become_a_partly_labelled_corpus_and_glosses(built):
-    silver = Silver(made_up.source("swwiki.xml", WIKI), built(("swwiki.xml", WIKI)))
+    silver = WikipediaCorpus(made_up.source("swwiki.xml", WIKI), built(("swwiki.xml", WIKI)))
     document = next(document for document in silver.documents() if document.id == "swwiki:Juma_Bakari")
     assert [(document.surface(m), m.type) for m in document.mentions] == [
         ("Juma Bakari", "PER"),
@@ -96,7 +96,7 @@ def test_a_wikipedias_links_become_a_partly_labelled_corpus_and_glosses(built):
     ],
 )
 def test_a_list_of_names_as_people_save_it(built, text):
-    ((entity, _),) = built(("names.csv", text)).named("amina juma")
+    ((entity, _),) = built(("names.csv", text)).entities_by_alias("amina juma")
     assert (entity.type, entity.description) == ("PER", "mayor")
 
 
@@ -123,5 +123,7 @@ def test_the_real_dumps(built, shared_data):
 
 def test_a_real_wikipedia_gives_a_corpus(built, shared_data):
     path = shared_data / "dumps/mediawiki/ltgwiki-pages-articles.xml.bz2"
-    documents = list(Silver(Source.open(path), built(path, shared_data / "dumps/geonames/countryInfo.txt")).documents())
+    documents = list(
+        WikipediaCorpus(Source.open(path), built(path, shared_data / "dumps/geonames/countryInfo.txt")).documents()
+    )
     assert sum(len(document.mentions) for document in documents) > 50

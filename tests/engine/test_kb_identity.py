@@ -43,7 +43,7 @@ def old_and_new(tmp_path_factory):
 
 def entity_of(kb, row):
     _, name, _, description, *_ = row.split(",")
-    return next(entity for entity, _ in kb.named(name.lower()) if entity.description == description)
+    return next(entity for entity, _ in kb.entities_by_alias(name.lower()) if entity.description == description)
 
 
 @pytest.mark.parametrize(("old_row", "new_row", "is_same"), ROWS)
@@ -62,6 +62,6 @@ def test_two_sheets_that_count_from_one_keep_their_entities_apart(tmp_path):
         ("Amina Juma", ""),
         ("Baraka Ali", "nurse"),
     ]
-    ((safaricom, _),) = kb.named("safaricom")
+    ((safaricom, _),) = kb.entities_by_alias("safaricom")
     assert (safaricom.type, safaricom.id[:2]) == ("ORG", "1~")
     assert "uses 1 of its ids" in sources[1].report.listed()[0]

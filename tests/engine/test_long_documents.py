@@ -21,7 +21,7 @@ from edl_core.pipeline.suggest import suggest
 from edl_core.reading import Reader
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import labelled_examples
-from edl_core.tagging.known_names import TeamNames, Verdict
+from edl_core.tagging.known_names import KnownNames, NameVerdict
 from edl_core.tagging.priming import parse
 from edl_core.tagging.rules import Rules
 from edl_core.text import DEFAULT_TYPES, Document, Mention, Sentence, segmented
@@ -87,7 +87,7 @@ def new_names(count):
 @pytest.mark.parametrize("step", ["suggest", "correct", "link"])
 def test_each_step_of_suggesting_is_linear(small_kb, shape, step):
     reader, linker = Reader("swa"), Linker(small_kb)
-    rules = Rules(reader, small_kb, TeamNames([Verdict("juma bakari", "PER", "other")]), DEFAULT_TYPES)
+    rules = Rules(reader, small_kb, KnownNames([NameVerdict("juma bakari", "PER", "other")]), DEFAULT_TYPES)
 
     def prepare(size):
         document = shape(size)
@@ -122,7 +122,7 @@ def test_a_candidate_is_not_compared_with_every_entity_of_the_document(small_kb)
 
 
 def test_a_translation_in_one_line_is_not_read_again_for_each_sentence(small_kb):
-    rules = Rules(Reader("swa"), small_kb, TeamNames(), DEFAULT_TYPES)
+    rules = Rules(Reader("swa"), small_kb, KnownNames(), DEFAULT_TYPES)
 
     def prepare(size):
         names = new_names(size)

@@ -1,7 +1,7 @@
 from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.suggest import suggest
 from edl_core.reading import Note, Reader
-from edl_core.tagging.known_names import TeamNames, Verdict
+from edl_core.tagging.known_names import KnownNames, NameVerdict
 from edl_core.tagging.rules import Rules
 from edl_core.text import DEFAULT_TYPES, Document
 
@@ -10,7 +10,7 @@ def suggested(text, verdicts=(), notes=(), types=DEFAULT_TYPES, translation=""):
     corpus = Corpus([Document("d", text, translation=translation)], "swa")
     reader = Reader("swa", corpus.readers["swa"].glossary, notes)
     document = corpus.documents[0]
-    found = suggest(document, Rules(reader, corpus.kb, TeamNames(verdicts), types), None)
+    found = suggest(document, Rules(reader, corpus.kb, KnownNames(verdicts), types), None)
     return [[(document.surface(m), m.type, *m.reasons[:1]) for m in part] for part in found]
 
 
@@ -23,12 +23,12 @@ def test_kb_names_are_suggested_with_no_model_and_fold_into_the_projects_types()
 
 
 def test_the_teams_names_are_suggested_in_inflected_forms_too():
-    names, _ = suggested("रमेश तामाङले भने", [Verdict("रमेश तामाङ", "PER", "other", 2)], [Note("suffix", "ले", "by")])
+    names, _ = suggested("रमेश तामाङले भने", [NameVerdict("रमेश तामाङ", "PER", "other", 2)], [Note("suffix", "ले", "by")])
     assert names == [("रमेश तामाङले", "PER", "The team tagged this stem PER 2 times")]
 
 
 def test_a_name_that_the_team_mostly_rejects_is_not_suggested():
-    assert suggested("Alifika Nairobi.", [Verdict("nairobi", "", "other")]) == [[], []]
+    assert suggested("Alifika Nairobi.", [NameVerdict("nairobi", "", "other")]) == [[], []]
 
 
 def test_a_designator_suggests_the_name_beside_it():
