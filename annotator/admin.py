@@ -12,7 +12,10 @@ from django.utils.html import format_html
 from rest_framework.authtoken.models import TokenProxy
 
 from annotator.models import Document, Job, ModelVersion, Project, Role
-from annotator.services import access, jobs, training
+from annotator.services import access
+from annotator.services.jobs import runs
+from annotator.services.schedule import retraining
+from annotator.services.training.versions import pin
 from edl_core.errors import EdlError
 from edl_core.tagging.settings import PRESET_PURPOSES
 
@@ -49,7 +52,7 @@ def _retrain(preset: str) -> Callable[..., None]:
     @admin.action(description=f"Retrain: {preset} ({PRESET_PURPOSES[preset]})")
     def action(model_admin: LeadAdmin, request: HttpRequest, projects: QuerySet[Project]) -> None:
         for project in projects:
-            training.request_training(project, cast(User, request.user), preset)
+            retraining.request_training(project, cast(User, request.user), preset)
             link = reverse("models", args=[project.pk])
             model_admin.message_user(request, format_html('Retraining {}. <a href="{}">Follow it</a>.', project, link))
 
@@ -98,7 +101,7 @@ class ModelVersionAdmin(LeadAdmin):
             return
         for version in versions:
             try:
-                training.pin(version)
+                pin(version)
             except EdlError as error:
                 self.message_user(request, str(error), "error")
             else:
@@ -125,7 +128,7 @@ class JobAdmin(LeadAdmin):
     @admin.action(description="Cancel")
     def cancel(self, request: HttpRequest, chosen: QuerySet[Job]) -> None:
         for job in chosen:
-            if jobs.cancel(job):
+            if runs.cancel(job):
                 self.message_user(request, f"“{job}” is cancelled.")
             else:
                 self.message_user(request, f"“{job}” had ended already.", "warning")

@@ -1,4 +1,4 @@
-"""Celery carries only a job's id. The Job row holds the rest; see services/jobs.py."""
+"""Celery carries only a job's id. The Job row holds the rest; see services/jobs/runs.py."""
 
 from celery import Celery
 from django.conf import settings

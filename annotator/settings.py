@@ -136,12 +136,12 @@ LOGOUT_REDIRECT_URL = "login"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-    {"NAME": "annotator.services.accounts.RevokeOnPasswordChange"},
+    {"NAME": "annotator.services.team.accounts.RevokeOnPasswordChange"},
 ]
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "annotator.services.sessions.Accounts"]
 SESSION_ENGINE = "annotator.services.sessions"
 AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME, AXES_RESET_ON_SUCCESS = 10, timedelta(minutes=15), True
-AXES_CLIENT_IP_CALLABLE = "annotator.services.proxies.client_address"
+AXES_CLIENT_IP_CALLABLE = "annotator.services.team.proxies.client_address"
 # A team may share an address, so the address alone would lock all of it out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_TEMPLATE, AXES_ENABLE_ADMIN, AXES_VERBOSE = "accounts/locked.html", False, False
@@ -179,7 +179,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "annotator": {"level": os.environ.get("CHINESE_ROOM_LOG", "INFO" if PUBLIC_URL else "WARNING").upper()},
-        "annotator.services.housekeeping": {"level": "INFO"},  # whatever is removed is on record
+        "annotator.services.maintenance.cleanup": {"level": "INFO"},  # whatever is removed is on record
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },

@@ -1,4 +1,4 @@
-"""The worker's side of the Job protocol (see services/jobs.py)."""
+"""The worker's side of the Job protocol (see services/jobs/runs.py)."""
 
 import logging
 import os
@@ -15,61 +15,42 @@ from django.utils.module_loading import import_string
 from safetensors import SafetensorError
 
 from annotator.celery import RUN_JOB, app
+from annotator.job_kinds import JobKind
 from annotator.models import Job
-from annotator.services import housekeeping, installation, jobs, workers
+from annotator.services.jobs import runs, workers
+from annotator.services.maintenance import cleanup, installation
 from edl_core.errors import EdlError
 from edl_core.kb import starter_kb
 from edl_core.romanize import romanizer
 
-# Each has `run_KIND`. They are imported on first use, so that a worker loads torch only if its jobs need it.
-MODULES = {
-    Job.Kind.PREVIEW: "previews",
-    Job.Kind.IMPORT: "importing",
-    Job.Kind.STUDY: "studying",
-    Job.Kind.SURVEY: "studying",
-    Job.Kind.RANK: "choosing",
-    Job.Kind.SUGGEST: "suggesting",
-    Job.Kind.PRIME: "suggesting",
-    Job.Kind.TRANSLATE: "translating",
-    Job.Kind.TRAIN: "learning",
-    Job.Kind.KB: "kb_building",
-    Job.Kind.TALLY: "tallies",
-    Job.Kind.CHECK: "checking",
-    Job.Kind.SCORE: "scoring",
-    Job.Kind.EXPORT: "exports",
-    Job.Kind.CHUNK: "tagging",
-    Job.Kind.TAG: "tagging",
-    Job.Kind.DELETE: "deleting",
-}
-
 logger = logging.getLogger(__name__)
-running: set[jobs.Run] = set()
+running: set[runs.Run] = set()
 _importing = threading.Lock()
 
 
-def _service(name: str) -> Callable[..., None]:
+def _function(path: str) -> Callable[..., None]:
     with _importing:  # torch cannot be imported by two threads at once
-        function: Callable[..., None] = import_string(f"annotator.services.{name}")
+        function: Callable[..., None] = import_string(path)
     return function
 
 
 @app.task(name=RUN_JOB)
 def run_job(job_id: int) -> None:
     try:
-        work_on(job_id)
+        claim_and_run(job_id)
     except (OperationalError, InterfaceError) as error:
         logger.warning("Job %s lost the database, and will be run again: %s", job_id, error)
     finally:
         connection.close()
 
 
-def work_on(job_id: int) -> None:
-    run, started = jobs.Run.claim(job_id), time.monotonic()
+def claim_and_run(job_id: int) -> None:
+    run, started = runs.Run.claim(job_id), time.monotonic()
     if run is None:
         return
     running.add(run)
     try:
-        with suppress(jobs.Lost):
+        with suppress(runs.Lost):
             _attempt(run)
     finally:
         running.discard(run)
@@ -78,10 +59,10 @@ def work_on(job_id: int) -> None:
     )
 
 
-def _attempt(run: jobs.Run) -> None:
+def _attempt(run: runs.Run) -> None:
     try:
-        _service(f"{MODULES[Job.Kind(run.job.kind)]}.run_{run.job.kind}")(run)
-    except (jobs.Lost, OperationalError, InterfaceError):
+        _function(JobKind(run.job.kind).function)(run)
+    except (runs.Lost, OperationalError, InterfaceError):
         raise
     except EdlError as error:
         logger.info("Job %s failed: %s", run.job.pk, error)
@@ -110,7 +91,7 @@ def warm_up(queues: Collection[str]) -> None:
         if "files" in queues:
             starter_kb()
         if "quick" in queues:
-            _service("suggesting.warm_up")()
+            _function("annotator.services.training.day_zero_job.warm_up")()
     except (EdlError, OSError, sqlite3.Error) as error:
         logger.warning("The worker could not get ready, so its first job will try again: %s", error)
 
@@ -135,7 +116,7 @@ def keep_watch(queues: Collection[str]) -> None:
 def _tidy() -> None:
     try:
         if installation.check():  # the database may have been replaced since the worker started
-            housekeeping.tidy()
+            cleanup.tidy()
     except Exception as error:
         logger.warning("Housekeeping failed, and will be tried again: %s", error)
     finally:

@@ -59,7 +59,7 @@ def run_jobs(project, *kinds):
     from annotator import tasks
 
     while job := project.jobs.filter(state="queued", kind__in=kinds).last():
-        tasks.work_on(job.pk)
+        tasks.claim_and_run(job.pk)
         job.refresh_from_db()
         assert job.state != "failed", job.message
 
@@ -67,7 +67,7 @@ def run_jobs(project, *kinds):
 def upload(project, name, content, kind="documents", **options):
     from django.core.files.base import ContentFile
 
-    from annotator.services import uploads
+    from annotator.services.imports import uploads
     from tests.app.steps import lead_of
 
     uploads.receive(project, lead_of(project), kind, [ContentFile(content, name)], **options)
@@ -83,7 +83,7 @@ def create_projects(data, characters):
     from django.contrib.auth.models import User
     from django.core.management import call_command
 
-    from annotator.services import projects
+    from annotator.services.projects import projects
 
     call_command("migrate", verbosity=0)
     lead = User.objects.create_user("lead", is_staff=True)
@@ -147,7 +147,7 @@ def adjudicate_a_sentence(project_id):
 
 
 def view_adjudication(project_id):
-    from annotator.services import adjudication
+    from annotator.services.review import adjudication
 
     return cost_of(lambda: adjudication.view(document_in(project_id)), REPEATS)
 

@@ -10,20 +10,17 @@ from rest_framework.response import Response
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
 from annotator.models import ADJUDICATED, Document, Project, Role
-from annotator.services import (
-    access,
-    assigning,
-    choosing,
-    concordance,
-    edits,
-    inputs,
-    layers,
-    links,
-    notes,
-    queue,
-    room,
-    visibility,
-)
+from annotator.serializers import inputs
+from annotator.services import access
+from annotator.services.layers import edits, layers
+from annotator.services.linking import candidates as candidates_service
+from annotator.services.projects import document_actions, document_search
+from annotator.services.reading import notes
+from annotator.services.room import concordance
+from annotator.services.room import occurrences as occurrences_service
+from annotator.services.room.state import room_state
+from annotator.services.schedule import queue
+from annotator.services.visibility import visibility
 from edl_core.errors import EdlError
 from edl_core.text import MAX_NAME_CHARACTERS
 
@@ -33,19 +30,19 @@ ANYONE = Role.ANNOTATOR
 @operation("GET projects/<int:pk>/documents/", ANYONE, inputs.DocumentFilter, shapes.DocumentData, is_list=True)
 def list_documents(request: Request, project: Project, **wanted: Any) -> Any:
     """Its documents, filtered and ranked"""
-    return choosing.filtered(project, user_of(request), **wanted)
+    return document_search.filtered(project, user_of(request), **wanted)
 
 
 @operation("POST projects/<int:pk>/documents/", takes=inputs.DocumentAction, gives=OpenApiTypes.OBJECT)
 def act_on_documents(request: Request, project: Project, **given: Any) -> dict[str, int]:
     """Assign, reopen or set aside documents, or make them blind or gold"""
-    return {"changed": assigning.act(project, **given)}
+    return {"changed": document_actions.act(project, **given)}
 
 
 @operation("PUT projects/<int:pk>/presets/", takes=inputs.Preset, gives=OpenApiTypes.OBJECT)
 def save_preset(request: Request, project: Project, name: str, keywords: str) -> Any:
     """Save or delete a list of keywords"""
-    choosing.save_preset(project, name, keywords)
+    document_search.save_preset(project, name, keywords)
     return project.presets
 
 
@@ -65,7 +62,7 @@ def get_document(request: Request, document: Document, of: str | None, **known: 
     Given the versions that you have, it leaves out the parts that have not changed. With `of=(adjudicated)`, the
     suggestions are what the annotators agree on and what the vote gives, with their rows and disputes.
     """
-    state = room.state(document, access.get_layer(request.user, document, of), known, of, user_of(request).username)
+    state = room_state(document, access.get_layer(request.user, document, of), known, of, user_of(request).username)
     text = {} if known["reading"] else {**shapes.DocumentData(document).data, "text": document.text}
     return Response(text | state | {"user": request.user.pk}, headers={"Cache-Control": "no-store"})
 
@@ -109,14 +106,14 @@ def _span(document: Document, start: int, end: int) -> tuple[int, int]:
 def candidates(request: Request, document: Document, start: int, end: int, of: str | None, **told: Any) -> Any:
     """What a span may refer to, best first"""
     allowed = visibility.in_document(document, _layer_name(request, document, of))
-    return links.candidates(allowed, *_span(document, start, end), told["type"], told["translation"])
+    return candidates_service.candidates(allowed, *_span(document, start, end), told["type"], told["translation"])
 
 
 @operation("GET documents/<int:pk>/occurrences/", ANYONE, inputs.Place, OpenApiTypes.ANY)
 def occurrences(request: Request, document: Document, start: int, end: int, of: str | None, **told: Any) -> Any:
     """A name's other places, inflected ones included"""
     name = _layer_name(request, document, of)
-    return concordance.occurrences(name, document, *_span(document, start, end), told["everywhere"])
+    return occurrences_service.occurrences(name, document, *_span(document, start, end), told["everywhere"])
 
 
 @operation("GET projects/<int:pk>/concordance/", ANYONE, inputs.Concordance, OpenApiTypes.OBJECT)

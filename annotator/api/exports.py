@@ -9,7 +9,8 @@ from rest_framework.request import Request
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
 from annotator.models import Export, Job, Project
-from annotator.services import exports, inputs
+from annotator.serializers import inputs
+from annotator.services.exports import exports
 from edl_core.errors import EdlError
 
 

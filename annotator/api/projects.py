@@ -7,8 +7,15 @@ from rest_framework.request import Request
 
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
+from annotator.job_kinds import JobKind
 from annotator.models import Job, Project, Role
-from annotator.services import access, dashboard, deleting, inputs, jobs, projects, tallies, types, workers
+from annotator.serializers import inputs
+from annotator.services import access
+from annotator.services.imports import archive_projects
+from annotator.services.jobs import runs, workers
+from annotator.services.maintenance import deletion
+from annotator.services.projects import mention_types, projects
+from annotator.services.review import dashboard, stats
 from edl_core.errors import EdlError
 
 
@@ -27,7 +34,7 @@ def create_project(request: Request, **fields: Any) -> Project:
 @operation("POST archives/", takes=inputs.Archive, gives=shapes.JobData, status=202)
 def restore_archive(request: Request, file: Any) -> Job | None:
     """Restore a project archive as a new project"""
-    return projects.create_from_archive(user_of(request), file).jobs.filter(kind=Job.Kind.IMPORT).first()
+    return archive_projects.create_from_archive(user_of(request), file).jobs.filter(kind=JobKind.IMPORT).first()
 
 
 @operation("GET projects/<int:pk>/", Role.ANNOTATOR, gives=shapes.ProjectData)
@@ -47,19 +54,19 @@ def update_project(request: Request, project: Project, **fields: Any) -> Project
 @operation("DELETE projects/<int:pk>/")
 def delete_project(request: Request, project: Project) -> None:
     """Delete it, with all of its work"""
-    deleting.delete_project(project)
+    deletion.delete_project(project)
 
 
 @operation("GET projects/<int:pk>/at-stake/", gives=OpenApiTypes.OBJECT)
 def count_project(request: Request, project: Project) -> dict[str, int]:
     """Count what deleting it would take"""
-    return deleting.at_stake(project)
+    return deletion.at_stake(project)
 
 
 @operation("POST projects/<int:pk>/types/rename/", takes=inputs.Renaming, gives=shapes.ProjectData)
 def rename_type(request: Request, project: Project, old: str, new: str) -> Project:
     """Rename a type in every layer, or merge it into another"""
-    types.rename(project, old, new)
+    mention_types.rename(project, old, new)
     return project
 
 
@@ -69,7 +76,7 @@ def get_dashboard(request: Request, project: Project) -> dict[str, Any]:
 
     While `is_stale`, they are being counted again. An agreement of null is undefined.
     """
-    return dashboard.figures(tallies.summary_of(project)) | {"is_stale": tallies.is_stale(project)}
+    return dashboard.figures(stats.summary_of(project)) | {"is_stale": stats.is_stale(project)}
 
 
 @operation("GET projects/<int:pk>/jobs/", takes=inputs.JobFilter, gives=shapes.JobData, is_list=True)
@@ -90,4 +97,4 @@ def get_job(request: Request, job: Job) -> dict[str, Any]:
 @operation("DELETE jobs/<int:pk>/")
 def cancel_job(request: Request, job: Job) -> None:
     """Cancel a job"""
-    jobs.cancel(job)
+    runs.cancel(job)

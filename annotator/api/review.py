@@ -7,7 +7,9 @@ from rest_framework.request import Request
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
 from annotator.models import Finding, Job, Project, Question, Role
-from annotator.services import adjudication, consistency, inputs, questions, tallies
+from annotator.serializers import inputs
+from annotator.services.layers import questions
+from annotator.services.review import adjudication, consistency, stats
 
 JUDGE = Role.ADJUDICATOR
 
@@ -18,8 +20,8 @@ def list_disputes(request: Request, project: Project, **wanted: Any) -> Any:
 
     Read one with `of=(adjudicated)`, and send edits with `"layer": "adjudicated"`.
     """
-    tallies.summary_of(project)
-    tallies.catch_up(project)
+    stats.summary_of(project)
+    stats.catch_up(project)
     return adjudication.to_adjudicate(project, **wanted)
 
 

@@ -3,7 +3,7 @@
 from rest_framework import serializers as s
 
 from annotator import models
-from annotator.services import projects
+from annotator.services.projects import projects
 
 
 class ProjectData(s.ModelSerializer):

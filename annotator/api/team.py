@@ -8,25 +8,26 @@ from rest_framework.request import Request
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
 from annotator.models import Membership, Project
-from annotator.services import accounts, inputs, team
+from annotator.serializers import inputs
+from annotator.services.team import accounts, members
 
 
 @operation("GET projects/<int:pk>/members/", takes=inputs.Query, gives=shapes.MemberData, is_list=True)
 def list_members(request: Request, project: Project, q: str) -> Any:
     """Who is in it"""
-    return team.listing(project, q)
+    return members.listing(project, q)
 
 
 @operation("PUT projects/<int:pk>/members/", takes=inputs.MemberRole, gives=shapes.MemberData)
 def set_role(request: Request, project: Project, username: str, role: str) -> Membership:
     """Change a member's role"""
-    return team.set_role(project, username, role)
+    return members.set_role(project, username, role)
 
 
 @operation("DELETE projects/<int:pk>/members/", takes=inputs.Member)
 def remove_member(request: Request, project: Project, username: str) -> None:
     """Remove a member, and keep their work"""
-    team.remove(project, username)
+    members.remove(project, username)
 
 
 @operation("POST projects/<int:pk>/invitations/", takes=inputs.NewInvitation, gives=OpenApiTypes.OBJECT, status=201)
@@ -38,7 +39,7 @@ def invite(request: Request, project: Project, role: str) -> dict[str, str]:
 @operation("POST projects/<int:pk>/resets/", takes=inputs.Member, gives=OpenApiTypes.OBJECT, status=201)
 def offer_reset(request: Request, project: Project, username: str) -> dict[str, str]:
     """Make a `link` with which a member chooses a new password"""
-    reset = accounts.offer_reset(user_of(request), team.member(project, username).user)
+    reset = accounts.offer_reset(user_of(request), members.member(project, username).user)
     return {"link": request.build_absolute_uri(reset.get_absolute_url())}
 
 
@@ -48,5 +49,5 @@ def hand_over(request: Request, project: Project, name: str, username: str) -> d
 
     It gives how many `documents` became theirs, and how many are `left`, because they have work of their own there.
     """
-    handed_over = team.hand_over(project, name, username)
-    return {"documents": handed_over, "left": team.count_documents(project, name)}
+    handed_over = members.hand_over(project, name, username)
+    return {"documents": handed_over, "left": members.count_documents(project, name)}

@@ -11,8 +11,13 @@ from rest_framework.response import Response
 
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
+from annotator.job_kinds import JobKind
 from annotator.models import Job, ModelVersion, Project, Score
-from annotator.services import borrowing, inputs, jobs, scores, training, workers
+from annotator.serializers import inputs
+from annotator.services.jobs import runs, workers
+from annotator.services.review import scores
+from annotator.services.schedule import retraining
+from annotator.services.training import borrowing, versions
 
 PATIENCE = 60
 """Seconds that a call to tag text waits for a worker."""
@@ -30,7 +35,7 @@ def list_models(request: Request, project: Project) -> Any:
 @operation("POST projects/<int:pk>/models/", takes=inputs.Training, gives=shapes.JobData, status=202)
 def retrain(request: Request, project: Project, preset: str) -> Job:
     """Train a new one"""
-    return training.request_training(project, user_of(request), preset)
+    return retraining.request_training(project, user_of(request), preset)
 
 
 @operation("PUT projects/<int:pk>/lenders/", takes=inputs.Lenders)
@@ -42,20 +47,20 @@ def set_lenders(request: Request, project: Project, lenders: list[int]) -> None:
 @operation("POST models/<int:pk>/pin/")
 def pin(request: Request, version: ModelVersion) -> None:
     """Make a model live, and keep it so"""
-    training.pin(version)
+    versions.pin(version)
 
 
 @operation("DELETE models/<int:pk>/pin/")
 def unpin(request: Request, version: ModelVersion) -> None:
     """Let new models go live again"""
-    training.unpin(version.project)
+    versions.unpin(version.project)
 
 
 @operation("GET models/<int:pk>/file/", gives=OpenApiTypes.BINARY)
 def model_file(request: Request, version: ModelVersion) -> FileResponse:
     """Download a model's folder as a zip file"""
     return FileResponse(
-        training.archive(version).open("rb"), as_attachment=True, filename=f"model-{version.number}.zip"
+        versions.archive(version).open("rb"), as_attachment=True, filename=f"model-{version.number}.zip"
     )
 
 
@@ -66,7 +71,7 @@ def tag_text(request: Request, project: Project, text: str, lang: str = "") -> A
     It gives a JSONL document. It answers 202 with the job if no worker has done it within a minute, or at once if
     eight calls are waiting already.
     """
-    job = jobs.enqueue(Job.Kind.TAG, project, user_of(request), text=text, lang=lang or project.lang)
+    job = runs.enqueue(JobKind.TAG_TEXT, project, user_of(request), text=text, lang=lang or project.lang)
     if not workers.lack_a_worker([job.kind]) and _waiting_calls.acquire(blocking=False):
         try:
             _wait_for(job)

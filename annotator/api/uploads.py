@@ -7,7 +7,9 @@ from rest_framework.request import Request
 from annotator.api import shapes
 from annotator.api.base import operation, user_of
 from annotator.models import Job, Project, Upload
-from annotator.services import deleting, inputs, previews, uploads
+from annotator.serializers import inputs
+from annotator.services.imports import previews, uploads
+from annotator.services.maintenance import deletion
 
 
 @operation("GET projects/<int:pk>/uploads/", takes=inputs.Query, gives=shapes.UploadData, is_list=True)
@@ -34,7 +36,7 @@ def get_upload(request: Request, upload: Upload) -> dict[str, Any]:
     return {
         **shapes.UploadData(upload).data,
         "type_map": previews.type_map(upload),
-        "at_stake": deleting.at_stake(upload),
+        "at_stake": deletion.at_stake(upload),
     }
 
 
@@ -44,7 +46,7 @@ def delete_upload(request: Request, upload: Upload) -> None:
 
     A job of the kind `delete` does it. If somebody works on those documents meanwhile, the job stops and says so.
     """
-    deleting.delete_upload(upload, user_of(request))
+    deletion.delete_upload(upload, user_of(request))
 
 
 @operation("POST uploads/<int:pk>/import/", takes=inputs.ImportOptions, gives=shapes.JobData, status=202)

@@ -6,7 +6,7 @@ import sys
 from django.core.management import execute_from_command_line, get_commands
 from django.db import OperationalError, connection
 
-from annotator.services import installation
+from annotator.services.maintenance import installation
 from edl_core.errors import EdlError
 
 _PRIVATE_UMASK = 0o077

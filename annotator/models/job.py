@@ -2,29 +2,14 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
 
+from annotator.job_kinds import JobKind
 from annotator.models.project import Project
+
+_SIDE_BY_SIDE = sorted(kind.value for kind in JobKind if kind.is_side_by_side)
+"""Jobs of any other kind take turns within a project."""
 
 
 class Job(models.Model):
-    class Kind(models.TextChoices):
-        PREVIEW = "preview", "Preview"
-        IMPORT = "import", "Import"
-        STUDY = "study", "Glossing"
-        SURVEY = "survey", "Topics"
-        RANK = "rank", "Ordering the queue"
-        SUGGEST = "suggest", "Suggestions"
-        PRIME = "prime", "Day-zero tagger"
-        TRANSLATE = "translate", "Translation"
-        TRAIN = "train", "Training"
-        KB = "kb", "Knowledge base"
-        TALLY = "tally", "Counting"
-        CHECK = "check", "Consistency"
-        SCORE = "score", "Scoring"
-        EXPORT = "export", "Export"
-        CHUNK = "chunk", "Tagging the corpus"
-        TAG = "tag", "Tagging text"
-        DELETE = "delete", "Deleting"
-
     class State(models.TextChoices):
         WAITING = "waiting"
         QUEUED = "queued"
@@ -34,13 +19,11 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     ACTIVE = (State.WAITING, State.QUEUED, State.RUNNING)
-    SIDE_BY_SIDE = (Kind.CHUNK, Kind.TAG, Kind.PREVIEW)
-    """Jobs of any other kind take turns within a project."""
 
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs", db_index=False)
     user = models.ForeignKey(User, models.SET_NULL, null=True, help_text="Empty if the app started it itself.")
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts", help_text="It waits for this.")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=JobKind)
     subject = models.CharField(max_length=255, blank=True)
     params = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
@@ -61,7 +44,7 @@ class Job(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["project", "kind"],
-                condition=Q(state="running") & ~Q(kind__in=["chunk", "tag", "preview"]),
+                condition=Q(state="running") & ~Q(kind__in=_SIDE_BY_SIDE),
                 name="one_of_a_kind_runs",
             )
         ]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.models import Document, Layer
-from annotator.services.work import Work, Worked, with_work
+from annotator.services.layers.loading import AnnotatedDocument, LoadedLayer, load_in_batches
 from edl_core import text
 from edl_core.curation.vote import Outcome, by_sentence
 from edl_core.text.stretches import Stretches
@@ -25,18 +25,18 @@ WAITING, SKIPPED, UNREVIEWED = "waiting for an adjudicator", "skipped", "unrevie
 CUT_OFF = "done, but joined by a name to one that is left out"
 
 
-class Merged(NamedTuple):
+class MergedDocument(NamedTuple):
     document: text.Document
     sources: Counter[str]
     """How many of its sentences came from where, or were left out for which reason."""
-    worked: Worked
+    worked: AnnotatedDocument
 
     @property
     def sentences(self) -> int:
         return sum(self.sources[source] for source in KEPT)
 
 
-def merge(worked: Worked, allowed: tuple[str, ...] = KEPT) -> Merged:
+def merge(worked: AnnotatedDocument, allowed: tuple[str, ...] = KEPT) -> MergedDocument:
     """A sentence from a source that is not `allowed` waits for an adjudicator."""
     final = worked.adjudicated if ADJUDICATED in allowed else None
     decided = by_sentence(final.document) if final else []
@@ -75,7 +75,7 @@ def merge(worked: Worked, allowed: tuple[str, ...] = KEPT) -> Merged:
             sources[position] = CUT_OFF
     # A file has one mark for a sentence that somebody has dealt with, and that still cannot be used.
     skipped = tuple(span for span, source in zip(spans, sources, strict=True) if source in (SKIPPED, CUT_OFF))
-    return Merged(replace(document, skipped=skipped), Counter(sources), worked)
+    return MergedDocument(replace(document, skipped=skipped), Counter(sources), worked)
 
 
 def _source_of_vote(outcome: Outcome) -> str:
@@ -84,30 +84,30 @@ def _source_of_vote(outcome: Outcome) -> str:
     return VOTED if outcome.disputes else AGREED
 
 
-def as_gold(worked: Worked) -> Merged:
+def as_gold(worked: AnnotatedDocument) -> MergedDocument:
     """Only what was uploaded as gold, adjudicated, or agreed on by all who did it."""
     return merge(worked, (ADJUDICATED, AGREED))
 
 
-def vote_of(worked: Worked) -> Merged:
+def vote_of(worked: AnnotatedDocument) -> MergedDocument:
     return merge(replace(worked, adjudicated=None), (AGREED, VOTED, SINGLE))
 
 
-def alone(worked: Worked, work: Work) -> Merged:
+def alone(worked: AnnotatedDocument, work: LoadedLayer) -> MergedDocument:
     """One person's layer."""
-    own = merge(Worked(worked.row, worked.bare, [work], None))
-    return Merged(replace(own.document, annotator=work.layer.name), own.sources, worked)
+    own = merge(AnnotatedDocument(worked.row, worked.bare, [work], None))
+    return MergedDocument(replace(own.document, annotator=work.layer.name), own.sources, worked)
 
 
 def with_layers(documents: QuerySet[Document]) -> QuerySet[Document]:
     return documents.filter(Exists(Layer.objects.filter(document=OuterRef("pk"))))
 
 
-def silver(documents: QuerySet[Document], newest_first: bool = False) -> Iterator[Merged]:
-    merged = map(merge, with_work(with_layers(documents.filter(is_gold=False)), newest_first))
+def silver(documents: QuerySet[Document], newest_first: bool = False) -> Iterator[MergedDocument]:
+    merged = map(merge, load_in_batches(with_layers(documents.filter(is_gold=False)), newest_first))
     return (own for own in merged if own.sentences)
 
 
-def gold(documents: QuerySet[Document]) -> Iterator[Merged]:
-    in_gold_set = map(as_gold, with_work(documents.filter(is_gold=True)))
+def gold(documents: QuerySet[Document]) -> Iterator[MergedDocument]:
+    in_gold_set = map(as_gold, load_in_batches(documents.filter(is_gold=True)))
     return (merged for merged in in_gold_set if merged.sentences)

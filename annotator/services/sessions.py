@@ -6,7 +6,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
 from django.contrib.sessions.backends import db
 
-from annotator.services import sql
+from annotator.services.layers import sql
 
 BACKEND = f"{__name__}.Accounts"
 

@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from annotator.services import accounts, sessions
+from annotator.services import sessions
+from annotator.services.team import accounts
 from annotator.views.base import user_of
 
 F = TypeVar("F", bound=Form)

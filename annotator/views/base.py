@@ -9,7 +9,9 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.serializers import Serializer
 
 from annotator.models import Job, Project, Role
-from annotator.services import access, questions, workers
+from annotator.services import access
+from annotator.services.jobs import workers
+from annotator.services.layers import questions
 from edl_core.errors import EdlError
 
 PAGE_SIZE = 50

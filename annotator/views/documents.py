@@ -4,7 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 
 from annotator.models import Document, Layer, Order, Project, Role
-from annotator.services import access, assigning, choosing, inputs, projects, queue, team
+from annotator.serializers import inputs
+from annotator.services import access
+from annotator.services.projects import document_actions, document_search, projects
+from annotator.services.schedule import queue
+from annotator.services.team import members
 from annotator.views.base import asked, go_back, page_of, posted, project_page, user_of
 from edl_core.errors import EdlError
 
@@ -21,7 +25,7 @@ WHY_UNCHANGED = {
 def document_list(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk, Role.LEAD if request.method == "POST" else Role.ANNOTATOR)
     wanted = asked(inputs.DocumentFilter, request)
-    documents = choosing.filtered(project, user_of(request), **wanted)
+    documents = document_search.filtered(project, user_of(request), **wanted)
     if request.method == "POST":
         _act(request, project, documents)
         return go_back(request)
@@ -36,9 +40,9 @@ def document_list(request: HttpRequest, pk: int) -> HttpResponse:
         project,
         page=page,
         rows=[(row, labels.get(row.topic if row.topic is not None else -1, "")) for row in rows],
-        states=choosing.STATES,
-        actions=assigning.ACTIONS,
-        members=lambda: team.usernames(project),
+        states=document_search.STATES,
+        actions=document_actions.ACTIONS,
+        members=lambda: members.usernames(project),
         presets=sorted(project.presets.items()),
         **wanted,
     )
@@ -52,7 +56,7 @@ def _act(request: HttpRequest, project: Project, matching: QuerySet[Document] | 
         )
     if not given["ids"]:
         raise EdlError("Tick some documents first.")
-    count = assigning.act(project, **given)
+    count = document_actions.act(project, **given)
     message = f"Done: {count:,} change{pluralize(count)}." if count else "Nothing changed."
     if count < len(given["ids"]):
         message += f" Each {'other ' if count else ''}document {WHY_UNCHANGED.get(given['action'], 'was so already')}."
@@ -63,7 +67,7 @@ def queue_settings(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk, Role.LEAD)
     if request.method == "POST":
         if "name" in request.POST:
-            choosing.save_preset(
+            document_search.save_preset(
                 project, **posted(inputs.Preset, request) | ({"keywords": ""} if "delete" in request.POST else {})
             )
         else:

@@ -7,7 +7,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from annotator.services import jobs, workers
+from annotator.job_kinds import QUEUES
+from annotator.services.jobs import workers
 
 MIN_FREE_BYTES = 200_000_000
 
@@ -32,5 +33,5 @@ def everything(request: HttpRequest) -> HttpResponse:
     checks = {"database": _has_database(), "broker": workers.broker_answers()}
     checks["disk"] = shutil.disk_usage(settings.DATA_FOLDER).free > MIN_FREE_BYTES
     alive = workers.live_queues() if checks["database"] else set()
-    checks |= {f"{queue} worker": queue in alive for queue in jobs.QUEUES}
+    checks |= {f"{queue} worker": queue in alive for queue in QUEUES}
     return JsonResponse(checks, status=200 if all(checks.values()) else 503)

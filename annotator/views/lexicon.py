@@ -7,9 +7,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
 from annotator.models import Project
-from annotator.services import access, concordance, inputs, notes
-from annotator.services.reading import reader_for, readers_within
-from annotator.services.visibility import for_person
+from annotator.serializers import inputs
+from annotator.services import access
+from annotator.services.reading import notes
+from annotator.services.reading.readers import reader_for, readers_within
+from annotator.services.room import concordance
+from annotator.services.visibility.visibility import for_person
 from annotator.views.base import PAGE_SIZE, asked, go_back, page_of, posted, project_page, user_of
 from edl_core.errors import EdlError
 from edl_core.formats import table

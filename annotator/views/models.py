@@ -2,8 +2,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from annotator.models import Job, Project, Role
-from annotator.services import access, borrowing, inputs, status, training
+from annotator.job_kinds import JobKind
+from annotator.models import Project, Role
+from annotator.serializers import inputs
+from annotator.services import access
+from annotator.services.schedule import retraining, status
+from annotator.services.training import borrowing, versions
 from annotator.views import plots
 from annotator.views.base import live_page, number, page_of, posted, user_of
 from edl_core.tagging.settings import PRESET_PURPOSES
@@ -13,20 +17,20 @@ def model_list(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk, Role.LEAD)
     if request.method == "POST":
         if number(request, "pin"):
-            training.pin(get_object_or_404(project.models, pk=number(request, "pin")))
+            versions.pin(get_object_or_404(project.models, pk=number(request, "pin")))
         elif "borrow" in request.POST:
             borrowing.set_lenders(project, user_of(request), **posted(inputs.Lenders, request))
             messages.success(request, "Saved. The next model learns from these.")
         elif "unpin" in request.POST:
-            training.unpin(project)
+            versions.unpin(project)
         else:
-            training.request_training(project, user_of(request), **posted(inputs.Training, request))
+            retraining.request_training(project, user_of(request), **posted(inputs.Training, request))
         return redirect("models", pk)
     return live_page(
         request,
         "models",
         project,
-        status.jobs_to_show(project, Job.Kind.TRAIN),
+        status.jobs_to_show(project, JobKind.TRAIN),
         project.live_model_id,
         page=page_of(request, project.models.defer("revisions"), 20),
         lenders=lambda: _lenders(request, project),

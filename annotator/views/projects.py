@@ -5,7 +5,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.models import Job, Role
-from annotator.services import access, deleting, inputs, jobs, locks, projects, stakes, status, tallies, types, uploads
+from annotator.serializers import inputs
+from annotator.services import access, locks
+from annotator.services.imports import archive_projects, uploads
+from annotator.services.imports.sample import open_sample
+from annotator.services.jobs import runs
+from annotator.services.maintenance import deletion, stakes
+from annotator.services.projects import mention_types, projects
+from annotator.services.review import stats
+from annotator.services.schedule import status
 from annotator.views.base import asked, go_back, live_page, page_of, posted, project_page, user_of
 from annotator.views.forms import NewProjectForm, SettingsForm, confirmed_edit
 from edl_core.errors import EdlError
@@ -22,7 +30,7 @@ def new(request: HttpRequest) -> HttpResponse:
     if not request.user.is_staff:
         raise PermissionDenied("Only a lead can start a project.")
     if "file" in request.FILES:
-        return redirect(projects.create_from_archive(user_of(request), **posted(inputs.Archive, request)))
+        return redirect(archive_projects.create_from_archive(user_of(request), **posted(inputs.Archive, request)))
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
         try:
@@ -34,12 +42,12 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def sample(request: HttpRequest) -> HttpResponse:
-    return redirect(projects.open_sample(user_of(request)))
+    return redirect(open_sample(user_of(request)))
 
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk)
-    summary, shown = tallies.summary_of(project), status.jobs_to_show(project)
+    summary, shown = stats.summary_of(project), status.jobs_to_show(project)
     # The template calls the functions, so that a poll with nothing new costs no counting.
     return live_page(
         request,
@@ -50,7 +58,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         summary["totals"],
         totals=summary["totals"],
         has_documents=project.documents.exists,
-        to_annotate=lambda: tallies.to_annotate(project),
+        to_annotate=lambda: stats.to_annotate(project),
         glosses=lambda: sum(project.uploads.filter(size__gt=0).values_list("size", flat=True)),
         previewed=uploads.listing(project)
         .filter(is_imported=False)
@@ -72,7 +80,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             messages.success(request, "Saved.")
             return redirect("settings", pk)
-    return project_page(request, "settings", project, form=form, free_keys=types.KEYS)
+    return project_page(request, "settings", project, form=form, free_keys=mention_types.KEYS)
 
 
 @require_POST
@@ -88,7 +96,7 @@ def edit_types(request: HttpRequest, pk: int) -> HttpResponse:
         if {old for old, _, _ in rows} - {""} != set(project.types):
             raise EdlError("The types have changed meanwhile. Look again.")
         for old, name in renamed.items():
-            types.rename(project, old, name)
+            mention_types.rename(project, old, name)
         keys = {new: key for old, new, key in sorted(rows, key=lambda row: row[0] == row[1]) if new}
         projects.update_project(project, types=[new for _, new, _ in rows if new], chosen_keys=keys)
     messages.success(request, "Saved. Open rooms show the change within seconds.")
@@ -101,13 +109,13 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         if request.POST.get("name", "").strip() != project.name.strip():
             raise EdlError("Nothing was deleted: that is not the project's name.")
         try:
-            deleting.delete_project(project, last_edit=confirmed_edit(request))
-        except deleting.NewWork as reason:
+            deletion.delete_project(project, last_edit=confirmed_edit(request))
+        except deletion.NewWork as reason:
             messages.warning(request, f"Nothing was deleted. {reason} This is what would go now.")
         else:
             messages.success(request, f"{project} is deleted.")
             return redirect("home")
-    last_edit, at_stake = stakes.last_edit(project.pk), deleting.at_stake(project)
+    last_edit, at_stake = stakes.last_edit(project.pk), deletion.at_stake(project)
     return project_page(
         request, "delete", project, doomed=project, at_stake=at_stake, last_edit=last_edit, tab_name="settings"
     )
@@ -115,5 +123,5 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def cancel_job(request: HttpRequest, pk: int) -> HttpResponse:
-    jobs.cancel(access.get_row(Job, request.user, pk, Role.LEAD))
+    runs.cancel(access.get_row(Job, request.user, pk, Role.LEAD))
     return go_back(request)

@@ -5,9 +5,13 @@ from datetime import UTC, datetime
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from annotator.models import Job, Role, Score
-from annotator.services import access, dashboard, inputs, scores, status, tallies
-from annotator.services.reading import reader_for
+from annotator.job_kinds import JobKind
+from annotator.models import Role, Score
+from annotator.serializers import inputs
+from annotator.services import access
+from annotator.services.reading.readers import reader_for
+from annotator.services.review import dashboard, scores, stats
+from annotator.services.schedule import status
 from annotator.views import plots
 from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
 from edl_core.scoring import MEASURES, NERC
@@ -18,7 +22,7 @@ MEASURES_OF_PARTS = ("NER", "NERC", "NERLC", "NELC", "NENC", "CEAFm")
 
 def dashboard_page(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk, Role.LEAD)
-    figures = dashboard.figures(tallies.summary_of(project))
+    figures = dashboard.figures(stats.summary_of(project))
     finished = figures["finished"]
     form = "%d %b" if finished and finished[-1][0] - finished[0][0] > 3 * 86400 else "%a %H:%M"
     pairs = {"With suggestions": figures["agreement"], "Blind": figures["blind_agreement"]}
@@ -27,11 +31,11 @@ def dashboard_page(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         "dashboard",
         project,
-        list(status.active_jobs(project).filter(kind=Job.Kind.TALLY)),
+        list(status.active_jobs(project).filter(kind=JobKind.STATS)),
         figures["made_at"],
         project.live_model_id,
         **figures,
-        documents=lambda: tallies.to_annotate(project),
+        documents=lambda: stats.to_annotate(project),
         fastest=max([1, *(person["pace"] or 0 for person in figures["people"])]),
         types=types,
         pairs={
@@ -55,7 +59,7 @@ def score_list(request: HttpRequest, pk: int) -> HttpResponse:
     page = page_of(request, project.scores.filter(system__icontains=wanted["q"]).defer("errors"), 20)
     told = {"gold": project.documents.filter(is_gold=True).count, "systems": lambda: scores.systems(project)}
     return live_page(
-        request, "scores", project, status.jobs_to_show(project, Job.Kind.SCORE), page=page, **told, **wanted
+        request, "scores", project, status.jobs_to_show(project, JobKind.SCORE), page=page, **told, **wanted
     )
 
 

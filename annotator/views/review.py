@@ -8,10 +8,16 @@ from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from annotator.models import ADJUDICATED, Finding, Job, Layer, Role
-from annotator.services import access, adjudication, consistency, inputs, links, questions, status, tallies
-from annotator.services.lines import line_around
-from annotator.services.reading import readers_for
+from annotator.job_kinds import JobKind
+from annotator.models import ADJUDICATED, Finding, Layer, Role
+from annotator.serializers import inputs
+from annotator.services import access
+from annotator.services.layers import questions
+from annotator.services.linking import candidates
+from annotator.services.reading.context_lines import line_around
+from annotator.services.reading.readers import readers_for
+from annotator.services.review import adjudication, consistency, stats
+from annotator.services.schedule import status
 from annotator.views.base import asked, go_back, live_page, number, page_of, posted, project_page, user_of
 
 
@@ -28,18 +34,18 @@ def disputes(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         if document := adjudication.next_document(project):
             return redirect(f"{document.get_absolute_url()}?of={ADJUDICATED}")
-        if tallies.catch_up(project):
+        if stats.catch_up(project):
             messages.success(request, "No other document is waiting for an adjudicator.")
         else:
             messages.info(request, "The latest work is still being compared. Its disputes will be listed here.")
         return redirect("disputes", pk)
-    wanted, summary = asked(inputs.DisputeFilter, request), tallies.summary_of(project)
+    wanted, summary = asked(inputs.DisputeFilter, request), stats.summary_of(project)
     is_poll = "stamp" in request.GET
     if not is_poll:
-        tallies.catch_up(project)
+        stats.catch_up(project)
     with_work = Prefetch("layers", Layer.objects.of_annotators().with_work().order_by("pk"))
     documents = adjudication.to_adjudicate(project, **wanted).prefetch_related(with_work)
-    counting = list(status.active_jobs(project).filter(kind=Job.Kind.TALLY))
+    counting = list(status.active_jobs(project).filter(kind=JobKind.STATS))
     return live_page(
         request,
         "disputes",
@@ -78,12 +84,12 @@ def findings(request: HttpRequest, pk: int) -> HttpResponse:
 
     def rows() -> Iterator[tuple[Finding, dict[str, object], Label, Label]]:
         values = [finding.held for finding in page] + [finding.proposed for finding in page]
-        entities = links.describe(project, (value["link"] for value in values if value))
+        entities = candidates.describe(project, (value["link"] for value in values if value))
         for finding in page:
             line = line_around(finding.document, finding.start, finding.end, reader(finding.document.lang))
             yield finding, line, _label(finding.held, entities), _label(finding.proposed, entities)
 
-    shown, kinds = status.jobs_to_show(project, Job.Kind.CHECK), [("", "Every kind"), *Finding.Kind.choices]
+    shown, kinds = status.jobs_to_show(project, JobKind.CONSISTENCY), [("", "Every kind"), *Finding.Kind.choices]
     return live_page(request, "findings", project, shown, page=page, rows=rows, kinds=kinds, **wanted)
 
 

@@ -7,7 +7,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotator.models import ADJUDICATED, Document
-from annotator.services import access, inputs, queue, room
+from annotator.serializers import inputs
+from annotator.services import access
+from annotator.services.room import state
+from annotator.services.schedule import queue
 from annotator.views.base import asked, user_of
 from edl_core.text.languages import short_code
 
@@ -33,7 +36,7 @@ def room_page(request: HttpRequest, pk: int) -> HttpResponse:
     person = user_of(request).username
     of = None if of == person else of
     layer = access.get_layer(request.user, document, of)
-    data = room.state(document, layer, {}, of, person=person) | {
+    data = state.room_state(document, layer, {}, of, person=person) | {
         "document": document.pk,
         "project": document.project_id,
         "lang": document.lang,

@@ -4,8 +4,14 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from annotator.job_kinds import JobKind
 from annotator.models import Job, Role, Upload
-from annotator.services import access, deleting, inputs, previews, stakes, status, team, uploads
+from annotator.serializers import inputs
+from annotator.services import access
+from annotator.services.imports import previews, uploads
+from annotator.services.maintenance import deletion, stakes
+from annotator.services.schedule import status
+from annotator.services.team import members
 from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
 from annotator.views.forms import confirmed_edit
 from edl_core.formats import READERS
@@ -23,7 +29,7 @@ def upload_list(request: HttpRequest, pk: int) -> HttpResponse:
             file.path_given = path
         job = uploads.receive(project, user_of(request), **given)
         return redirect("preview", job.params["upload"])
-    wanted, shown = asked(inputs.Query, request), status.jobs_to_show(project, Job.Kind.DELETE)
+    wanted, shown = asked(inputs.Query, request), status.jobs_to_show(project, JobKind.DELETE)
     page = page_of(request, uploads.listing(project, **wanted))
     # The template reads the generator, so that a poll with nothing new costs no counting.
     rows = ((upload, uploads.contribution(upload), uploads.repeats(upload)) for upload in page)
@@ -43,7 +49,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(upload if chosen["preview"] else project)
     if upload.kind == Upload.Kind.ARCHIVE:  # it has no preview
         return redirect(project)
-    shown = [job for job in uploads.jobs_of(upload)[:1] if job.kind != Job.Kind.PREVIEW or job.state != Job.State.DONE]
+    shown = [job for job in uploads.jobs_of(upload)[:1] if job.kind != JobKind.PREVIEW or job.state != Job.State.DONE]
     upload.refresh_from_db()  # the job may have ended since
     found = upload.preview or {}
     return live_page(
@@ -59,7 +65,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         types=[(type, count, previews.type_map(upload)[type]) for type, count in found.get("types", {}).items()],
         uses=Upload.Use.choices,
         person=previews.person_for(upload),
-        members=team.usernames(project),
+        members=members.usernames(project),
         formats={name: TITLES[name] for name in READERS if name != "tac"},
         encodings=ENCODINGS,
     )
@@ -69,17 +75,17 @@ def _check_was_shown(request: HttpRequest, at_stake: dict[str, int]) -> None:
     """The form says what it warned of. A preview's Discard button warns of nothing."""
     shown = {"sentences": "0"} | request.POST.dict()
     if any(shown[name] != str(count) for name, count in at_stake.items() if name in shown):
-        raise deleting.NewWork("What it holds has changed.")
+        raise deletion.NewWork("What it holds has changed.")
 
 
 def delete_upload(request: HttpRequest, pk: int) -> HttpResponse:
     upload = access.get_row(Upload, request.user, pk, Role.LEAD)
-    last_edit, at_stake = stakes.last_edit(upload.project_id), deleting.at_stake(upload)
+    last_edit, at_stake = stakes.last_edit(upload.project_id), deletion.at_stake(upload)
     if request.method == "POST":
         try:
             _check_was_shown(request, at_stake)
-            deleting.delete_upload(upload, user_of(request), last_edit=confirmed_edit(request))
-        except deleting.NewWork as reason:
+            deletion.delete_upload(upload, user_of(request), last_edit=confirmed_edit(request))
+        except deletion.NewWork as reason:
             messages.warning(request, f"Nothing was deleted. {reason} This is what would go now.")
         else:
             messages.success(request, f"{upload} is {'being deleted' if upload.pk else 'discarded'}.")

@@ -5,7 +5,8 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from rest_framework.test import APIClient
 
-from annotator.services import accounts, projects
+from annotator.services.projects import projects
+from annotator.services.team import accounts
 from tests.app.steps import join
 
 

@@ -1,6 +1,7 @@
 """Steps for tests of links. The sheets are model-written."""
 
-from annotator.services import edits, layers, links
+from annotator.services.layers import edits, layers
+from annotator.services.linking import candidates
 from tests.app.steps import edit, upload
 
 
@@ -17,7 +18,7 @@ def stored_links(project):
 def linked_names(project):
     """What each mention is shown to be linked to."""
     project.refresh_from_db()
-    about = links.describe(project, stored_links(project))
+    about = candidates.describe(project, stored_links(project))
     return [about[link]["name"] if link in about else None for link in stored_links(project)]
 
 

@@ -9,14 +9,16 @@ from django.core.files.base import ContentFile
 
 from annotator import tasks
 from annotator.models import Job, Membership, Role
-from annotator.services import edits, exports, layers, uploads
+from annotator.services.exports import exports
+from annotator.services.imports import uploads
+from annotator.services.layers import edits, layers
 from edl_core.formats.jsonl import as_record
 
 
 def work():
     """Run every waiting job, as a worker does."""
     while job := Job.objects.filter(state=Job.State.QUEUED).last():
-        tasks.work_on(job.pk)
+        tasks.claim_and_run(job.pk)
 
 
 def finished(job):

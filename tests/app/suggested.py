@@ -1,6 +1,7 @@
 """What somebody sees in the room, once the jobs that opening it asks for have run."""
 
-from annotator.services import room, training
+from annotator.services.room.state import room_state
+from annotator.services.schedule import retraining
 from tests.app.steps import finished, lead_of, work
 
 
@@ -10,7 +11,7 @@ def state(document, user=None):
         work()
         document.refresh_from_db()
         document.project.refresh_from_db()
-        shown = room.state(document, document.layers.filter(name=name).first(), {}, of=None, person=name)
+        shown = room_state(document, document.layers.filter(name=name).first(), {}, of=None, person=name)
     return shown
 
 
@@ -20,6 +21,6 @@ def suggested(document, user=None):
 
 
 def retrain(project, lead=None, preset="light"):
-    job = finished(training.request_training(project, lead or lead_of(project), preset))
+    job = finished(retraining.request_training(project, lead or lead_of(project), preset))
     project.refresh_from_db()
     return job

@@ -12,8 +12,11 @@ from django.test import Client
 from django.urls import get_resolver, reverse
 from django.utils import timezone
 
+from annotator.job_kinds import JobKind
 from annotator.models import Finding, Job, ModelVersion, Role, Score
-from annotator.services import accounts, entities, projects
+from annotator.services.linking import relinking
+from annotator.services.projects import projects
+from annotator.services.team import accounts
 from edl_core.errors import EdlError
 from edl_core.scoring import BREAKDOWNS, report, sides_of
 from tests.app.steps import add_text, edit, exported, join, mark, upload
@@ -66,7 +69,7 @@ def urls(project, lead):
         "models": ModelVersion.objects.create(project=project, settings={"preset": "quick"}, revisions={}, **counts),
         "findings": Finding.objects.create(project=project, document=document, start=0, end=3),
         "questions": project.questions.get(),
-        "relinks": entities.move(project, lead, "NIL1", "G160196"),
+        "relinks": relinking.move(project, lead, "NIL1", "G160196"),
         "scores": Score.objects.create(project=project, **scored),
     }
     return {
@@ -206,7 +209,7 @@ def test_a_lead_retrains_from_the_admin_but_only_their_own_projects(client, lead
     client.force_login(lead)
     chosen = {"action": "retrain_light", "_selected_action": [project.pk, foreign.pk]}
     assert "Retraining Floods" in client.post("/admin/annotator/project/", chosen, follow=True).text
-    assert [(job.project, job.subject) for job in Job.objects.filter(kind=Job.Kind.TRAIN)] == [(project, "light")]
+    assert [(job.project, job.subject) for job in Job.objects.filter(kind=JobKind.TRAIN)] == [(project, "light")]
     assert client.get(f"/admin/annotator/project/{project.pk}/change/").status_code == 200
     assert client.post(f"/admin/annotator/project/{project.pk}/change/", {"name": "x"}).status_code == 403
 

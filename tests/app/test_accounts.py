@@ -14,7 +14,9 @@ from django.test import Client
 
 from annotator import migrations
 from annotator.models import Role
-from annotator.services import accounts, deleting, projects, team
+from annotator.services.maintenance import deletion
+from annotator.services.projects import projects
+from annotator.services.team import accounts, members
 from tests.app.steps import join
 
 OLD, NEW = "correct-horse", "battery-staple"
@@ -74,10 +76,10 @@ def test_a_lead_who_is_demoted_is_an_annotator_as_before(client, lead, asha, pro
     if is_invited:
         accounts.accept(accounts.invite(project, Role.LEAD), asha)
     else:
-        team.set_role(project, "asha", Role.LEAD)
+        members.set_role(project, "asha", Role.LEAD)
     client.force_login(asha)
     assert client.get("/projects/new/").status_code == 200
-    team.set_role(project, "asha", Role.ANNOTATOR)
+    members.set_role(project, "asha", Role.ANNOTATOR)
     assert client.get("/projects/new/").status_code == 403
     assert accounts.offer_reset(lead, User.objects.get(username="asha"))
 
@@ -86,9 +88,9 @@ def test_staff_status_lasts_until_the_last_project_that_they_lead(lead, asha, pr
     second = projects.create_project(lead, "yor", name="Second")
     for each in (project, second):
         accounts.accept(accounts.invite(each, Role.LEAD), asha)
-    team.remove(project, "asha")
+    members.remove(project, "asha")
     assert is_staff(asha)
-    team.remove(second, "asha")
+    members.remove(second, "asha")
     assert not is_staff(asha)
 
 
@@ -96,15 +98,15 @@ def test_staff_status_still_follows_leading_when_the_first_project_is_deleted(le
     second = projects.create_project(lead, "yor", name="Second")
     for each in (project, second):
         accounts.accept(accounts.invite(each, Role.LEAD), asha)
-    deleting.delete_project(project)
-    team.set_role(second, "asha", Role.ANNOTATOR)
+    deletion.delete_project(project)
+    members.set_role(second, "asha", Role.ANNOTATOR)
     assert not is_staff(asha)
 
 
 def test_the_first_account_can_start_projects_whatever_its_roles(lead, asha, project):
-    team.set_role(project, "asha", Role.LEAD)
+    members.set_role(project, "asha", Role.LEAD)
     for role in (Role.ANNOTATOR, Role.LEAD, Role.ANNOTATOR):
-        team.set_role(project, "lead", role)
+        members.set_role(project, "lead", role)
     assert is_staff(lead)
 
 
@@ -116,7 +118,7 @@ def test_stored_accounts_of_former_leads_are_repaired(lead, asha, juma, project)
     (path,) = Path(migrations.__file__).parent.glob("*_staff_from_leading.py")
     import_module(f"annotator.migrations.{path.stem}").tie_staff_status_to_leading(apps, None)
     assert set(User.objects.filter(is_staff=True)) == {lead, juma, second_lead, in_no_project}
-    team.set_role(project, "zawadi", Role.ANNOTATOR)
+    members.set_role(project, "zawadi", Role.ANNOTATOR)
     assert (is_staff(asha), is_staff(second_lead)) == (False, False)
 
 

@@ -1,7 +1,8 @@
 """The admin's actions say what they did."""
 
-from annotator.models import Job, ModelVersion
-from annotator.services import jobs
+from annotator.job_kinds import JobKind
+from annotator.models import ModelVersion
+from annotator.services.jobs import runs
 
 
 def act(client, model, action, rows):
@@ -21,8 +22,8 @@ def test_only_one_version_is_ever_said_to_be_live(client, lead, project):
 
 
 def test_cancelling_says_which_jobs_it_stopped(client, lead, project):
-    ended, waiting = (jobs.enqueue(kind, project) for kind in (Job.Kind.TALLY, Job.Kind.TRAIN))
-    jobs.Run.claim(ended.pk).finish()
+    ended, waiting = (runs.enqueue(kind, project) for kind in (JobKind.STATS, JobKind.TRAIN))
+    runs.Run.claim(ended.pk).finish()
     client.force_login(lead)
     said = act(client, "job", "cancel", [ended, waiting])
     assert said == [

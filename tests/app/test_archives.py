@@ -12,8 +12,10 @@ from django.core.files.base import ContentFile
 from django.db.migrations import RunPython
 from django.urls import reverse
 
+from annotator.job_kinds import JobKind
 from annotator.models import Job, Layer, LexiconEntry, Mention, Note, Project, Upload
-from annotator.services import archive_format, old_archives, projects, team
+from annotator.services.imports import archive_format, archive_projects, old_archives
+from annotator.services.team import members
 from tests.app.steps import add_text, edit, exported, finished, join, mark, upload, work
 from tests.app.test_holdings import RIGHT, WRONG, at_stake, delete, document_names, labelled
 from tests.app.test_moving import zipped
@@ -54,8 +56,8 @@ def copy_of(request):
 
 def restored(files, user=None):
     user = user or User.objects.create_user("other", is_staff=True)
-    copy = projects.create_from_archive(user, ContentFile(zipped(files), "a.zip"))
-    job = finished(copy.jobs.get(kind=Job.Kind.IMPORT))
+    copy = archive_projects.create_from_archive(user, ContentFile(zipped(files), "a.zip"))
+    job = finished(copy.jobs.get(kind=JobKind.IMPORT))
     assert job.state == Job.State.DONE, job.message
     copy.refresh_from_db()
     return copy
@@ -137,7 +139,7 @@ def test_an_empty_layer_gives_way_to_the_same_persons_imported_work(project, cop
     copy = copy_of(project, User.objects.update_or_create(username=restorer, defaults={"is_staff": True})[0])
     assert names_by_layer(copy) == {"asha (imported)": ["PER"]}
     assert copy.questions.get().text == "Is this mine?"
-    assert team.hand_over(copy, "asha (imported)", restorer) == 1
+    assert members.hand_over(copy, "asha (imported)", restorer) == 1
 
 
 def test_imported_work_and_the_same_persons_own_are_both_kept(project, asha, copy_of):
@@ -193,7 +195,7 @@ def test_a_file_that_is_not_a_whole_archive_leaves_no_project(client, api, lead,
 
 def test_a_restore_that_fails_later_says_so_and_can_be_removed_at_once(client, lead):
     files = released_archive() | {"mention.jsonl": "[]"}
-    copy = projects.create_from_archive(lead, ContentFile(zipped(files), "a.zip"))
+    copy = archive_projects.create_from_archive(lead, ContentFile(zipped(files), "a.zip"))
     work()
     client.force_login(lead)
     page = client.get(Upload.objects.get().get_absolute_url(), follow=True).text

@@ -5,7 +5,11 @@ from dataclasses import replace
 
 from click.testing import CliRunner
 
-from annotator.services import assigning, housekeeping, layers, learning, projects, queue, training
+from annotator.services.layers import layers
+from annotator.services.maintenance import cleanup
+from annotator.services.projects import document_actions, projects
+from annotator.services.schedule import queue, retraining
+from annotator.services.training import train_job, versions
 from edl_core.cli import main
 from edl_core.pipeline import heldout
 from edl_core.tagging.priming import parse
@@ -53,7 +57,7 @@ def test_labels_on_a_copy_of_a_shared_sentence_do_not_reach_the_other(project, a
 
 
 def test_peoples_latest_work_is_learned_however_much_was_imported_after_it(project, asha, monkeypatch):
-    monkeypatch.setitem(learning.MAX_SENTENCES, "light", 20)
+    monkeypatch.setitem(train_job.MAX_SENTENCES, "light", 20)
     monkeypatch.setitem(PRESETS, "light", replace(PRESETS["light"], min_steps=2, epochs=1))
     raw = add_text(project, "bwana Tobari Lumeka alisema hivyo leo .")
     mark(asha, raw, ("Tobari Lumeka", "PER"))
@@ -71,11 +75,11 @@ def test_unpinning_gives_the_best_comparable_model(project, monkeypatch):
     upload_documents(project, made_up.documents(30))
     retrain(project)
     good = project.live_model
-    training.pin(unscored)
+    versions.pin(unscored)
     monkeypatch.setitem(PRESETS, "light", replace(PRESETS["light"], min_steps=1, max_steps=1))
     retrain(project)
     assert (unscored.scores, project.models.first().is_worse) == (None, True)
-    training.unpin(project)
+    versions.unpin(project)
     project.refresh_from_db()
     assert project.live_model == good
 
@@ -107,13 +111,13 @@ def test_held_out_scores_and_edl_leave_out_affixes_as_the_room_does(project, mon
 
 def test_the_model_that_a_second_annotator_will_need_is_kept(project, asha, monkeypatch):
     monkeypatch.setitem(PRESETS, "light", replace(PRESETS["light"], min_steps=2, epochs=1))
-    monkeypatch.setattr(housekeeping, "MODELS", 0)
+    monkeypatch.setattr(cleanup, "MODELS", 0)
     upload_documents(project, made_up.documents(1))
     shared = add_text(project, ORDINARY)
-    assigning.act(project, [shared.pk], "copies", copies=2)
+    document_actions.act(project, [shared.pk], "copies", copies=2)
     for number in range(1, 5):
         if number == 3:
             mark(asha, shared, ("samaki", "ORG"))
-        finished(training.request_training(project, None, "light"))
-    housekeeping.tidy()
+        finished(retraining.request_training(project, None, "light"))
+    cleanup.tidy()
     assert list(project.models.filter(trouble="").values_list("number", flat=True)) == [4, 2]

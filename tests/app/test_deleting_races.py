@@ -8,8 +8,10 @@ import pytest
 from django.db import connection
 
 from annotator import tasks
+from annotator.job_kinds import JobKind
 from annotator.models import Document, Job, Mention, Project
-from annotator.services import deleting, jobs
+from annotator.services.jobs import runs
+from annotator.services.maintenance import delete_job, deletion
 from tests.app.steps import edit, join, upload
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -19,8 +21,8 @@ PEOPLE = 3
 
 @pytest.fixture
 def documents(project, monkeypatch):
-    monkeypatch.setattr(jobs, "send", lambda *queued: None)  # each test runs the jobs itself
-    monkeypatch.setattr(deleting, "BATCH", 1)
+    monkeypatch.setattr(runs, "send", lambda *queued: None)  # each test runs the jobs itself
+    monkeypatch.setattr(delete_job, "BATCH", 1)
     upload(project, "a.jsonl", "\n".join(json.dumps({"text": "Ali " * WORDS + str(number)}) for number in range(9)))
     return list(project.documents.all())
 
@@ -46,9 +48,9 @@ def saved_during(deletion, project, documents):
 
 
 def test_an_upload_is_deleted_or_says_why_not_and_no_later_edit_is_lost(project, lead, documents):
-    deleting.delete_upload(project.uploads.get(), lead)
-    job = project.jobs.get(kind=Job.Kind.DELETE)
-    saved = saved_during(lambda: tasks.work_on(job.pk), project, documents)
+    deletion.delete_upload(project.uploads.get(), lead)
+    job = project.jobs.get(kind=JobKind.DELETE)
+    saved = saved_during(lambda: tasks.claim_and_run(job.pk), project, documents)
     job.refresh_from_db()
     assert sorted(Mention.objects.values_list("layer__document", flat=True)) == sorted(saved)
     if saved:
@@ -61,9 +63,9 @@ def test_a_project_is_deleted_whole_while_people_edit(project, documents):
     names_when_confirmed = []
 
     def delete():
-        deleting.delete_project(project)
+        deletion.delete_project(project)
         names_when_confirmed.append(Mention.objects.count())
-        tasks.work_on(Job.objects.get(kind=Job.Kind.DELETE).pk)
+        tasks.claim_and_run(Job.objects.get(kind=JobKind.DELETE).pk)
 
     saved = saved_during(delete, project, documents)
     assert (Job.objects.get().state, Project.objects.exists()) == ("done", False)

@@ -7,26 +7,17 @@ import json
 import pytest
 from django.urls import reverse
 
-from annotator.models import ADJUDICATED, Job, Project
-from annotator.services import (
-    adjudication,
-    assigning,
-    choosing,
-    consistency,
-    dashboard,
-    jobs,
-    labels,
-    layers,
-    links,
-    notes,
-    projects,
-    queue,
-    scores,
-    tallies,
-    team,
-    types,
-    visibility,
-)
+from annotator.job_kinds import JobKind
+from annotator.models import ADJUDICATED, Project
+from annotator.services.jobs import runs
+from annotator.services.layers import layers
+from annotator.services.linking import candidates, team_labels
+from annotator.services.projects import document_actions, document_search, mention_types, projects
+from annotator.services.reading import notes
+from annotator.services.review import adjudication, consistency, dashboard, scores, stats
+from annotator.services.schedule import queue
+from annotator.services.team import members
+from annotator.services.visibility import visibility
 from edl_core.errors import EdlError
 from edl_core.scoring import NERC
 from tests import made_up
@@ -35,9 +26,9 @@ from tests.app.test_learning import retrain, state, suggested
 
 
 def figures(project):
-    jobs.enqueue(Job.Kind.TALLY, project)
+    runs.enqueue(JobKind.STATS, project)
     work()
-    return dashboard.figures(tallies.summary_of(project))
+    return dashboard.figures(stats.summary_of(project))
 
 
 def next_name(user, project):
@@ -68,15 +59,15 @@ def test_assigning_reopening_and_removing(project, lead, asha, juma):
     add(project, a="Moja", b="Mbili", c="Tatu")
     projects.update_project(project, order="uploaded")
     a, _, c = ([document.pk] for document in project.documents.all())
-    assigning.act(project, c, "assign", "asha")
-    assigning.act(project, a, "aside")
+    document_actions.act(project, c, "assign", "asha")
+    document_actions.act(project, a, "aside")
     assert [next_name(asha, project), queue.next_document(juma, project).name, next_name(asha, project)] == [
         "c",
         "b",
         None,
     ]
-    assert assigning.act(project, c, "reopen") == 1
-    team.remove(project, "juma")
+    assert document_actions.act(project, c, "reopen") == 1
+    members.remove(project, "juma")
     assert [next_name(asha, project) for _ in range(3)] == ["c", "b", None]
 
 
@@ -86,7 +77,7 @@ def test_keywords_rank_documents_through_their_glosses_and_near_duplicates_come_
     add(project, sport=sport, copy=f"{sport} tena", rain="Mvua", road="Barabara", health="Daktari amefika")
     projects.update_project(project, keywords="doctors", order="uploaded")
     work()
-    assert [document.name for document in choosing.filtered(project, lead, keywords='doctors" OR')] == ["health"]
+    assert [document.name for document in document_search.filtered(project, lead, keywords='doctors" OR')] == ["health"]
     assert [next_name(asha, project) for _ in range(5)] == ["health", "sport", "rain", "road", "copy"]
 
 
@@ -97,7 +88,7 @@ def test_english_health_keywords_find_somali_health_articles(lead, shared_data):
     upload(project, "som.tsv", path.read_bytes())
     topics = [row["category"] for row in csv.DictReader(io.StringIO(path.read_text(encoding="utf-8")), delimiter="\t")]
     topic_of = dict(zip(project.documents.values_list("pk", flat=True), topics, strict=True))
-    found = choosing.filtered(project, lead, keywords=project.presets["Medical help"])[:50]
+    found = document_search.filtered(project, lead, keywords=project.presets["Medical help"])[:50]
     assert sum(topic_of[document.pk] == "health" for document in found) >= 40
     assert any("disease" in label or "health" in label for label, _ in project.topics), project.topics
 
@@ -106,11 +97,11 @@ def test_a_blind_document_has_no_aid_that_is_made_from_labels(project, asha, jum
     seen, blind = add_text(project, "Zuberi yuko Dodoma."), add_text(project, "Leo Zuberi yuko Dodoma.")
     mark(asha, seen, ("Zuberi", "PER", "NIL"))
     notes.save_note(project, asha, "name", "Zuberi", "Zubair")
-    assert assigning.act(project, [seen.pk, blind.pk], "blind") == 1
+    assert document_actions.act(project, [seen.pk, blind.pk], "blind") == 1
     shown = state(blind)
     assert (shown["suggestions"], "Zubair" in str(shown), "Zubair" in str(state(seen))) == (None, False, True)
     for person, is_offered in ((ADJUDICATED, True), ("juma", False)):
-        found = links.candidates(visibility.in_document(blind, person), 4, 10, "PER", "")
+        found = candidates.candidates(visibility.in_document(blind, person), 4, 10, "PER", "")
         assert ("NIL1" in [candidate["id"] for candidate in found]) == is_offered
     for user in (asha, juma):
         assert queue.next_document(user, project) in (seen, blind)
@@ -145,7 +136,7 @@ def test_the_silver_corpus_is_adjudicated_or_else_voted_or_else_one_persons(proj
 def test_a_later_change_to_a_source_layer_is_flagged(project, lead, juma, disputed):
     assert [figures(project)["totals"][name] for name in ("disputed", "waiting", "flagged")] == [2, 1, 0]
     mark(lead, disputed, done=[1, 2], layer="adjudicated")
-    types.rename(project, "PER", "PERSON")
+    mention_types.rename(project, "PER", "PERSON")
     assert [figures(project)["totals"][name] for name in ("disputed", "waiting", "flagged")] == [0, 0, 0]
     mark(juma, disputed, ("Juma", "GPE"), done=[])
     figures(project)
@@ -200,7 +191,7 @@ def test_gold_is_scored_against_and_never_learned_from(client, project, lead, as
     assert project.live_model.sentences == sum(line not in gold_lines for line in silver_lines)
     assert (len(exported(project)), len(exported(project, of="(gold)"))) == (5, 2)
     gold_names = [gold[0].surface(mention).lower() for mention in gold[0].mentions]
-    assert not list(labels.team_names(visibility.Visibility(project), gold_names))
+    assert not list(team_labels.team_names(visibility.Visibility(project), gold_names))
     assert queue.next_document(asha, project) is None
 
     finished(scores.request_score(project, lead))

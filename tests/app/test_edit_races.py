@@ -7,7 +7,10 @@ import pytest
 from django.db import connection
 
 from annotator.models import Project
-from annotator.services import entities, knowledge, slot_store, types
+from annotator.services.kb import knowledge_bases
+from annotator.services.layers import slot_store
+from annotator.services.linking import relinking
+from annotator.services.projects import mention_types
 from tests.app.linking_steps import build_sheet, linked_names, stored_links
 from tests.app.steps import add_text, edit, finished, join, mark
 
@@ -69,8 +72,8 @@ def while_three_people_edit(project, documents, change_project, value, **fields)
 @pytest.mark.parametrize("link", [None, "NIL"])
 def test_no_name_keeps_a_type_that_is_renamed_meanwhile(project, documents, link):
     def rename_twice(project):
-        types.rename(project, "PER", "PERSON")
-        types.rename(project, "PERSON", "HUMAN")
+        mention_types.rename(project, "PER", "PERSON")
+        mention_types.rename(project, "PERSON", "HUMAN")
 
     while_three_people_edit(project, documents, rename_twice, {"type": "PER", "link": link})
     assert {row.type for row in [*project.mentions.all(), *project.clusters.all()]} == {"HUMAN"}
@@ -79,7 +82,7 @@ def test_no_name_keeps_a_type_that_is_renamed_meanwhile(project, documents, link
 
 def test_no_mention_stays_in_a_cluster_that_is_merged_meanwhile(project, lead, documents):
     def merge(project):
-        entities.move(project, lead, "NIL1", "NIL2")
+        relinking.move(project, lead, "NIL1", "NIL2")
 
     mark(lead, add_text(project, "Amina na Baraka"), ("Amina", "PER", "NIL"), ("Baraka", "PER", "NIL"))
     while_three_people_edit(project, documents, merge, {"type": "PER", "link": "NIL1"})
@@ -92,7 +95,7 @@ def test_a_merge_takes_along_a_mention_that_is_being_saved(project, lead, asha, 
     write, merges = slot_store.write, []
 
     def start_merge_and_write(*arguments):
-        merges.append(threads.submit(on_own_connection, entities.move, project, lead, "NIL1", "NIL2"))
+        merges.append(threads.submit(on_own_connection, relinking.move, project, lead, "NIL1", "NIL2"))
         wait(merges, timeout=1)
         write(*arguments)
 
@@ -106,7 +109,7 @@ def test_a_merge_takes_along_a_mention_that_is_being_saved(project, lead, asha, 
 @pytest.mark.parametrize("next_rows", [["1,Safaricom", "2,Amina"], ["1,Safaricom"]])
 def test_no_link_changes_its_entity_when_the_kb_is_switched_meanwhile(project, lead, documents, next_rows):
     def switch(project):
-        job = finished(knowledge.request_switch(project, lead, next_kb))
+        job = finished(knowledge_bases.request_switch(project, lead, next_kb))
         assert job.state == "done", job.message
 
     build_sheet(project, *next_rows)

@@ -3,7 +3,9 @@ import uuid
 import pytest
 
 from annotator.models import Edit
-from annotator.services import edits, layers, questions, queue, team
+from annotator.services.layers import edits, layers, questions
+from annotator.services.schedule import queue
+from annotator.services.team import members
 from tests.app.steps import add_text, edit, slots
 
 PER = {"type": "PER"}
@@ -108,5 +110,5 @@ def test_a_plain_save_makes_few_queries(asha, document, django_assert_max_num_qu
 
 def test_a_removed_members_unfinished_document_returns_to_the_queue(asha, lead, project, document):
     queue.next_document(asha, project)
-    team.remove(project, "asha")
+    members.remove(project, "asha")
     assert queue.next_document(lead, project) == document

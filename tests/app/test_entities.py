@@ -6,8 +6,12 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from annotator.services import borrowing, entities, knowledge, layers, links, projects
-from annotator.services.visibility import Visibility
+from annotator.services.kb import knowledge_bases
+from annotator.services.layers import layers
+from annotator.services.linking import candidates, relinking
+from annotator.services.projects import projects
+from annotator.services.training import borrowing
+from annotator.services.visibility.visibility import Visibility
 from edl_core.errors import EdlError
 from tests.app.steps import add_text, edit, finished, mark, slots, upload
 from tests.app.test_learning import suggested
@@ -44,7 +48,7 @@ def test_a_better_kb_loses_no_link_and_offers_its_entities_to_nil_clusters(clien
     )
     assert "changed: 1. Kept as added entities: 1. 1 NIL cluster has a candidate" in build(project).message
     assert linked(lead, document) == ["Q3866", "G184745", "NIL1", "NIL2"]
-    assert links.search(Visibility(project), "Nairobi")[0]["id"] == "G184745"
+    assert candidates.search(Visibility(project), "Nairobi")[0]["id"] == "G184745"
     client.force_login(lead)
     url = reverse("entities", args=[project.pk])
     assert "Is it <b>Zuberi Hamisi</b>?" in client.get(url, {"kind": "offered"}).text
@@ -54,35 +58,39 @@ def test_a_better_kb_loses_no_link_and_offers_its_entities_to_nil_clusters(clien
         ("Kilimo Bank", "ORG", "Q8"),
     ]
 
-    finished(knowledge.request_switch(project, lead, None))
+    finished(knowledge_bases.request_switch(project, lead, None))
     assert linked(lead, document) == ["G160196", "G184745", "NIL1", "Q7"]
 
 
 def test_a_kb_is_shared_only_among_its_leads_projects(project, lead):
     build(project)
     own = projects.create_project(lead, "yor", name="Own")
-    assert "3 entities" in finished(knowledge.request_switch(own, lead, project.kb_id)).message
+    assert "3 entities" in finished(knowledge_bases.request_switch(own, lead, project.kb_id)).message
     stranger = User.objects.create_user("stranger", is_staff=True)
     with pytest.raises(EdlError, match="no such"):
-        knowledge.request_switch(projects.create_project(stranger, "yor", name="Foreign"), stranger, project.kb_id)
+        knowledge_bases.request_switch(
+            projects.create_project(stranger, "yor", name="Foreign"), stranger, project.kb_id
+        )
     with pytest.raises(EdlError, match="no project uses it"):
-        knowledge.delete(lead, project.kb_id)
+        knowledge_bases.delete(lead, project.kb_id)
 
 
 def test_a_wikipedia_in_the_projects_language_also_gives_glosses_and_a_corpus(project):
     upload(project, "swwiki.xml", WIKI, "kb")
     assert ("Mji wa Dodoma", "Dodoma") in borrowing.corpora_of(project).get().entries.values_list("word", "gloss")
-    ((documents, _),) = borrowing.borrowed(project, knowledge.kb_for(project))
+    ((documents, _),) = borrowing.borrowed(project, knowledge_bases.kb_for(project))
     assert [document.partial for document in documents] == [True, True]
 
 
 def test_an_entity_that_an_annotator_adds_is_found_in_any_script(project, asha):
-    added = knowledge.add_entity(project, asha, "Sarita Gurung", "PER", "nurse", "https://www.wikidata.org/wiki/Q77")
+    added = knowledge_bases.add_entity(
+        project, asha, "Sarita Gurung", "PER", "nurse", "https://www.wikidata.org/wiki/Q77"
+    )
     assert [
-        links.search(Visibility(project), typed, "PER")[0]["id"] for typed in ("sarita", "Сарита Гурунг", "q77")
+        candidates.search(Visibility(project), typed, "PER")[0]["id"] for typed in ("sarita", "Сарита Гурунг", "q77")
     ] == [added.link] * 3
     with pytest.raises(EdlError, match="already there"):
-        knowledge.add_entity(project, asha, "Dodoma", "GPE", id="G160196")
+        knowledge_bases.add_entity(project, asha, "Dodoma", "GPE", id="G160196")
 
 
 def test_merging_splitting_naming_and_undoing(project, lead, asha):
@@ -94,15 +102,18 @@ def test_merging_splitting_naming_and_undoing(project, lead, asha):
         return [link for document in (first, second, third) for link in linked(asha, document)]
 
     assert now() == ["NIL1", "NIL2", "NIL1"]
-    merge = entities.move(project, lead, "NIL2", "NIL1")
+    merge = relinking.move(project, lead, "NIL2", "NIL1")
     assert now() == ["NIL1"] * 3
     # An edit that was waiting in a browser follows the merge, and so do the suggestions.
     assert edit(lead, second, ("span:0-9", {"type": "PER", "link": "NIL2"})).changes[0]["after"]["link"] == "NIL1"
     assert suggested(add_text(project, "Jana Mzee Zube")) == [("Mzee Zube", "PER", "NIL1")]
-    entities.undo(merge, lead)
-    entities.move(project, lead, "NIL1", "NIL+", [third.layers.get().mentions.get().pk])
-    entities.rename(project, lead, "NIL3", "The other Zuberi")
-    assert (now(), links.describe(project, ["NIL3"])["NIL3"]["name"]) == (["NIL1", "NIL2", "NIL3"], "The other Zuberi")
+    relinking.undo(merge, lead)
+    relinking.move(project, lead, "NIL1", "NIL+", [third.layers.get().mentions.get().pk])
+    relinking.rename(project, lead, "NIL3", "The other Zuberi")
+    assert (now(), candidates.describe(project, ["NIL3"])["NIL3"]["name"]) == (
+        ["NIL1", "NIL2", "NIL3"],
+        "The other Zuberi",
+    )
 
 
 def test_an_annotator_moves_only_their_own_mentions(client, project, asha, juma):

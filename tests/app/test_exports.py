@@ -10,7 +10,9 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from annotator.services import exports, jobs, types
+from annotator.services.exports import export_job, exports
+from annotator.services.jobs import runs
+from annotator.services.projects import mention_types
 from edl_core.formats import WRITERS
 from edl_core.text import Document, Mention
 from tests.app.steps import add_text, edit, exported, mark, names_in, upload_documents
@@ -89,10 +91,10 @@ def test_the_cards_of_every_source_and_format_add_up_to_the_project(uneven):
 
 def export_with_interruption(project, lead, interruption):
     """It comes once, when the export has read its first document."""
-    run = jobs.Run.claim(exports.request_export(project, lead, "jsonl").pk)
+    run = runs.Run.claim(exports.request_export(project, lead, "jsonl").pk)
     waiting = [interruption]
     run.progress = lambda stage, done, total: stage == "Writing documents" and waiting and waiting.pop()()
-    exports.run_export(run)
+    export_job.run_export(run)
     return project.exports.first()
 
 
@@ -108,7 +110,7 @@ def test_a_type_that_is_renamed_during_an_export_has_one_name_in_it(project, lea
     monkeypatch.setattr("annotator.services.batching.BATCH", 1)
     for text in ("Ali yuko.", "Ali leo."):
         mark(asha, add_text(project, text), ("Ali", "PER"))
-    export = export_with_interruption(project, lead, lambda: types.rename(project, "PER", "PERSON"))
+    export = export_with_interruption(project, lead, lambda: mention_types.rename(project, "PER", "PERSON"))
     assert names_in(map(json.loads, export.path.read_text().splitlines())) == [("Ali", "PERSON")] * 2
 
 

@@ -4,7 +4,10 @@ import pytest
 from django.core.files.base import ContentFile
 
 from annotator.models import Job, LexiconEntry
-from annotator.services import exports, importing, jobs, projects, uploads
+from annotator.services.exports import exports
+from annotator.services.imports import import_job, uploads
+from annotator.services.jobs import runs
+from annotator.services.projects import projects
 from tests.app.steps import add_text, edit, exported, finished, slots, upload
 
 
@@ -100,12 +103,12 @@ def test_an_import_that_is_run_again_goes_on_with_its_nil_clusters(project, lead
         json.dumps({"id": name, "text": name, "mentions": [{"start": 0, "end": 3, "type": "PER", "kb_id": "NIL1"}]})
         for name in ("Ali", "Abu")
     ]
-    monkeypatch.setattr(importing, "BATCH", 1)
+    monkeypatch.setattr(import_job, "BATCH", 1)
     job = uploads.receive(project, lead, "documents", [ContentFile("\n".join(lines).encode(), "a.jsonl")])
-    run = jobs.Run.claim(job.pk)
+    run = runs.Run.claim(job.pk)
     run.progress = lambda stage, done, total: project.documents.exists() and run.release()
-    with pytest.raises(jobs.Lost):
-        importing.run_import(run)
+    with pytest.raises(runs.Lost):
+        import_job.run_import(run)
     assert (project.documents.count(), finished(job).message[:18]) == (1, "Added 2 documents.")
     assert len({slots(lead, document)["span:0-3"]["link"] for document in project.documents.all()}) == 1
 

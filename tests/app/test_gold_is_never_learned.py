@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.services import assigning, borrowing, projects, scores, training
+from annotator.services.projects import document_actions, projects
+from annotator.services.review import scores
+from annotator.services.training import borrowing, versions
 from edl_core.pipeline import learned
 from edl_core.tagging.priming import parse
 from edl_core.tagging.settings import PRESETS
@@ -66,7 +68,7 @@ def test_a_model_that_learned_gold_sentences_says_so_on_its_score(project, lead,
     upload_documents(project, [document("work", OTHER_LINE, GOLD_LINES[0])])
     upload_documents(project, [document("lent", GOLD_LINES[1])], use="borrow")
     retrain(project)
-    training.pin(project.live_model)
+    versions.pin(project.live_model)
     if not says_what_it_learned:
         (project.live_model.folder / learned.FILE).unlink()
     upload_documents(project, [document("gold", *GOLD_LINES)], use="gold")
@@ -84,7 +86,7 @@ def test_a_model_that_learned_gold_sentences_says_so_on_its_score(project, lead,
 def test_a_document_that_leaves_the_gold_set_is_learned_again(project):
     upload_documents(project, [document("one", *GOLD_LINES), document("two", *GOLD_LINES, OTHER_LINE)])
     first = project.documents.first()
-    assigning.act(project, [first.pk], "gold")
+    document_actions.act(project, [first.pk], "gold")
     assert "from 1 sentence." in retrain(project).message
-    assigning.act(project, [first.pk], "silver")
+    document_actions.act(project, [first.pk], "silver")
     assert "from 5 sentences" in retrain(project).message

@@ -3,7 +3,7 @@
 import pytest
 
 from annotator.models import Layer
-from annotator.services import layers
+from annotator.services.layers import layers
 from tests import made_up
 from tests.app.steps import edit, join, slots, upload_documents
 

@@ -6,7 +6,8 @@ import pytest
 from django.urls import reverse
 
 from annotator.models import Document, Layer
-from annotator.services import assigning, choosing, projects, queue
+from annotator.services.projects import document_actions, document_search, projects
+from annotator.services.schedule import queue
 from tests.app.migrating import repair_with
 from tests.app.steps import add_text, edit, join, mark, upload, work
 
@@ -28,7 +29,7 @@ def blind_ones(project):
 def test_nobody_is_given_a_document_that_has_their_imported_work(project, imported, juma):
     asha = join(project, "asha")
     assert queue.next_document(asha, project) is None
-    assert assigning.act(project, [imported.pk], "assign", "asha") == 0
+    assert document_actions.act(project, [imported.pk], "assign", "asha") == 0
     assert queue.next_document(juma, project) == imported
 
 
@@ -37,7 +38,7 @@ def test_a_question_takes_no_document(client, project, lead, asha, juma):
     first, asked_about = add_text(project, "Moja."), add_text(project, "Mbili.")
     edit(asha, asked_about, ("question:0", "Who?"))
     assert list(queue.waiting(project)) == [first, asked_about]
-    assert not choosing.filtered(project, asha, state="mine")
+    assert not document_search.filtered(project, asha, state="mine")
     client.force_login(lead)
     assert "asha:" not in client.get(reverse("documents", args=[project.pk])).text
     assert [queue.next_document(user, project) for user in (asha, juma)] == [first, asked_about]
@@ -67,17 +68,17 @@ def test_work_after_a_question_takes_the_document_and_an_undo_keeps_it(project, 
 def test_a_document_with_only_a_question_can_be_assigned_and_taken_back(project, asha, juma):
     document = add_text(project, "Moja.")
     edit(asha, document, ("question:0", "Who?"))
-    assert [assigning.act(project, [document.pk], "assign", "asha") for _ in range(2)] == [1, 0]
+    assert [document_actions.act(project, [document.pk], "assign", "asha") for _ in range(2)] == [1, 0]
     assert queue.next_document(juma, project) is None
-    assert assigning.act(project, [document.pk], "unassign", "asha") == 1
+    assert document_actions.act(project, [document.pk], "unassign", "asha") == 1
     assert queue.next_document(juma, project) == document
     assert project.questions.get().text == "Who?"
 
 
 def test_blindness_that_was_chosen_by_hand_outlasts_a_new_percentage(project):
     blind, sighted, other = (add_text(project, text) for text in ("Moja.", "Mbili.", "Tatu."))
-    assigning.act(project, [blind.pk], "blind")
-    assigning.act(project, [sighted.pk], "sighted")
+    document_actions.act(project, [blind.pk], "blind")
+    document_actions.act(project, [sighted.pk], "sighted")
     projects.update_project(project, blind_percent=100)
     assert blind_ones(project) == [blind, other]
     projects.update_project(project, blind_percent=0)
@@ -87,7 +88,7 @@ def test_blindness_that_was_chosen_by_hand_outlasts_a_new_percentage(project):
 @pytest.mark.parametrize("action", ["aside", "copies", "gold", "blind"])
 def test_only_what_changed_is_counted(client, project, lead, action):
     ids = [add_text(project, text).pk for text in ("Moja.", "Mbili.")]
-    assigning.act(project, ids[:1], action, copies=3)
+    document_actions.act(project, ids[:1], action, copies=3)
     client.force_login(lead)
     url = reverse("documents", args=[project.pk])
     said = [
@@ -103,7 +104,7 @@ def test_stored_layers_keep_their_documents_unless_they_were_made_by_mistake(pro
     asked_about, given, begun = (add_text(project, text) for text in ("Moja.", "Mbili.", "Tatu."))
     Layer.objects.create(project=project, document=imported, name="asha")
     edit(asha, asked_about, ("question:0", "Who?"))
-    assigning.act(project, [given.pk], "assign", "juma")
+    document_actions.act(project, [given.pk], "assign", "juma")
     mark(juma, begun)
     Layer.objects.update(is_taken=False)
     Document.objects.update(takers=1, is_open=False)

@@ -7,10 +7,16 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from annotator import tasks
-from annotator.models import ADJUDICATED, Job, LexiconEntry, Project, Proposal, Upload
+from annotator.job_kinds import JobKind
+from annotator.models import ADJUDICATED, LexiconEntry, Project, Proposal, Upload
 from annotator.models.document import HeldDocument, HeldLayer
 from annotator.models.lexicon import RepeatedEntry
-from annotator.services import assigning, deleting, entities, importing, jobs, team, types, uploads
+from annotator.services.imports import import_job, uploads
+from annotator.services.jobs import runs
+from annotator.services.linking import relinking
+from annotator.services.maintenance import delete_job, deletion
+from annotator.services.projects import document_actions, mention_types
+from annotator.services.team import members
 from tests.app.migrating import repair_with
 from tests.app.steps import add_text, edit, finished, join, lead_of, mark, slots, upload, work
 from tests.app.test_learning import retrain
@@ -20,13 +26,13 @@ RIGHT = "id,text\nn1,Ali yuko.\nn2,Juma yuko.\nn3,Asha yuko.\nn4,Omari yuko.\nn5
 
 
 def delete(project, name):
-    deleting.delete_upload(project.uploads.get(name=name), lead_of(project))
+    deletion.delete_upload(project.uploads.get(name=name), lead_of(project))
     work()
-    return project.jobs.filter(kind=Job.Kind.DELETE).first()
+    return project.jobs.filter(kind=JobKind.DELETE).first()
 
 
 def at_stake(project, name):
-    return {what: count for what, count in deleting.at_stake(project.uploads.get(name=name)).items() if count}
+    return {what: count for what, count in deletion.at_stake(project.uploads.get(name=name)).items() if count}
 
 
 def document_names(project):
@@ -66,7 +72,7 @@ def test_documents_that_another_upload_holds_stay_with_the_work_on_them(client, 
 def test_an_upload_that_is_about_to_be_deleted_does_not_count_as_keeping_anything(project, lead):
     upload(project, "wrong.csv", WRONG)
     upload(project, "right.csv", RIGHT)
-    deleting.delete_upload(project.uploads.get(name="wrong.csv"), lead)
+    deletion.delete_upload(project.uploads.get(name="wrong.csv"), lead)
     assert at_stake(project, "right.csv") == {"documents": 5}
 
 
@@ -125,7 +131,7 @@ def test_a_text_that_first_came_as_gold_joins_the_queue_when_the_gold_goes(proje
 
 def test_a_document_that_a_lead_made_gold_stays_gold(project):
     document = add_text(project, "Ali yuko Dodoma.")
-    assigning.act(project, [document.pk], "gold")
+    document_actions.act(project, [document.pk], "gold")
     upload(project, "gold.jsonl", labelled(), use="gold")
     delete(project, "gold.jsonl")
     assert project.documents.get().is_gold
@@ -142,7 +148,7 @@ def test_earlier_suggestions_come_back_when_later_ones_are_deleted(project):
 def test_suggestions_that_come_back_have_present_types_and_no_ids_of_an_earlier_kb(project):
     upload(project, "a.jsonl", labelled("PER", kb_id="1"), use="suggestions")
     upload(project, "b.jsonl", labelled("ORG"), use="suggestions")
-    types.rename(project, "PER", "PERSON")
+    mention_types.rename(project, "PER", "PERSON")
     Project.objects.update(kb_switches=1)
     delete(project, "b.jsonl")
     assert Proposal.objects.get().names == [[0, 3, "PERSON", "NAM", None, ""]]
@@ -155,11 +161,11 @@ def test_an_upgrade_records_what_earlier_uploads_hold(project):
         upload(project, name, content)
     upload(project, "a.tsv", "maji\twater\nkosa\tmistake", "lexicon")
     upload(project, "b.tsv", "maji\twater", "lexicon")
-    expected = [deleting.at_stake(row) for row in project.uploads.all()]
+    expected = [deletion.at_stake(row) for row in project.uploads.all()]
     for model in (HeldDocument, HeldLayer, RepeatedEntry):
         model.objects.all().delete()
     repair_with("record_holdings")
-    assert [deleting.at_stake(row) for row in project.uploads.all()] == expected
+    assert [deletion.at_stake(row) for row in project.uploads.all()] == expected
 
 
 @pytest.mark.parametrize("from_elsewhere", [False, True])
@@ -167,7 +173,7 @@ def test_an_imported_layer_that_its_owner_has_worked_on_stays(project, from_else
     document, other = add_text(project, "Ali yuko Dodoma."), add_text(project, "Juma yuko.")
     upload(project, "hers.jsonl", labelled(), person="asha")
     asha = join(project, "asha")
-    team.hand_over(project, "asha (imported)", "asha")
+    members.hand_over(project, "asha (imported)", "asha")
     change = {"document": document.pk if from_elsewhere else None, "slot": "span:4-8", "after": "rejected"}
     assert edit(asha, other if from_elsewhere else document, changes=[change]).status == "saved"
     assert at_stake(project, "hers.jsonl") == {"kept_documents": 1, "kept_layers": 1}
@@ -222,24 +228,24 @@ def test_the_overview_counts_only_the_documents_that_people_are_to_finish(client
 
 def import_with_a_pause(project, lead, monkeypatch, content, meanwhile):
     """`meanwhile` happens after the first document is saved."""
-    monkeypatch.setattr(importing, "BATCH", 1)
+    monkeypatch.setattr(import_job, "BATCH", 1)
     job = uploads.receive(project, lead, "documents", [ContentFile(content.encode(), "a.jsonl")])
-    run, waiting = jobs.Run.claim(job.pk), [meanwhile]
+    run, waiting = runs.Run.claim(job.pk), [meanwhile]
     run.progress = lambda stage, done, total: project.documents.exists() and waiting and waiting.pop()()
-    importing.run_import(run)
+    import_job.run_import(run)
     project.refresh_from_db()
 
 
 def test_an_import_follows_a_type_that_is_renamed_in_the_middle_of_it(project, lead, monkeypatch):
     content = labelled(kb_id="NIL1") + labelled(kb_id="NIL2", text="Abu yuko.")
-    import_with_a_pause(project, lead, monkeypatch, content, lambda: types.rename(project, "PER", "PERSON"))
+    import_with_a_pause(project, lead, monkeypatch, content, lambda: mention_types.rename(project, "PER", "PERSON"))
     assert [mention.type for mention in project.mentions.all()] == ["PERSON", "PERSON"]
     assert ({cluster.type for cluster in project.clusters.all()}, "PER" in project.types) == ({"PERSON"}, False)
 
 
 def test_an_import_follows_a_cluster_that_is_merged_in_the_middle_of_it(project, lead, monkeypatch):
     content = labelled(kb_id="NIL1") + labelled(kb_id="NIL1", text="Abu yuko.")
-    import_with_a_pause(project, lead, monkeypatch, content, lambda: entities.move(project, lead, "NIL1", "G160196"))
+    import_with_a_pause(project, lead, monkeypatch, content, lambda: relinking.move(project, lead, "NIL1", "G160196"))
     assert [mention.link for mention in project.mentions.all()] == ["G160196", "G160196"]
 
 
@@ -251,20 +257,20 @@ def test_the_ids_in_a_file_are_recorded(project, use):
 
 def test_work_that_is_saved_after_the_lead_confirmed_stops_the_deletion(project, lead, asha):
     upload(project, "wrong.csv", WRONG)
-    deleting.delete_upload(project.uploads.get(), lead)
+    deletion.delete_upload(project.uploads.get(), lead)
     mark(asha, project.documents.get(name="n3"), ("Asha", "PER"), done=[])
-    job = finished(project.jobs.get(kind=Job.Kind.DELETE))
+    job = finished(project.jobs.get(kind=JobKind.DELETE))
     assert (job.state, job.message[:57]) == ("failed", "asha has worked on “n3” meanwhile. Nothing was deleted. D")
     assert len(document_names(project)) == 4
 
 
 def test_a_deletion_that_is_under_way_stops_at_new_work(project, lead, asha, monkeypatch):
     upload(project, "wrong.csv", WRONG)
-    deleting.delete_upload(project.uploads.get(), lead)
-    job, last = project.jobs.get(kind=Job.Kind.DELETE), project.documents.get(name="oops")
-    monkeypatch.setattr(deleting, "BATCH", 2)
-    monkeypatch.setattr(jobs.Run, "progress", lambda run, stage, done, total: done and mark(asha, last, done=[0]))
-    tasks.work_on(job.pk)
+    deletion.delete_upload(project.uploads.get(), lead)
+    job, last = project.jobs.get(kind=JobKind.DELETE), project.documents.get(name="oops")
+    monkeypatch.setattr(delete_job, "BATCH", 2)
+    monkeypatch.setattr(runs.Run, "progress", lambda run, stage, done, total: done and mark(asha, last, done=[0]))
+    tasks.claim_and_run(job.pk)
     job.refresh_from_db()
     assert "The deleting stopped after 2 documents." in job.message
     assert document_names(project) == ["n3", "oops"]

@@ -8,13 +8,13 @@ import pytest
 from django.conf import settings
 
 from annotator.models import KnowledgeBase
-from annotator.services import deleting, housekeeping
+from annotator.services.maintenance import cleanup, deletion
 from tests.app.steps import add_text, work
 
 
 @pytest.fixture(autouse=True)
 def _no_grace(monkeypatch):
-    monkeypatch.setattr(housekeeping, "GRACE", timedelta(seconds=-5))
+    monkeypatch.setattr(cleanup, "GRACE", timedelta(seconds=-5))
 
 
 def old_file(path):
@@ -31,7 +31,7 @@ def test_files_that_the_database_knows_nothing_of_stay(project):
         old_file(project.folder / "models" / "c" / "model.json"),
         old_file(project.folder / "exports" / "d.jsonl"),
     ]
-    housekeeping.tidy()
+    cleanup.tidy()
     assert [path for path in unknown if not path.exists()] == []
 
 
@@ -39,11 +39,11 @@ def test_the_files_of_what_was_deleted_go_and_each_is_logged(project, lead, capl
     add_text(project, "Ali yuko.")
     kb = KnowledgeBase.objects.create(owner=lead, name="Old", folder_name="e", size=1)
     old_file(kb.folder / "kb.json")
-    deleting.delete_project(project)
+    deletion.delete_project(project)
     work()
     KnowledgeBase.objects.all().delete()
     with caplog.at_level(logging.INFO):
-        housekeeping.tidy()
+        cleanup.tidy()
     assert (project.folder.exists(), kb.folder.exists()) == (False, False)
     assert f"Removed {project.folder}: its project was deleted." in caplog.messages
     assert f"Removed {kb.folder}: its knowledge base was deleted." in caplog.messages
@@ -52,6 +52,6 @@ def test_the_files_of_what_was_deleted_go_and_each_is_logged(project, lead, capl
 def test_what_a_crash_left_half_written_goes(project):
     add_text(project, "Ali yuko.")
     scratch = old_file(project.folder / "exports" / f".{'0' * 32}-a.jsonl")
-    housekeeping.tidy()
+    cleanup.tidy()
     project.refresh_from_db()
     assert (scratch.exists(), (project.folder / "indexes" / project.glossary).exists()) == (False, True)

@@ -6,8 +6,10 @@ import pytest
 from django.urls import reverse
 
 from annotator.models import Proposal
-from annotator.services import entities, knowledge, layers, links
-from annotator.services.visibility import Visibility
+from annotator.services.kb import knowledge_bases
+from annotator.services.layers import layers
+from annotator.services.linking import candidates, relinking
+from annotator.services.visibility.visibility import Visibility
 from edl_core.errors import EdlError
 from tests.app.linking_steps import build_sheet, history_of, linked_names, stored_links, undo
 from tests.app.steps import add_text, edit, finished, mark, upload
@@ -26,7 +28,7 @@ def person(link):
 
 def offered(project):
     project.refresh_from_db()
-    about = links.describe(project, project.clusters.values_list("offer", flat=True))
+    about = candidates.describe(project, project.clusters.values_list("offer", flat=True))
     return [entity["name"] for entity in about.values()]
 
 
@@ -36,16 +38,16 @@ def test_another_sheets_row_of_the_same_number_is_another_entity(project, asha, 
     mark(asha, document, ("Amina Juma", "PER", "1"))
     assert "changed: 1. Kept as added entities: 1." in build_sheet(project, "1,Safaricom").message
     assert linked_names(project) == ["Amina Juma"]
-    assert links.describe(project, ["1"])["1"]["name"] == "Safaricom"
+    assert candidates.describe(project, ["1"])["1"]["name"] == "Safaricom"
 
-    finished(knowledge.request_switch(project, lead, first_kb))
+    finished(knowledge_bases.request_switch(project, lead, first_kb))
     assert (stored_links(project), project.added.count()) == (["1"], 0)
 
 
 def test_rows_that_swap_their_numbers_are_followed_wherever_their_ids_are_stored(project, asha, lead, document):
     build_sheet(project, "1,Amina Juma", "2,Baraka Ali")
     mark(asha, document, ("Amina Juma", "PER", "2"), ("Baraka Ali", "PER", "2"))
-    correction = entities.move(project, lead, "2", "1", [project.mentions.get(start=0).pk])
+    correction = relinking.move(project, lead, "2", "1", [project.mentions.get(start=0).pk])
     Proposal.objects.create(document=document, upload=document.upload, names=[[0, 10, "PER", "NAM", "1", ""]])
     project.findings.create(document=document, start=0, end=10, held=person("1"), proposed=person("2"))
 
@@ -53,7 +55,7 @@ def test_rows_that_swap_their_numbers_are_followed_wherever_their_ids_are_stored
     assert stored_links(project) == ["2", "1"]
     assert Proposal.objects.get().names == [[0, 10, "PER", "NAM", "2", ""]]
     assert project.findings.values_list("held", "proposed").get() == (person("2"), person("1"))
-    entities.undo(correction, lead)
+    relinking.undo(correction, lead)
     assert linked_names(project) == ["Baraka Ali", "Baraka Ali"]
 
 
@@ -63,12 +65,14 @@ def test_a_corrected_description_is_one_entity_and_a_declined_offer_stays_away(p
 
     mark(asha, document, ("Baraka Ali", "PER", "NIL"))
     build("mayr", "nurse")
-    mark(asha, document, ("Amina Juma", "PER", links.search(Visibility(project), "Amina Juma")[0]["id"]), done=[])
+    mark(asha, document, ("Amina Juma", "PER", candidates.search(Visibility(project), "Amina Juma")[0]["id"]), done=[])
     assert offered(project) == ["Baraka Ali"]
-    entities.decline_offer(project, lead, "NIL1")
+    relinking.decline_offer(project, lead, "NIL1")
 
     build("mayor", "head nurse")
-    found = [entity for entity in links.search(Visibility(project), "Amina Juma") if entity["name"] == "Amina Juma"]
+    found = [
+        entity for entity in candidates.search(Visibility(project), "Amina Juma") if entity["name"] == "Amina Juma"
+    ]
     assert [(entity["id"], entity["description"]) for entity in found] == [(stored_links(project)[0], "mayor")]
     assert offered(project) == []
     build_sheet(project, "1,Safaricom")
@@ -79,15 +83,15 @@ def test_a_corrected_description_is_one_entity_and_a_declined_offer_stays_away(p
 def test_an_offer_that_was_declined_with_no_record_of_its_entity_stays_away(project, asha, document):
     mark(asha, document, ("Baraka Ali", "PER", "NIL"))
     build_sheet(project, ",Baraka Ali,PER,nurs")
-    project.clusters.update(offer="", kb_version=knowledge.kb_for(project).version)
+    project.clusters.update(offer="", kb_version=knowledge_bases.kb_for(project).version)
     for description in ("nurse", "head nurse"):
         build_sheet(project, f",Baraka Ali,PER,{description}")
         assert offered(project) == []
 
 
 def test_an_added_entity_is_taken_over_only_by_itself(project, asha, document):
-    knowledge.add_entity(project, asha, "Amina Juma", "PER", id="1")
-    knowledge.add_entity(project, asha, "Baraka Ali", "PER", id="2")
+    knowledge_bases.add_entity(project, asha, "Amina Juma", "PER", id="1")
+    knowledge_bases.add_entity(project, asha, "Baraka Ali", "PER", id="2")
     mark(asha, document, ("Amina Juma", "PER", "1"), ("Baraka Ali", "PER", "2"))
     build_sheet(project, "1,Safaricom", "2,Baraka Ali")
     assert linked_names(project) == ["Amina Juma", "Baraka Ali"]
@@ -136,8 +140,8 @@ def test_undo_works_after_a_switch_even_when_the_old_kb_is_deleted(project, asha
     edit(asha, document, (AMINA, person("1"), person("2")))
     history, loaded_with = history_of(asha, document), project.kb_switches
     assert "Kept as added entities: 0" in build_sheet(project, "1,Baraka Ali", "2,Safaricom").message
-    knowledge.delete(lead, first_kb)
-    assert "Amina Juma" not in [entity["name"] for entity in links.search(Visibility(project), "Amina Juma")]
+    knowledge_bases.delete(lead, first_kb)
+    assert "Amina Juma" not in [entity["name"] for entity in candidates.search(Visibility(project), "Amina Juma")]
     if is_reloaded:
         history, loaded_with = history_of(asha, document), project.kb_switches
 
@@ -151,7 +155,7 @@ def test_a_late_id_of_a_deleted_kb_is_not_taken_for_the_present_ones(project, as
     build_sheet(project, "1,Amina Juma")
     first_kb = project.kb_id
     build_sheet(project, "1,Safaricom")
-    knowledge.delete(lead, first_kb)
+    knowledge_bases.delete(lead, first_kb)
     assert edit(asha, document, (AMINA, person("1")), kb_switches=1).status == "refused"
 
 
@@ -162,7 +166,7 @@ def test_a_switch_that_fails_changes_nothing(project, asha, document, monkeypatc
     build_sheet(project, "1,Amina Juma")
     mark(asha, document, ("Amina Juma", "PER", "1"))
     kb, state = project.kb, layers.snapshot(document.layers.get())
-    monkeypatch.setattr("annotator.services.upkeep.learned_something", fail)
+    monkeypatch.setattr("annotator.services.schedule.changes.aids_changed", fail)
     assert upload(project, "sheet.csv", "id,name,same_as\nQ7,Amina Juma,1", "kb").state == "failed"
     assert (project.kb, layers.snapshot(document.layers.get())) == (kb, state)
 

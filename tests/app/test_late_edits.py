@@ -7,7 +7,11 @@ import pytest
 from django.apps import apps
 
 from annotator import migrations
-from annotator.services import consistency, entities, knowledge, notes, projects, types
+from annotator.services.kb import knowledge_bases
+from annotator.services.linking import relinking
+from annotator.services.projects import mention_types, projects
+from annotator.services.reading import notes
+from annotator.services.review import consistency
 from edl_core.errors import EdlError
 from tests.app.linking_steps import history_of, stored_links, undo
 from tests.app.steps import add_text, edit, mark, slots
@@ -29,8 +33,8 @@ def migrate(name, function):
 def test_the_history_follows_a_rename_though_the_old_name_is_a_type_again(project, asha, document):
     edit(asha, document, (AMINA, PER))
     edit(asha, document, (AMINA, PER, None))
-    types.rename(project, "PER", "PERSON")
-    types.add(project, ["PER"])
+    mention_types.rename(project, "PER", "PERSON")
+    mention_types.add(project, ["PER"])
     edit(asha, document, (BARAKA, PER))
     _, removal, latest = history_of(asha, document)
     assert undo(asha, document, removal).status == "saved"
@@ -39,8 +43,8 @@ def test_the_history_follows_a_rename_though_the_old_name_is_a_type_again(projec
 
 def test_a_late_edit_follows_a_rename_though_the_old_name_is_a_type_again(project, asha, document):
     edit(asha, document, (AMINA, PER))
-    types.rename(project, "PER", "PERSON")
-    types.add(project, ["PER"])
+    mention_types.rename(project, "PER", "PERSON")
+    mention_types.add(project, ["PER"])
     assert edit(asha, document, (AMINA, PER, PER | {"translation": "Amina"})).status == "saved"
     edit(asha, document, (BARAKA, PER), type_renames=0)
     assert [value["type"] for value in slots(asha, document).values()] == ["PERSON", "PERSON"]
@@ -49,13 +53,13 @@ def test_a_late_edit_follows_a_rename_though_the_old_name_is_a_type_again(projec
 def test_a_rename_keeps_what_was_called_right_on_consistency(project, document):
     finding = project.findings.create(document=document, start=0, end=10, held=PER, proposed={"type": "ORG"})
     consistency.dismiss(finding)
-    types.rename(project, "PER", "PERSON")
+    mention_types.rename(project, "PER", "PERSON")
     assert list(project.findings.values_list("is_dismissed", "held")) == [(True, {"type": "PERSON"})]
 
 
 def test_a_cluster_is_still_found_by_sound_after_its_type_is_renamed(project, asha, document):
     mark(asha, document, ("Baraka Ali", "PER", "NIL"))
-    types.rename(project, "PER", "PERSON")
+    mention_types.rename(project, "PER", "PERSON")
     mark(asha, add_text(project, "Barakka Ali"), ("Barakka Ali", "PERSON", "NIL"))
     assert stored_links(project) == ["NIL1", "NIL1"]
 
@@ -63,22 +67,22 @@ def test_a_cluster_is_still_found_by_sound_after_its_type_is_renamed(project, as
 def test_a_removed_type_is_left_nowhere(project, asha, document):
     edit(asha, document, (AMINA, {"type": "FAC", "link": "NIL"}))
     edit(asha, document, (AMINA, {"type": "FAC", "link": "NIL1"}, {"type": "PER", "link": "NIL1"}))
-    knowledge.add_entity(project, asha, "The bridge", "FAC")
+    knowledge_bases.add_entity(project, asha, "The bridge", "FAC")
     notes.save_note(project, asha, "before", "daraja", "FAC")
     project.types.remove("FAC")
     with pytest.raises(EdlError, match="daraja"):
-        types.release_removed(project)
+        mention_types.release_removed(project)
     project.notes.all().delete()
-    types.release_removed(project)
+    mention_types.release_removed(project)
     assert (project.clusters.get().type, project.added.get().type) == ("PER", "")
 
 
 def test_a_late_edit_of_a_removed_type_is_refused(project, asha, document):
-    types.rename(project, "FAC", "BUILDING")
+    mention_types.rename(project, "FAC", "BUILDING")
     projects.update_project(project, types=["PER"])
     assert edit(asha, document, (AMINA, {"type": "FAC"})).status == "refused"
     with pytest.raises(EdlError, match="no type"):
-        knowledge.add_entity(project, asha, "The bridge", "FAC")
+        knowledge_bases.add_entity(project, asha, "The bridge", "FAC")
 
 
 @pytest.mark.parametrize("is_reloaded", [True, False])
@@ -89,7 +93,7 @@ def test_undo_works_after_a_merge(project, asha, juma, document, is_reloaded, ot
     if others_stay:
         mark(juma, document, ("Baraka Ali", "PER", "NIL2"))
     history = history_of(asha, document)
-    entities.move(project, asha, "NIL2", "NIL1")
+    relinking.move(project, asha, "NIL2", "NIL1")
     if is_reloaded:
         history = history_of(asha, document)
     assert undo(asha, document, history[1]).status == "saved"
@@ -99,7 +103,7 @@ def test_undo_works_after_a_merge(project, asha, juma, document, is_reloaded, ot
 def test_a_late_change_of_type_keeps_the_link_that_a_split_gave(project, asha, lead, document):
     mark(asha, document, ("Amina Juma", "PER", "NIL"), done=[])
     mark(asha, document, ("Baraka Ali", "PER", "NIL1"), done=[])
-    entities.move(project, lead, "NIL1", "NIL+", [project.mentions.get(start=14).pk])
+    relinking.move(project, lead, "NIL1", "NIL+", [project.mentions.get(start=14).pk])
     edit(asha, document, (BARAKA, {"type": "PER", "link": "NIL1"}, {"type": "ORG", "link": "NIL1"}))
     assert project.mentions.values_list("type", "link").get(start=14) == ("ORG", "NIL2")
 
@@ -113,7 +117,7 @@ def test_a_link_that_another_tab_changed_is_still_a_conflict(project, asha, docu
 
 def test_migrating_repairs_dead_types_and_mentions_left_in_a_merged_cluster(project, asha, lead, document):
     mark(asha, document, ("Amina Juma", "PER", "NIL"), ("Baraka Ali", "PER", "NIL"))
-    knowledge.add_entity(project, asha, "Sarita", "PER")
+    knowledge_bases.add_entity(project, asha, "Sarita", "PER")
     notes.save_note(project, asha, "before", "bwana", "PER")
     project.mentions.filter(start=14).update(type="DATE")
     project.clusters.filter(link="NIL2").update(moved_to="NIL1")

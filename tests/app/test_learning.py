@@ -5,8 +5,13 @@ from dataclasses import replace
 from django.contrib.auth.models import User
 from django.urls import reverse
 
+from annotator.job_kinds import JobKind
 from annotator.models import Job, Suggestions
-from annotator.services import borrowing, engine, layers, notes, projects, training
+from annotator.services.imports import sample
+from annotator.services.layers import layers
+from annotator.services.projects import projects
+from annotator.services.reading import notes
+from annotator.services.training import borrowing, live_pipeline, versions
 from edl_core.pipeline.heldout import is_held_out
 from edl_core.tagging.tagger import WEIGHTS, Tagger
 from tests import made_up
@@ -24,7 +29,7 @@ def test_a_confirmed_name_and_its_link_are_suggested_in_the_next_document(projec
 
 
 def test_a_project_can_have_names_suggested_without_their_affixes(lead):
-    project = projects.create_sample(lead)
+    project = sample.create_sample(lead)
     work()
     assert suggested(project.documents.first())[0] == ("काठमाडौंमा", "GPE", "G1283240")
     projects.update_project(project, drops_affixes=True)
@@ -71,7 +76,7 @@ def test_scores_a_clearly_worse_model_and_going_back(project, lead, client, tmp_
     upload_documents(
         project, [replace(d, mentions=tuple(replace(m, type=swap[m.type]) for m in d.mentions)) for d in wrong]
     )
-    assert "clearly worse than Model 1" in project.jobs.filter(kind=Job.Kind.TRAIN).first().message
+    assert "clearly worse than Model 1" in project.jobs.filter(kind=JobKind.TRAIN).first().message
     assert project.live_model == first
 
     client.force_login(lead)
@@ -94,7 +99,7 @@ def test_finishing_retrains_in_the_background_and_a_pinned_model_stays(project, 
     work()
     version = project.models.get()
     assert version.settings["preset"] == "quick"
-    training.pin(version)
+    versions.pin(version)
     assert "Model 1 is pinned" in retrain(project, preset="quick").message
 
 
@@ -108,9 +113,9 @@ def test_without_its_encoder_or_its_model_the_app_suggests_from_names_and_says_s
 
     retrain(project)
     (project.live_model.folder / WEIGHTS).write_bytes(b"junk")
-    engine._open.cache_clear()
+    live_pipeline._open.cache_clear()
     layers.finish(lead.username, project.documents.last())
-    Job.objects.filter(kind=Job.Kind.TRAIN).delete()
+    Job.objects.filter(kind=JobKind.TRAIN).delete()
     assert suggested(document) == [("Nairobi", "GPE", "G184745")]
     assert "Model 1 cannot be used" in state(document)["engine"]["label"]
 
@@ -123,7 +128,7 @@ def test_a_named_model_translates_documents_that_came_without_a_translation(proj
     assert (reading["translated_by"], reading["translations"][0][:3]) == ("tiny/translator", "z z")
     projects.update_project(project, translation_model="tiny/absent")
     assert state(document)["reading"]["translations"] == [""]
-    assert "could not be loaded" in project.jobs.filter(kind=Job.Kind.TRANSLATE).first().message
+    assert "could not be loaded" in project.jobs.filter(kind=JobKind.TRANSLATE).first().message
 
 
 def test_a_project_borrows_from_an_uploaded_corpus_and_from_projects_that_its_lead_leads(project, lead, asha):

@@ -4,7 +4,8 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from annotator.services import corpus, work
+from annotator.services import corpus
+from annotator.services.layers import loading
 from edl_core import scoring
 from edl_core.formats import WRITERS, Files, Report, open_all, write_documents
 from edl_core.text import Document, Mention, segmented
@@ -21,7 +22,7 @@ def half_skipped(sentence_count):
 def test_merging_is_linear(project, asha, juma):
     def cost(sentence_count):
         document = long_document(project, sentence_count)
-        return calls_made(lambda: corpus.merge(work.work_on([document])[0]))
+        return calls_made(lambda: corpus.merge(loading.load_layers([document])[0]))
 
     assert cost(50) * 11 > cost(500)
 

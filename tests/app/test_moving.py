@@ -12,8 +12,17 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from annotator import tasks
+from annotator.job_kinds import JobKind
 from annotator.models import Edit, Job
-from annotator.services import entities, exports, housekeeping, jobs, layers, notes, projects, team
+from annotator.services.exports import export_job, exports
+from annotator.services.imports import archive_projects
+from annotator.services.jobs import runs
+from annotator.services.layers import layers
+from annotator.services.linking import relinking
+from annotator.services.maintenance import cleanup
+from annotator.services.projects import projects
+from annotator.services.reading import notes
+from annotator.services.team import members
 from edl_core.formats import WRITERS
 from tests import made_up
 from tests.app.steps import add_text, edit, exported, finished, mark, names_in, upload, upload_documents, work
@@ -81,7 +90,7 @@ def test_the_two_hebrew_annotators_come_in_as_two_layers(lead, shared_data):
     paths = [shared_data / f"ner/two-annotators/heb-{name}.bmes" for name in "ab"]
     for path in paths:
         upload(project, path.name, path.read_bytes())
-    assert team.people_with_work(project) == ["heb-b (imported)", "lead"]
+    assert members.people_with_work(project) == ["heb-b (imported)", "lead"]
 
     def spans(path):
         tags = [line.split()[-1] for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
@@ -113,12 +122,12 @@ def test_a_split_is_stable_and_comes_with_a_card(project, lead):
     def parts():
         archive = exported(project, split=True)
         assert "Suggestions that were accepted" in archive.read("DATACARD.md").decode()
-        return {json.loads(line)["id"]: part for part in exports.SPLITS for line in archive.open(f"{part}.jsonl")}
+        return {json.loads(line)["id"]: part for part in export_job.SPLITS for line in archive.open(f"{part}.jsonl")}
 
     upload_documents(project, made_up.documents(40, lines=3))
     before = parts()
     upload_documents(project, made_up.documents(10, seed=1, lines=3))
-    assert (len(before), set(before.values()), before.items() < parts().items()) == (40, set(exports.SPLITS), True)
+    assert (len(before), set(before.values()), before.items() < parts().items()) == (40, set(export_job.SPLITS), True)
 
 
 def test_the_model_tags_the_corpus_in_chunks_whose_nils_are_joined(project, lead, monkeypatch):
@@ -132,8 +141,8 @@ def test_the_model_tags_the_corpus_in_chunks_whose_nils_are_joined(project, lead
     assert "model’s output" in project.exports.get().card
 
     job = exports.request_export(project, lead, "jsonl", "(model)")
-    tasks.work_on(job.pk)
-    jobs.cancel(job)
+    tasks.claim_and_run(job.pk)
+    runs.cancel(job)
     assert set(job.parts.values_list("state", flat=True)) == {Job.State.CANCELLED}
 
 
@@ -147,12 +156,12 @@ def test_an_archive_restores_everything(project, lead, asha):
     edit(asha, first, changes=[elsewhere, {"slot": "question:0", "after": "Who?"}])
     notes.save_note(project, asha, "gloss", "bwana", "mister")
     build(project)
-    entities.move(project, lead, "NIL1", "Q7")
+    relinking.move(project, lead, "NIL1", "Q7")
     retrain(project, lead)
     exported(project, "archive")
 
     other = User.objects.create_user("other", is_staff=True)
-    copy = projects.create_from_archive(other, ContentFile(project.exports.first().path.read_bytes(), "a.zip"))
+    copy = archive_projects.create_from_archive(other, ContentFile(project.exports.first().path.read_bytes(), "a.zip"))
     work()
     copy.refresh_from_db()
     assert (copy.name, copy.lang, copy.kb.size, copy.live_model.number) == ("Floods", "swa", 3, 1), (
@@ -166,10 +175,10 @@ def test_an_archive_restores_everything(project, lead, asha):
     assert [edit.created_at for edit in Edit.objects.filter(layer__project=copy)] == [
         e.created_at for e in Edit.objects.filter(layer__project=project)
     ]
-    entities.undo(copy.relinks.get(), other)
+    relinking.undo(copy.relinks.get(), other)
     assert copy.mentions.filter(link="NIL1").count() == 1
     assert "1 borrowed" in retrain(copy, other).message
-    assert team.hand_over(copy, "asha (imported)", "other") == 2
+    assert members.hand_over(copy, "asha (imported)", "other") == 2
 
 
 def test_an_archive_cannot_reach_outside_its_project(project, lead):
@@ -181,8 +190,8 @@ def test_an_archive_cannot_reach_outside_its_project(project, lead):
     stray = json.loads(good["layer.jsonl"]) | {"document_id": document.pk + 99, "name": "stray"}
 
     def restored(files):
-        copy = projects.create_from_archive(lead, ContentFile(zipped(good | files), "a.zip"))
-        return finished(copy.jobs.get(kind=Job.Kind.IMPORT))
+        copy = archive_projects.create_from_archive(lead, ContentFile(zipped(good | files), "a.zip"))
+        return finished(copy.jobs.get(kind=JobKind.IMPORT))
 
     job = restored({"models/1/model.json": json.dumps(model), "models/1/../../../../evil": "x"})
     assert (job.state, job.project.live_model, "never run" in job.project.models.get().trouble) == ("done", None, True)
@@ -192,14 +201,14 @@ def test_an_archive_cannot_reach_outside_its_project(project, lead):
 
 
 def test_housekeeping_bounds_exports_and_removes_only_files_that_no_row_names(project, lead, monkeypatch):
-    monkeypatch.setattr(housekeeping, "EXPORTS", 2)
-    monkeypatch.setattr(housekeeping, "GRACE", timedelta(seconds=-5))
+    monkeypatch.setattr(cleanup, "EXPORTS", 2)
+    monkeypatch.setattr(cleanup, "GRACE", timedelta(seconds=-5))
     upload_documents(project, made_up.documents(1))
     add_text(project, "Tena")
     retrain(project, lead)
     for _ in range(3):
         exported(project)
-    housekeeping.tidy()
+    cleanup.tidy()
     project.refresh_from_db()
     assert set((project.folder / "exports").iterdir()) == {export.path for export in project.exports.all()}
     assert (project.exports.count(), project.live_model.folder.exists()) == (2, True)
@@ -208,9 +217,9 @@ def test_housekeeping_bounds_exports_and_removes_only_files_that_no_row_names(pr
 
 def test_housekeeping_keeps_only_the_newest_of_what_the_engine_can_make_again(settings, tmp_path, monkeypatch):
     settings.DATA_FOLDER = tmp_path
-    monkeypatch.setattr(housekeeping, "DERIVED", 2)
+    monkeypatch.setattr(cleanup, "DERIVED", 2)
     for age in range(4):
         (folder := tmp_path / "primed" / str(age)).mkdir(parents=True)
         os.utime(folder, (0, 1000 - age))
-    housekeeping.tidy()
+    cleanup.tidy()
     assert {path.name for path in (tmp_path / "primed").iterdir()} == {"0", "1"}

@@ -4,7 +4,8 @@ import pytest
 from django.urls import reverse
 
 from annotator.models import ADJUDICATED, Finding, Review
-from annotator.services import adjudication, consistency, layers
+from annotator.services.layers import layers
+from annotator.services.review import adjudication, consistency
 from edl_core.errors import EdlError
 from tests.app.migrating import repair_with
 from tests.app.steps import add_text, edit, exported, finished, mark, names_in, upload, work

@@ -5,8 +5,13 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 
-from annotator.models import Edit, Job
-from annotator.services import assigning, jobs, layers, queue, tallies
+from annotator.job_kinds import JobKind
+from annotator.models import Edit
+from annotator.services.jobs import runs
+from annotator.services.layers import layers
+from annotator.services.projects import document_actions
+from annotator.services.review import stats, stats_job
+from annotator.services.schedule import queue
 from tests import made_up
 from tests.app.steps import add_text, edit, mark, upload_documents, work
 from tests.app.test_desk import figures
@@ -15,12 +20,12 @@ from tests.app.test_desk import figures
 def test_gold_and_what_is_set_aside_are_not_to_be_annotated_unless_somebody_has_them(project, asha):
     _, unwanted, finished = (add_text(project, text) for text in ("Moja.", "Mbili.", "Tatu."))
     upload_documents(project, made_up.documents(2), use="gold")
-    assert tallies.to_annotate(project) == 3
+    assert stats.to_annotate(project) == 3
 
     mark(asha, finished)
     layers.finish("asha", finished)
-    assigning.act(project, [unwanted.pk, finished.pk], "aside")
-    assert tallies.to_annotate(project) == 2
+    document_actions.act(project, [unwanted.pk, finished.pk], "aside")
+    assert stats.to_annotate(project) == 2
 
 
 def test_all_three_documents_are_finished_whatever_gold_there_is(client, project, lead, asha):
@@ -39,7 +44,7 @@ def test_somebody_with_an_empty_layer_is_in_no_count(project, asha, juma):
     queue.next_document(juma, project)
     mark(asha, document, ("Ali", "PER"))
     figures(project)
-    assert list(tallies.summary_of(project)["people"]) == ["asha"]
+    assert list(stats.summary_of(project)["people"]) == ["asha"]
 
 
 def test_one_sentence_gives_no_pace(project, asha):
@@ -55,7 +60,7 @@ def test_a_slow_count_does_not_outlast_a_later_one(project, asha):
     document = add_text(project, "Ali yuko.\nJuma yuko.")
     mark(asha, document, ("Ali", "PER"), done=[0])
 
-    class OvertakenRun(jobs.Run):
+    class OvertakenRun(runs.Run):
         def publishing(self):
             if not asha_has_done_both():
                 mark(asha, document, ("Juma", "PER"), done=[1])
@@ -65,5 +70,5 @@ def test_a_slow_count_does_not_outlast_a_later_one(project, asha):
     def asha_has_done_both():
         return document.layers.get().reviews.count() == 2
 
-    tallies.refresh(OvertakenRun.claim(jobs.enqueue(Job.Kind.EXPORT, project).pk))
+    stats_job.refresh(OvertakenRun.claim(runs.enqueue(JobKind.EXPORT, project).pk))
     assert figures(project)["totals"]["names"] == 2

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from annotator.services import questions
+from annotator.services.layers import questions
 from tests.app.steps import add_text, edit
 
 

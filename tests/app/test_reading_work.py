@@ -11,8 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from annotator.job_kinds import JobKind
 from annotator.models import ADJUDICATED, Document, Job, Layer, Mention, Rejection, Review
-from annotator.services import adjudication, jobs, projects, tallies, work
+from annotator.services.jobs import runs
+from annotator.services.layers import loading
+from annotator.services.projects import projects
+from annotator.services.review import adjudication, stats_job
 from tests.app.steps import add_text, edit, exported, mark, names_in, upload
 
 SENTENCE = "Ali na Juma wako Pemba."
@@ -47,7 +51,7 @@ def calls_made(action):
 
 
 def tally(document, lead):
-    tallies.refresh(jobs.Run.claim(jobs.enqueue(Job.Kind.TALLY, document.project).pk))
+    stats_job.refresh(runs.Run.claim(runs.enqueue(JobKind.STATS, document.project).pk))
     Job.objects.all().delete()
 
 
@@ -72,7 +76,7 @@ def test_adjudicating_costs_in_step_with_a_documents_length(project, lead, asha,
 def test_the_basis_of_one_sentence_reads_no_other_sentences_names(project, asha, juma):
     def cost(sentences):
         document = long_document(project, sentences)
-        return calls_made(lambda: work.bases(document, [4]))
+        return calls_made(lambda: loading.source_digests(document, [4]))
 
     calls_for_each_sentence = (cost(500) - cost(50)) / 450
     assert calls_for_each_sentence < 3
@@ -83,8 +87,8 @@ def test_a_basis_keeps_the_value_that_is_stored(project, asha, juma):
     mark(asha, document, ("Ali", "PER"), ("Juma", "PER"), ("Asha", "PER"))
     mark(juma, document, done=[1])
     stored = hashlib.sha256(b"[[], [(10, 14, 1), (18, 22, 1)]]").hexdigest()[:16]
-    assert work.work_on([document])[0].basis(1) == stored
-    assert work.bases(document, [1]) == {1: stored}
+    assert loading.load_layers([document])[0].basis(1) == stored
+    assert loading.source_digests(document, [1]) == {1: stored}
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -96,15 +100,17 @@ def test_reading_a_stretch_gives_the_same_basis_as_reading_it_all(project, asha,
         names = [(f"span:{start}-{start + chance.randint(1, 12)}", {"type": "PER"}) for start in starts]
         reviews = [(f"sentence:{position}", "done") for position in chance.sample(range(12), 9)]
         assert edit(user, document, *names, *reviews).status == "saved"
-    (worked,) = work.work_on([document])
+    (worked,) = loading.load_layers([document])
     for sentences in [*([position] for position in range(12)), [2, 7], range(12)]:
-        assert work.bases(document, sentences) == {position: worked.basis(position) for position in sentences}
+        assert loading.source_digests(document, sentences) == {
+            position: worked.basis(position) for position in sentences
+        }
 
 
 def test_sentences_that_names_chain_together_count_only_together(project, asha):
     document = add_text(project, "Ali\nJuma\nAsha\nPemba")
     mark(asha, document, ("Ali\nJuma", "PER"), ("Juma\nAsha", "PER"), done=[0, 1, 3])
-    assert work.work_on([document])[0].annotators[0].done == {3}
+    assert loading.load_layers([document])[0].annotators[0].done == {3}
 
 
 @pytest.mark.django_db(transaction=True)

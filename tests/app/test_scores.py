@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from annotator.services import scores
+from annotator.services.review import scores
 from edl_core.text import Document, Mention
 from tests.app.steps import add_text, finished, mark, upload, upload_documents
 

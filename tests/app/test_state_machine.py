@@ -17,8 +17,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from rest_framework.test import APIClient
 
 from annotator import tasks
+from annotator.job_kinds import JobKind
 from annotator.models import ADJUDICATED, Job, KnowledgeBase, Project
-from annotator.services import links
+from annotator.services.linking import candidates
 from tests.app.steps import join
 
 # Model-written. Each text has two sentences, and a name at each of the SPANS.
@@ -39,7 +40,7 @@ SHEETS = [
     {"2": "Mbeya City", "Q8": "Zuber Ali"},
 ]
 OUTSIDER = "nuru (imported)"
-JOBS_THAT_CHANGE_WORK = [Job.Kind.IMPORT, Job.Kind.DELETE, Job.Kind.KB, Job.Kind.EXPORT]
+JOBS_THAT_CHANGE_WORK = [JobKind.IMPORT, JobKind.DELETE, JobKind.KB, JobKind.EXPORT]
 
 texts = st.sampled_from(list(TEXTS))
 annotators = st.sampled_from(["asha", "juma"])
@@ -107,7 +108,7 @@ class Team(RuleBasedStateMachine):
 
     def run_jobs(self, job=None):
         while queued := Job.objects.filter(state=Job.State.QUEUED, kind__in=JOBS_THAT_CHANGE_WORK).last():
-            tasks.work_on(queued.pk)
+            tasks.claim_and_run(queued.pk)
         Job.objects.filter(state=Job.State.QUEUED).delete()
         return job and Job.objects.get(pk=job["id"])
 
@@ -139,7 +140,7 @@ class Team(RuleBasedStateMachine):
 
     def entity_name(self, link, project=None):
         project = project or self.project
-        if described := links.describe(project, [link]).get(link):
+        if described := candidates.describe(project, [link]).get(link):
             return described["name"]
         assert project.imported_ids.filter(link=link).exists(), f"{link} resolves to nothing"
         return link

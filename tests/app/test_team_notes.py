@@ -5,13 +5,15 @@ import re
 import pytest
 
 from annotator.models import Suggestions
-from annotator.services import notes, projects, room
+from annotator.services.imports.sample import create_sample
+from annotator.services.reading import notes
+from annotator.services.room import state
 from tests.app.steps import add_text, mark, work
 
 
 @pytest.fixture
 def sample(lead):
-    project = projects.create_sample(lead)
+    project = create_sample(lead)
     work()
     project.refresh_from_db()
     return project
@@ -20,7 +22,7 @@ def sample(lead):
 def team_glosses(project, text):
     """Those that the room draws in the first document with this text: each word's first, and the phrases'."""
     document = next(document for document in project.documents.all() if text in document.text)
-    shown = room.state(document, None, {}, of=None, person="juma")["reading"]
+    shown = state.room_state(document, None, {}, of=None, person="juma")["reading"]
     glosses = [word["glosses"][0] for word in shown["words"] if word["glosses"]]
     glosses += [gloss for sentence in shown["sentences"] for _, _, gloss in sentence["phrases"]]
     return {text for text, kind, _ in glosses if kind == "team"}

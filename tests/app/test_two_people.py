@@ -5,7 +5,9 @@ import json
 import pytest
 from django.urls import reverse
 
-from annotator.services import assigning, layers, projects, queue
+from annotator.services.layers import layers
+from annotator.services.projects import document_actions, projects
+from annotator.services.schedule import queue
 from tests.app.steps import add_text, edit, slots, upload
 from tests.app.suggested import state, suggested
 
@@ -17,7 +19,7 @@ ZUBERI = "span:4-10"
 def document(request, project, asha, juma):
     document = add_text(project, TEXT)
     if request.param == "blind":
-        assigning.act(project, [document.pk], "blind")
+        document_actions.act(project, [document.pk], "blind")
     else:
         projects.update_project(project, copies=2)
     for user in (asha, juma):
@@ -74,7 +76,7 @@ def test_a_blind_document_hides_notes_on_names_wherever_they_were_written(client
     client.force_login(asha)
     for kind, word, value in (("name", "Zuberi", "Secret Name"), ("gloss", "nyumbani", "at home")):
         client.post(f"/api/projects/{project.pk}/notes/", {"kind": kind, "word": word, "value": value})
-    assigning.act(project, [document.pk], "blind")
+    document_actions.act(project, [document.pk], "blind")
     queue.next_document(juma, project)
     shown = everything_shown_to(juma, client, document)
     assert ("Secret Name" in shown, "at home" in shown) == (False, True)

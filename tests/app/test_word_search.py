@@ -6,14 +6,17 @@ from contextlib import closing
 
 import pytest
 
-from annotator.services import concordance, notes, projects, reading
-from annotator.services.visibility import Visibility
+from annotator.services.imports.sample import create_sample
+from annotator.services.projects import projects
+from annotator.services.reading import notes, readers
+from annotator.services.room import concordance, occurrences
+from annotator.services.visibility.visibility import Visibility
 from tests.app.steps import add_text, upload, work
 
 
 @pytest.fixture
 def sample(lead):
-    project = projects.create_sample(lead)
+    project = create_sample(lead)
     work()
     project.refresh_from_db()
     return project
@@ -39,8 +42,8 @@ def test_the_concordance_finds_a_gloss_of_several_tokens(chinese):
 
 
 def test_a_glossary_of_format_1_is_searched_until_it_is_rebuilt(chinese):
-    old = reading.index_path(chinese, "old.sqlite3")
-    old.write_bytes(reading.index_path(chinese, chinese.glossary).read_bytes())
+    old = readers.index_path(chinese, "old.sqlite3")
+    old.write_bytes(readers.index_path(chinese, chinese.glossary).read_bytes())
     with closing(sqlite3.connect(old)) as db, db:
         db.executescript(
             """PRAGMA user_version = 1; DROP TABLE concordance;
@@ -53,7 +56,7 @@ def test_a_glossary_of_format_1_is_searched_until_it_is_rebuilt(chinese):
     assert hits(chinese, "president Trump") == ["总统特朗普"]
     work()
     chinese.refresh_from_db()
-    assert reading.glossary_of(chinese).knows_word_order
+    assert readers.glossary_of(chinese).knows_word_order
 
 
 def test_the_concordance_finds_a_name_whatever_its_ending(sample):
@@ -88,7 +91,7 @@ def places(project, word, name):
         document.layers.get_or_create(name="lead", project=project)
     source = next(document for document in documents.values() if word in document.text)
     start = source.text.index(word)
-    found = concordance.occurrences("lead", source, start, start + len(name), everywhere=True)
+    found = occurrences.occurrences("lead", source, start, start + len(name), everywhere=True)
     return {(documents[place["document"]].text[place["start"] : place["end"]], place["sure"]) for place in found}
 
 

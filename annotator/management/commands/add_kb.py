@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotator.management.base import PlainCommand, account
-from annotator.services import kb_building
+from annotator.services.imports import kb_job
 
 
 class Command(PlainCommand):
@@ -15,5 +15,5 @@ class Command(PlainCommand):
         parser.add_argument("--lead", required=True, help="Their username.")
 
     def handle(self, *args: Any, folder: Path, lead: str, **options: Any) -> None:
-        kb = kb_building.register(folder, folder.resolve().name, account(lead))
+        kb = kb_job.register(folder, folder.resolve().name, account(lead))
         self.stdout.write(f"{lead} can now choose “{kb}” on a project's Knowledge base page.")

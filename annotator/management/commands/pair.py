@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import call_command
 
 from annotator.management.base import PlainCommand
-from annotator.services import installation
+from annotator.services.maintenance import installation
 
 
 class Command(PlainCommand):

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from annotator.management.base import PlainCommand, account
-from annotator.services import accounts
+from annotator.services.team import accounts
 
 
 class Command(PlainCommand):

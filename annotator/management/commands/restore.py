@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotator.management.base import PlainCommand
-from annotator.services import backup
+from annotator.services.maintenance import backup
 
 
 class Command(PlainCommand):

@@ -15,7 +15,9 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from annotator.api.training import MAX_WAITING_CALLS
-from annotator.services import accounts, installation, jobs
+from annotator.job_kinds import QUEUES
+from annotator.services.maintenance import installation
+from annotator.services.team import accounts
 from edl_core.formats.source import MAX_FILE_BYTES
 from edl_core.romanize import romanizer
 
@@ -63,7 +65,7 @@ class Command(BaseCommand):
         self.stdout.write("\nPress Ctrl-C to stop.")
         self.stdout.flush()
 
-        workers = [] if no_worker else [_Worker(queue, NICENESS[queue]) for queue in jobs.QUEUES]
+        workers = [] if no_worker else [_Worker(queue, NICENESS[queue]) for queue in QUEUES]
         # The first name that is called NIL, or search in another script, would otherwise wait for uroman.
         romanizer.start()
         for number in (signal.SIGINT, signal.SIGTERM):

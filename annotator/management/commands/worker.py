@@ -16,7 +16,9 @@ from django.db import InterfaceError, OperationalError, connection
 
 from annotator import tasks
 from annotator.celery import app
-from annotator.services import installation, jobs, workers
+from annotator.job_kinds import QUEUES
+from annotator.services.jobs import workers
+from annotator.services.maintenance import installation
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +28,7 @@ class Command(BaseCommand):
     help = "Run a Celery worker for some queues, or for all."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--queues", default=",".join(jobs.QUEUES), help="Any of %(default)s.")
+        parser.add_argument("--queues", default=",".join(QUEUES), help="Any of %(default)s.")
         parser.add_argument(
             "--threads", type=int, help="How many jobs run at once: 6, or 1 for the corpus queue alone."
         )
@@ -34,8 +36,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, queues: str, threads: int | None, stop_with_input: bool, **options: Any) -> None:
         names, threads = queues.split(","), threads or (1 if queues == "corpus" else 6)
-        if not set(names) <= jobs.QUEUES.keys():
-            raise CommandError(f"The queues are {', '.join(jobs.QUEUES)}.")
+        if not set(names) <= set(QUEUES):
+            raise CommandError(f"The queues are {', '.join(QUEUES)}.")
 
         # Jobs run side by side on few cores, where torch's threads must sleep, not spin, while they wait.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")

@@ -1,0 +1,49 @@
+"""The one table of jobs. To add a job, add a row here and write its function, which takes a `Run`."""
+
+from typing import Self
+
+from django.db import models
+
+QUEUES = ("quick", "files", "training", "corpus")
+"""Each has workers of its own, so that nothing long is ever ahead of the next document's suggestions."""
+
+IN_TURN = False
+SIDE_BY_SIDE = True
+
+
+class JobKind(models.TextChoices):
+    """A row has the stored value, the queue, the function, whether several run at once in a project, and the label.
+
+    The function is named from `annotator.services`. It is imported on first use, so that a worker loads torch only
+    if its jobs need it. Stored values are shown by the API, and never change.
+    """
+
+    PREVIEW = "preview", "files", "imports.preview_job.run_preview", SIDE_BY_SIDE, "Preview"
+    IMPORT = "import", "files", "imports.import_job.run_import", IN_TURN, "Import"
+    GLOSSARY = "study", "files", "reading.glossary_job.run_glossary", IN_TURN, "Glossing"
+    TOPICS = "survey", "files", "reading.topics_job.run_topics", IN_TURN, "Topics"
+    QUEUE_ORDER = "rank", "files", "projects.queue_order_job.run_queue_order", IN_TURN, "Ordering the queue"
+    SUGGEST = "suggest", "quick", "training.suggest_job.run_suggest", IN_TURN, "Suggestions"
+    DAY_ZERO = "prime", "training", "training.day_zero_job.run_day_zero", IN_TURN, "Day-zero tagger"
+    TRANSLATE = "translate", "training", "reading.translate_job.run_translate", IN_TURN, "Translation"
+    TRAIN = "train", "training", "training.train_job.run_train", IN_TURN, "Training"
+    KB = "kb", "files", "imports.kb_job.run_kb", IN_TURN, "Knowledge base"
+    STATS = "tally", "files", "review.stats_job.run_stats", IN_TURN, "Counting"
+    CONSISTENCY = "check", "training", "review.consistency_job.run_consistency", IN_TURN, "Consistency"
+    SCORE = "score", "training", "review.score_job.run_score", IN_TURN, "Scoring"
+    EXPORT = "export", "files", "exports.export_job.run_export", IN_TURN, "Export"
+    TAG_CHUNK = "chunk", "corpus", "exports.tag_chunk_job.run_tag_chunk", SIDE_BY_SIDE, "Tagging the corpus"
+    TAG_TEXT = "tag", "quick", "training.tag_text_job.run_tag_text", SIDE_BY_SIDE, "Tagging text"
+    DELETE = "delete", "files", "maintenance.delete_job.run_delete", IN_TURN, "Deleting"
+
+    queue: str
+    function: str
+    is_side_by_side: bool
+
+    def __new__(cls, value: str, queue: str = "", function: str = "", is_side_by_side: bool = False) -> Self:
+        kind = str.__new__(cls, value)
+        kind._value_ = value
+        kind.queue = queue
+        kind.function = f"annotator.services.{function}"
+        kind.is_side_by_side = is_side_by_side
+        return kind

@@ -1,0 +1,1 @@
+"""Corpora, data cards and project archives going out."""

@@ -1,0 +1,1 @@
+"""Uploads coming in: documents, annotations, lexicons, knowledge bases and project archives."""

@@ -1,0 +1,58 @@
+"""A project from an archive of format 1 goes through the same data migrations as one in an upgraded database."""
+
+from typing import Any
+
+from django.apps import apps
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+
+from annotator.models import Project
+from annotator.services.imports.archive_format import TABLES
+
+MIGRATIONS = (
+    "record_imported_ids",
+    "record_holdings",
+    "mark_taken_layers",
+    "mark_chosen_blindness",
+    "reopen_tied_links",
+    "repair_types_and_merges",
+)
+"""In order, and without their numbers."""
+NOT_FOR_ARCHIVES = ("staff_from_leading", "keep_split_parts", "drop_suggestions")
+"""The other data migrations. They are about accounts, exports or suggestions, which no archive has."""
+_PATHS_TO_PROJECT = {Project: "pk"} | {table.model: table.project for table in TABLES}
+
+
+class _ModelInProject:
+    """A model whose `objects` are those of one project."""
+
+    def __init__(self, model: type[Model], project: Project) -> None:
+        self._model = model
+        self.objects = model._default_manager.filter(**{_PATHS_TO_PROJECT[model]: project.pk})
+
+    def __call__(self, **fields: Any) -> Model:
+        return self._model(**fields)
+
+
+class _AppsInProject:
+    """What a migration is given, so that it sees no other project."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def get_model(self, app_label: str, name: str) -> _ModelInProject:
+        return _ModelInProject(apps.get_model(app_label, name), self._project)
+
+
+def migrations_by_name() -> dict[str, Any]:
+    on_disk = MigrationLoader(connection=None).disk_migrations
+    return {name.partition("_")[2]: migration for (app, name), migration in on_disk.items() if app == "annotator"}
+
+
+def upgrade(project: Project) -> None:
+    """Call it under the project's lock, when all of its rows and settings are saved."""
+    migrations = migrations_by_name()
+    for name in MIGRATIONS:
+        for operation in migrations[name].operations:
+            operation.code(_AppsInProject(project), None)
+    project.refresh_from_db()

@@ -1,0 +1,1 @@
+"""The Job protocol, and the workers that follow it."""

@@ -1,0 +1,1 @@
+"""A project's knowledge base, and what its ids mean."""

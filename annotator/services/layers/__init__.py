@@ -1,0 +1,1 @@
+"""People's work on documents, and the edits that change it."""

@@ -1,0 +1,1 @@
+"""What names are linked to: candidates, NIL clusters, and the Entities page."""

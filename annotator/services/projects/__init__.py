@@ -1,0 +1,1 @@
+"""A project's settings and types, and what a lead does to its documents."""

@@ -1,0 +1,1 @@
+"""Glosses and translations: lexicons, the team's notes, and the glossary."""

@@ -1,0 +1,1 @@
+"""How good the work is: adjudication, consistency, scores and the dashboard."""

@@ -1,0 +1,1 @@
+"""What the annotation room shows and searches."""

@@ -1,0 +1,1 @@
+"""What happens next: the queue of documents, and the jobs that follow from a change."""

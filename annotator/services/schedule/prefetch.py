@@ -1,0 +1,76 @@
+"""Asks for the jobs that keep a project's aids fresh, and says which documents need them first."""
+
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from annotator.job_kinds import JobKind
+from annotator.models import Document, Job, Project
+from annotator.services.jobs import runs
+from annotator.services.schedule import queue
+from edl_core.pretrained import encoder_setting
+
+FRESH_AHEAD = 8
+"""How many documents at the head of the queue have their suggestions remade after each lesson."""
+PREPARED_AHEAD = 200
+"""How many get suggestions at all before anybody opens them."""
+ON_SCREEN = timedelta(minutes=2)
+RETRY_AFTER = timedelta(minutes=5)
+
+
+def ask(project: Project, kind: str, unless: tuple[str, ...] = ()) -> None:
+    """Queue a job, if it is not under way and has not just failed or been cancelled."""
+    is_under_way = Job.objects.filter(state__in=Job.ACTIVE, project=project, kind__in=(kind, *unless)).exists()
+    if not is_under_way and not runs.recent_failure(project, kind, RETRY_AFTER):
+        runs.enqueue(kind, project)
+
+
+def ask_for_tagger(project: Project) -> None:
+    """Download the encoder, and train the day-zero tagger."""
+    if encoder_setting():
+        ask(project, JobKind.DAY_ZERO)
+
+
+def prioritize_open_document(document: Document, suggested_with: int | None, is_glossed: bool) -> None:
+    """Put a document that somebody is looking at first in line for whatever it lacks."""
+    project = document.project
+    is_stale = suggested_with != project.knowledge and not document.is_blind
+    is_untranslated = (
+        project.translation_model and not document.content.translation and document.content.machine_translation is None
+    )
+    if (is_stale or is_untranslated) and (
+        not document.opened_at or document.opened_at < timezone.now() - ON_SCREEN / 4
+    ):
+        Document.objects.filter(pk=document.pk).update(opened_at=timezone.now())
+    if not is_glossed:
+        ask(project, JobKind.GLOSSARY, unless=(JobKind.IMPORT,))
+    elif is_stale:
+        ask(project, JobKind.SUGGEST)
+    if is_untranslated:
+        ask(project, JobKind.TRANSLATE)
+
+
+def on_screen(project: Project) -> QuerySet[Document]:
+    return project.documents.filter(opened_at__gt=timezone.now() - ON_SCREEN).order_by("-opened_at")
+
+
+def coming_up(project: Project, count: int) -> QuerySet[Document]:
+    head = list(queue.waiting(project).values_list("pk", flat=True)[:count])
+    return Document.objects.filter(pk__in=head).order_by("-priority", "pk")
+
+
+def next_to_suggest(project: Project, refresh: bool = True) -> Document | None:
+    """Suggestions lean on the glossary, so a new document waits until it is in there."""
+    is_ready = Q(pk__lte=project.glossed_through, is_blind=False)
+    is_stale = is_ready & ~Q(suggestions__knowledge=project.knowledge)
+    return (
+        on_screen(project).filter(is_stale).first()
+        or (coming_up(project, FRESH_AHEAD).filter(is_stale).first() if refresh else None)
+        or coming_up(project, PREPARED_AHEAD).filter(is_ready, suggestions=None).first()
+    )
+
+
+def next_to_translate(project: Project) -> Document | None:
+    lacking = Q(content__translation="", content__machine_translation__isnull=True)
+    return on_screen(project).filter(lacking).first() or coming_up(project, FRESH_AHEAD).filter(lacking).first()

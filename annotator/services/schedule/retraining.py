@@ -1,0 +1,30 @@
+"""Asking for a new model."""
+
+from django.contrib.auth.models import User
+
+from annotator.job_kinds import JobKind
+from annotator.models import Job, Project, Upload
+from annotator.services.jobs import runs
+from annotator.services.schedule import prefetch
+from edl_core.errors import EdlError
+from edl_core.pretrained import encoder_setting
+from edl_core.tagging.settings import PRESETS
+
+
+def request_training(project: Project, user: User | None, preset: str = "quick") -> Job:
+    if preset not in PRESETS:
+        raise EdlError(f"There is no preset “{preset}”. Choose from {', '.join(PRESETS)}.")
+    return runs.enqueue(JobKind.TRAIN, project, user, preset, preset=preset)
+
+
+def retrain_if_due(project: Project) -> None:
+    """After a document is finished, or what is borrowed changes.
+
+    A light model that a lead made is followed by light ones.
+    """
+    live = project.live_model
+    preset = "light" if live and live.settings["preset"] == "light" else "quick"
+    lacks_encoder = not encoder_setting() or runs.recent_failure(project, JobKind.DAY_ZERO, prefetch.RETRY_AFTER)
+    has_lent = project.loans.exists() or project.uploads.filter(use=Upload.Use.BORROW, is_imported=True).exists()
+    if (has_lent or project.mentions.exists()) and not (preset == "quick" and lacks_encoder):
+        request_training(project, None, preset)

@@ -1,0 +1,119 @@
+"""The training job. It needs torch, so only a worker imports it."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from django.db.models import Max
+from django.template.defaultfilters import pluralize
+
+from annotator.models import ModelVersion, Project
+from annotator.services.jobs import runs
+from annotator.services.kb import knowledge_bases
+from annotator.services.reading.readers import readers_within
+from annotator.services.schedule import changes
+from annotator.services.training import borrowing, training_set, versions
+from annotator.services.training.live_pipeline import open_model
+from annotator.services.visibility.visibility import Visibility
+from edl_core.curation import fingerprints
+from edl_core.errors import EdlError
+from edl_core.pipeline import heldout
+from edl_core.pipeline.model import Model
+from edl_core.pipeline.pipeline import Pipeline
+from edl_core.pipeline.training import TrainingData, train_model
+from edl_core.pretrained import encoder_setting
+from edl_core.tagging.settings import PRESETS
+from edl_core.text import Document
+
+MAX_SENTENCES = {"quick": 4_000, "light": 50_000, "zhi": 50_000, "full": 50_000}
+"""The latest are learned from. `quick` holds its sentences' vectors in memory."""
+RANKER_DOCUMENTS = 200
+
+
+def run_train(run: runs.Run) -> None:
+    project, preset = run.project, run.job.params["preset"]
+    run.progress("Collecting the done sentences", 0, 0)
+    gold_sentences = Visibility(project).withheld_sentences()
+    silver = training_set.latest_silver(project, MAX_SENTENCES[preset], gold_sentences)
+    blind = {merged.document.id for merged in silver if merged.worked.row.is_blind}
+    documents, held_out = heldout.split([merged.document for merged in silver], blind)
+    ids = {merged.document.id: merged.worked.row.pk for merged in silver}
+    held_out_ids = [ids[document.id] for document in held_out]
+
+    run.progress("Reading borrowed data", 0, 0)
+    kb = knowledge_bases.kb_for(project, run.progress)
+    data = TrainingData(
+        documents=documents,
+        reader_for=readers_within(Visibility(project, held_out=held_out_ids)),
+        kb=kb,
+        types=project.types,
+        borrowed=list(borrowing.borrowed(project, kb, gold_sentences | fingerprints.of_reviewed(held_out))),
+        added=knowledge_bases.as_entities(project.added.all()),
+        ranker_documents=RANKER_DOCUMENTS,
+    )
+    settings = replace(PRESETS[preset], encoder=encoder_setting())
+    model = train_model(data, settings, progress=run.progress)
+
+    record = model.tagger.record
+    version = ModelVersion(
+        project=project,
+        folder_name=uuid.uuid4().hex,
+        settings=asdict(settings),
+        revisions={merged.document.id: merged.worked.revisions() for merged in silver},
+        is_asked_for=run.job.user_id is not None,
+        sentences=record["sentences"],
+        borrowed_sentences=record["borrowed_sentences"],
+        names=record["names"],
+        held_out_names=sum(len(document.mentions) for document in held_out),
+    )
+    rival = versions.best_scored(project)
+    if held_out:
+        run.progress("Scoring on held-out documents", 0, 0)
+        pipeline = _pipeline(model, data, project)
+        heldout.calibrate(pipeline, held_out)
+        found = list(pipeline.tag(held_out))
+        version.scores = heldout.scores(held_out, found)
+        version.is_worse = rival is not None and _loses_to(rival, data, held_out, found)
+    record.update(
+        type_renames=len(project.type_renames),
+        project=project.name,
+        lang=project.lang,
+        held_out_scores=version.scores,
+        drops_affixes=project.drops_affixes,
+    )
+    model.save(version.folder)
+    with run.publishing():
+        _publish(run, version, rival)
+
+
+def _pipeline(model: Model, data: TrainingData, project: Project) -> Pipeline:
+    """As the room has it, but knowing nothing of the held-out documents."""
+    pipeline = Pipeline.of_model(model, data.reader_for, data.kb, data.added)
+    return replace(pipeline, types=project.types, drops_affixes=project.drops_affixes)
+
+
+def _loses_to(rival: ModelVersion, data: TrainingData, held_out: Sequence[Document], found: Sequence[Document]) -> bool:
+    try:
+        rival_pipeline = _pipeline(open_model(rival), data, rival.project)
+        return heldout.is_worse(held_out, found, list(rival_pipeline.tag(held_out)))
+    except EdlError:  # it no longer opens, so any model is better
+        return False
+
+
+def _publish(run: runs.Run, version: ModelVersion, rival: ModelVersion | None) -> None:
+    project = run.project
+    version.number = (project.models.aggregate(last=Max("number"))["last"] or 0) + 1
+    version.save()
+    if project.is_pinned:
+        outcome = f"{project.live_model} is pinned, and stays live."
+    elif version.is_worse and rival == project.live_model:
+        outcome = f"It is clearly worse than {rival}, which stays live."
+    elif version.is_worse:
+        outcome = f"It is clearly worse than {rival}, so it does not go live."
+    else:
+        outcome = "It is live."
+        # The app retrains only the fast presets, which must not push out a model that took an hour.
+        Project.objects.filter(pk=project.pk).update(live_model=version, is_pinned=version.settings["preset"] == "full")
+        changes.aids_changed(project)
+    lent = f", and {version.borrowed_sentences:,} borrowed" if version.borrowed_sentences else ""
+    run.finish(f"{version} learned from {version.sentences:,} sentence{pluralize(version.sentences)}{lent}. {outcome}")

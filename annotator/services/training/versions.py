@@ -1,0 +1,76 @@
+"""Which model version is live."""
+
+import shutil
+from pathlib import Path
+
+from django.db.models import QuerySet
+
+from annotator.models import ModelVersion, Project
+from annotator.services import locks
+from annotator.services.schedule import changes
+from edl_core.errors import EdlError
+from edl_core.files import whole_file
+
+
+def pin(version: ModelVersion) -> None:
+    """Make a version live, and keep it so until it is unpinned."""
+    with locks.changing(version.project_id):
+        version.refresh_from_db(fields=["trouble"])
+        if version.trouble:
+            raise EdlError(f"{version} cannot be used. {version.trouble}")
+        ModelVersion.objects.filter(pk=version.pk).update(is_asked_for=True)
+        Project.objects.filter(pk=version.project_id).update(live_model=version, is_pinned=True)
+        changes.aids_changed(version.project)
+
+
+def unpin(project: Project) -> None:
+    with locks.changing(project.pk):
+        best = _best_comparable(_usable(project))
+        Project.objects.filter(pk=project.pk).update(live_model=best, is_pinned=False)
+        changes.aids_changed(project)
+
+
+def best_scored(project: Project) -> ModelVersion | None:
+    """The one that a new model must not clearly lose to, whichever is live.
+
+    A model with no scores was trained on everything, the held-out documents too, so it would win unfairly.
+    """
+    return _best_comparable(_usable(project).filter(scores__isnull=False))
+
+
+def _usable(project: Project) -> QuerySet[ModelVersion]:
+    return project.models.filter(is_worse=False, trouble="")
+
+
+def _best_comparable(versions: QuerySet[ModelVersion]) -> ModelVersion | None:
+    """The newest, unless an earlier one scored higher on the very same work."""
+    newest = versions.first()
+    if newest is None or not newest.scores:
+        return newest
+    alike = versions.filter(held_out_names=newest.held_out_names, scores__isnull=False)
+    comparable = [version for version in alike if version.revisions == newest.revisions]
+    return max(comparable, key=_held_out_f1)
+
+
+def _held_out_f1(version: ModelVersion) -> float:
+    assert version.scores
+    return float(version.scores["all"]["fscore"])
+
+
+def retire(version: ModelVersion, trouble: str) -> None:
+    """If it was live, the last good model takes over."""
+    with locks.changing(version.project_id):
+        ModelVersion.objects.filter(pk=version.pk).update(trouble=trouble)
+        if Project.objects.filter(live_model=version).exists():
+            unpin(version.project)
+
+
+def archive(version: ModelVersion) -> Path:
+    """The model's folder as a zip file, made on first request."""
+    path = version.folder.with_suffix(".zip")
+    if not version.folder.exists():
+        raise EdlError(f"{version} has no files. {version.trouble}")
+    if not path.exists():
+        with whole_file(path) as scratch:
+            shutil.make_archive(str(scratch.with_suffix("")), "zip", version.folder)
+    return path

@@ -1,0 +1,1 @@
+"""Which labels and models may be learned from, or reach a person."""
