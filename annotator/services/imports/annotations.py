@@ -23,7 +23,6 @@ from annotator.services.kb import imported_ids
 from annotator.services.layers import layers
 from annotator.services.linking import nil_clusters
 from annotator.services.reading.readers import readers_for
-from annotator.services.schedule import changes
 from annotator.services.team import members
 from annotator.services.wording import counted
 from edl_core import text
@@ -75,7 +74,6 @@ class Annotations:
         if self.upload.use == Upload.Use.SUGGESTIONS:
             self._propose(pairs)
             return
-        changes.touch([row.pk for row, _ in pairs])
         new, repeated = self._sort_out(pairs)
         self._prepare_clusters([document for _, document in new], nil_names)
         self._save_layers(new)

@@ -17,7 +17,7 @@ from annotator.services.batching import chunks
 from annotator.services.imports import archive_format, archive_projects, holdings, old_archives, uploads
 from annotator.services.imports.archive_format import SETTINGS, TABLES, Archive, Table
 from annotator.services.jobs import runs
-from annotator.services.schedule import queue, retraining
+from annotator.services.schedule import changes
 from annotator.services.team import members
 from annotator.services.wording import counted
 from edl_core.errors import EdlError
@@ -72,11 +72,11 @@ def _restore(run: runs.Run, upload: models.Upload, archive: Archive) -> None:
         if archive.format == 1:
             old_archives.upgrade(project)
         _mark_outsiders(project, lead=upload.author)
-        queue.recount(project, project.documents.values("pk"))
+        changes.documents_changed(project, project.documents.values("pk"))
         uploads.mark_imported(upload)
         _settle_unfinished_uploads(project)
         if not project.live_model:
-            retraining.retrain_if_due(project)
+            changes.corpus_changed(project)
         restored = counted(project.documents.count(), "document")
         run.finish(f"Restored {restored}. Invite the team, and hand them their work under Team.")
 

@@ -12,7 +12,7 @@ from annotator.services.imports.upload_reader import UploadReader
 from annotator.services.jobs import runs
 from annotator.services.projects import document_actions, mention_types
 from annotator.services.reading import lexicons
-from annotator.services.schedule import queue, retraining
+from annotator.services.schedule import changes
 from annotator.services.training import borrowing
 from annotator.services.wording import counted
 from edl_core import text
@@ -72,7 +72,7 @@ def run_import(run: runs.Run) -> None:
             _replace_earlier_copies(upload)
         # The live model may have learned from what has just become gold.
         if upload.use == Upload.Use.BORROW or (upload.use == Upload.Use.GOLD and upload.held_layers.exists()):
-            retraining.retrain_if_due(run.project)
+            changes.corpus_changed(run.project)
         run.finish(" ".join(said), contents.report.listed())
 
 
@@ -141,7 +141,7 @@ def _save_all(run: runs.Run, annotations: Annotations, documents: Iterable[text.
             ids = [row.pk for row in rows]
             if project.blind_percent:
                 document_actions.spread_blindness(project, upload.documents.filter(pk__in=ids))
-            queue.recount(project, ids)
+            changes.documents_changed(project, ids)
         seen.update(hash((document.id, document.text)) for document in batch)
     return len(seen)
 

@@ -14,7 +14,7 @@ from annotator.services.jobs import runs
 from annotator.services.kb import former_ids, imported_ids, knowledge_bases
 from annotator.services.layers import history
 from annotator.services.reading.readers import readers_for
-from annotator.services.schedule.changes import aids_changed, layers_changed
+from annotator.services.schedule import changes
 from edl_core import kb as engine
 from edl_core import text
 from edl_core.errors import EdlError
@@ -78,7 +78,7 @@ def switch(run: runs.Run, chosen: KnowledgeBase | None, new: engine.KnowledgeBas
             kb_switches=F("kb_switches") + 1,
             former_kbs=project.former_kbs | {str(project.kb_switches): project.kb and project.kb.folder_name},
         )
-        aids_changed(project)
+        changes.aids_changed(project)
         runs.enqueue(JobKind.GLOSSARY, project)
         changed = sum(plan.moves[link] != link for link in ids.in_use)
         run.remember(params=run.job.params | {"carried": [changed, kept]})
@@ -220,14 +220,14 @@ def _move_ids(project: Project, plan: _Plan) -> None:
     )
     moved = project.former_ids.filter(kb_switches=project.kb_switches).exclude(link=F("moved_to"))
     moved_mentions = project.mentions.filter(link__in=moved.values("link"))
-    layers_changed(project.layers.filter(pk__in=moved_mentions.values("layer")))
+    changes.layers_changed(project.layers.filter(pk__in=moved_mentions.values("layer")))
     for rows, column in [(project.mentions.all(), "link"), *_columns_with_ids(project)]:
         next_id = Subquery(moved.filter(link=OuterRef(column)).values("moved_to"))
         rows.filter(**{f"{column}__in": moved.values("link")}).update(**{column: next_id})
 
-    changes = {link: moved_to for link, moved_to in plan.moves.items() if moved_to != link}
-    _move_in_proposals(project, changes)
-    _move_in_findings(project, changes)
+    moves = {link: moved_to for link, moved_to in plan.moves.items() if moved_to != link}
+    _move_in_proposals(project, moves)
+    _move_in_findings(project, moves)
     for cluster in project.clusters.exclude(declined=[]):
         cluster.declined = [plan.moves[link] for link in cluster.declined]
         cluster.save(update_fields=["declined"])

@@ -11,8 +11,7 @@ from annotator.services import locks
 from annotator.services.jobs import runs
 from annotator.services.layers import history, sql
 from annotator.services.linking import candidates, nil_clusters
-from annotator.services.schedule import changes, queue, retraining
-from annotator.services.schedule.changes import layers_changed, touch
+from annotator.services.schedule import changes, queue
 from edl_core.errors import EdlError
 from edl_core.text import MAX_NAME_CHARACTERS, phrase_key
 
@@ -51,13 +50,11 @@ def finish(name: str, document: Document) -> None:
             raise EdlError("That document has been deleted.")
         project = document.project
         project.refresh_from_db()
-        touch([document.pk])
         finished = {"project": project, "finished_at": timezone.now()}
         layer, _ = Layer.objects.update_or_create(document=document, name=name, defaults=finished)
-        layers_changed(project.layers.filter(pk__in=nil_clusters.join_waiting(layer)))
-        queue.recount(project, [document.pk])
-        changes.aids_changed(project)
-        retraining.retrain_if_due(project)
+        changes.layers_changed(project.layers.filter(pk__in=nil_clusters.join_waiting(layer)))
+        changes.documents_changed(project, [document.pk])
+        changes.corpus_changed(project)
         runs.enqueue(JobKind.STATS, project)
 
 
@@ -65,7 +62,7 @@ def reopen(layers: QuerySet[Layer]) -> int:
     """Layers of one project. Their owners get them back as their next documents."""
     with locks.changing(layers.values_list("project", flat=True).first()):
         finished = layers.exclude(finished_at=None)
-        layers_changed(finished)
+        changes.layers_changed(finished)
         return finished.update(finished_at=None, updated_at=timezone.now())
 
 

@@ -14,7 +14,7 @@ from annotator.services.jobs import runs
 from annotator.services.maintenance import stakes
 from annotator.services.maintenance.deletion import NewWork, refuse_new_work
 from annotator.services.maintenance.stakes import UploadStake
-from annotator.services.schedule import changes, queue, retraining
+from annotator.services.schedule import changes
 from annotator.services.wording import counted
 
 BATCH = 100
@@ -87,7 +87,6 @@ def _remove_documents(run: runs.Run, upload: Upload, counts: Counter[str]) -> No
 
 def _withdraw_from(project: Project, upload: Upload, documents: Collection[int]) -> None:
     """Take what it brought out of documents that stay."""
-    changes.touch(documents)
     going = Layer.objects.filter(pk__in=_ids(UploadStake(upload, among=documents).imported_layers()))
     losing_gold = upload.held_documents.filter(document__in=going.filter(name=ADJUDICATED).values("document"))
     Document.objects.filter(holders__in=losing_gold.filter(made_gold=True)).update(is_gold=False)
@@ -95,15 +94,16 @@ def _withdraw_from(project: Project, upload: Upload, documents: Collection[int])
     going.delete()
     holdings.release_layers(upload, documents)
     holdings.release_documents(project, upload, documents)
-    queue.recount(project, documents)
+    changes.documents_changed(project, documents)
 
 
 def _refresh_project(project: Project, upload: Upload) -> None:
     Summary.objects.filter(project=project).delete()
     runs.enqueue(JobKind.GLOSSARY, project)
-    changes.aids_changed(project)
     if upload.kind == Upload.Kind.DOCUMENTS:
-        retraining.retrain_if_due(project)
+        changes.corpus_changed(project)
+    else:
+        changes.aids_changed(project)
 
 
 def _summary(counts: Counter[str]) -> str:

@@ -9,7 +9,7 @@ from annotator.models import ADJUDICATED, Document, Edit, Layer, Project, Sugges
 from annotator.services import locks
 from annotator.services.batching import chunks
 from annotator.services.layers import layers
-from annotator.services.schedule import changes, queue, retraining
+from annotator.services.schedule import changes
 from annotator.services.team import members
 from edl_core.errors import EdlError
 
@@ -49,11 +49,11 @@ def act(project: Project, ids: Collection[int], action: str, person: str = "", c
         for chunk in chunks(ids):
             documents = project.documents.filter(pk__in=chunk)
             count += _act(project, documents, action, person, copies)
-            queue.recount(project, documents.values("pk"))
-        if count:
-            changes.aids_changed(project)
+            changes.documents_changed(project, documents.values("pk"))
         if count and action in ("gold", "silver"):
-            retraining.retrain_if_due(project)
+            changes.corpus_changed(project)
+        elif count:
+            changes.aids_changed(project)
     return count
 
 

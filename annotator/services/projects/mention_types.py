@@ -6,7 +6,7 @@ import regex
 
 from annotator.models import ClusterName, Project, Proposal, Suggestions
 from annotator.services import locks
-from annotator.services.schedule import changes, retraining
+from annotator.services.schedule import changes
 from edl_core.errors import EdlError
 from edl_core.reading.notes import DESIGNATORS
 from edl_core.text import PLACES
@@ -78,8 +78,7 @@ def rename(project: Project, old: str, new: str) -> None:
         project.notes.filter(kind__in=DESIGNATORS, value=old).update(value=new)
         _rename_in_findings(project, old, new)
         Suggestions.objects.filter(document__project=project).delete()
-        changes.aids_changed(project)
-        retraining.retrain_if_due(project)
+        changes.corpus_changed(project)
 
 
 def _rename_in_settings(project: Project, old: str, new: str) -> None:

@@ -9,7 +9,7 @@ from annotator.services.batching import in_batches
 from annotator.services.jobs import runs
 from annotator.services.kb import knowledge_bases
 from annotator.services.reading.readers import glossary_of, index_path
-from annotator.services.schedule import changes, retraining
+from annotator.services.schedule import changes
 from annotator.services.visibility import fingerprints
 from annotator.services.visibility.visibility import Visibility
 from edl_core import reading
@@ -34,7 +34,7 @@ def run_glossary(run: runs.Run) -> None:
         # Imported work is learned from only now, since its glosses are part of the evidence.
         trained_at = project.models.values_list("created_at", flat=True).first() or project.created_at
         if project.uploads.filter(use=Upload.Use.LAYER, kind=Upload.Kind.DOCUMENTS, created_at__gt=trained_at).exists():
-            retraining.retrain_if_due(run.project)
+            changes.corpus_changed(run.project)
         run.finish()
 
 

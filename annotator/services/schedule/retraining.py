@@ -18,10 +18,7 @@ def request_training(project: Project, user: User | None, preset: str = "quick")
 
 
 def retrain_if_due(project: Project) -> None:
-    """After a document is finished, or what is borrowed changes.
-
-    A light model that a lead made is followed by light ones.
-    """
+    """If there is anything to learn from. A light model that a lead made is followed by light ones."""
     live = project.live_model
     preset = "light" if live and live.settings["preset"] == "light" else "quick"
     lacks_encoder = not encoder_setting() or runs.recent_failure(project, JobKind.DAY_ZERO, prefetch.RETRY_AFTER)

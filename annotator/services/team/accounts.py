@@ -12,7 +12,7 @@ from rest_framework.authtoken.models import Token
 
 from annotator.models import Invitation, KnowledgeBase, PasswordReset, Project, Role
 from annotator.services import access, locks
-from annotator.services.schedule import queue
+from annotator.services.schedule import changes
 from annotator.services.team import roles
 from edl_core.errors import EdlError
 
@@ -53,7 +53,7 @@ def accept(invitation: Invitation, user: User) -> None:
             user.save(update_fields=["is_staff"])
         elif access.role_in(user, project.pk) not in access.at_least(invitation.role):
             roles.give(project, user, invitation.role)
-            queue.recount(project, project.layers.filter(name=user.username).values("document"))
+            changes.documents_changed(project, project.layers.filter(name=user.username).values("document"))
 
 
 def _may_reset(lead: User, user: User) -> bool:

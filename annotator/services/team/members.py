@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from annotator.models import ADJUDICATED, IMPORTED, Layer, Membership, Project, Role
 from annotator.services import locks
-from annotator.services.schedule import changes, queue
+from annotator.services.schedule import changes
 from annotator.services.team import roles
 from edl_core.errors import EdlError
 
@@ -48,7 +48,7 @@ def remove(project: Project, username: str) -> None:
     with locks.changing(project.pk):
         roles.end(project, member(project, username).user)
         _keep_a_lead(project)
-        queue.recount(project, project.layers.filter(name=username, finished_at=None).values("document"))
+        changes.documents_changed(project, project.layers.filter(name=username, finished_at=None).values("document"))
 
 
 def count_documents(project: Project, name: str) -> int:
@@ -68,7 +68,7 @@ def hand_over(project: Project, name: str, username: str) -> int:
         given = imported.filter(~Exists(theirs.filter(document=OuterRef("document"))))
         changes.layers_changed(given)
         count = given.update(name=username, is_taken=True)
-        queue.recount(project, theirs.values("document"))
+        changes.documents_changed(project, theirs.values("document"))
     return count
 
 

@@ -14,7 +14,7 @@ from annotator.services import access, locks
 from annotator.services.jobs import runs
 from annotator.services.reading import lexicons
 from annotator.services.reading.readers import readers_for
-from annotator.services.schedule import retraining
+from annotator.services.schedule import changes
 from annotator.services.training import training_set
 from edl_core import formats, reading, text
 from edl_core.curation.fingerprints import without_sentences
@@ -43,7 +43,7 @@ def set_lenders(project: Project, user: User, lenders: Collection[int]) -> None:
         project.loans.exclude(source__in=lenders).delete()
         for source in access.projects_of(user, Role.LEAD).filter(pk__in=lenders).exclude(pk=project.pk):
             Loan.objects.update_or_create(project=project, source=source, defaults={"user": user})
-        retraining.retrain_if_due(project)
+        changes.corpus_changed(project)
 
 
 def _first(documents: Iterable[text.Document]) -> Iterator[text.Document]:
@@ -85,7 +85,7 @@ def from_wikipedia(run: runs.Run, built_from: Upload, source: Source, kb: Knowle
             project.uploads.filter(pk=upload.pk).update(
                 is_imported=True, size=upload.entries.count(), credit="Wikipedia (CC BY-SA)"
             )
-            retraining.retrain_if_due(project)
+            changes.corpus_changed(project)
 
 
 def borrowed(project: Project, kb: KnowledgeBase, withheld: Container[int] = ()) -> Iterator[Borrowed]:
