@@ -110,7 +110,7 @@ class ModelVersionAdmin(LeadAdmin):
 
 @admin.register(Document)
 class DocumentAdmin(LeadAdmin):
-    list_display = ["name", "project", "lang", "sentence_count", "takers", "is_blind", "is_gold"]
+    list_display = ["name", "project", "lang", "sentence_count", "annotator_count", "is_blind", "is_gold"]
     list_filter = ["is_blind", "is_gold"]
     list_select_related = ["project"]
     search_fields = ["name"]

@@ -36,6 +36,8 @@ class DocumentData(s.ModelSerializer):
 
 
 class DisputedData(s.ModelSerializer):
+    waiting = s.IntegerField(source="tied_sentences", help_text="Those of them that the vote cannot settle.")
+
     class Meta:
         model = models.Document
         fields = ["id", "name", "disputed", "waiting", "flagged", "is_gold"]
@@ -68,10 +70,11 @@ class JobData(s.ModelSerializer):
 
 class UploadData(s.ModelSerializer):
     documents = s.IntegerField(source="documents.count", read_only=True, help_text="The documents that it added.")
+    size = s.IntegerField(source="entry_count", help_text="The lexicon entries that it added.")
 
     class Meta:
         model = models.Upload
-        exclude = ["folder_name", "digest"]
+        exclude = ["folder_name", "digest", "entry_count"]
 
 
 class MemberData(s.ModelSerializer):
@@ -83,9 +86,11 @@ class MemberData(s.ModelSerializer):
 
 
 class ModelData(s.ModelSerializer):
+    trouble = s.CharField(source="unusable_reason", help_text="Why it cannot be used, if it cannot.")
+
     class Meta:
         model = models.ModelVersion
-        exclude = ["folder_name", "revisions"]
+        exclude = ["folder_name", "revisions", "unusable_reason"]
 
 
 class ExportData(s.ModelSerializer):

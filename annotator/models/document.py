@@ -31,15 +31,21 @@ class Document(models.Model):
     duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="duplicates")
     relevance = models.FloatField(default=0)
     uncertainty = models.FloatField(default=0)
-    copies = models.PositiveSmallIntegerField(null=True, help_text="How many people see it, if not as in the project.")
-    takers = models.PositiveSmallIntegerField(default=0)
+    annotators_wanted = models.PositiveSmallIntegerField(
+        db_column="copies", null=True, help_text="How many people see it, if not as in the project."
+    )
+    annotator_count = models.PositiveSmallIntegerField(db_column="takers", default=0)
     is_open = models.BooleanField(default=True, help_text="The queue still hands it out.")
     priority = models.FloatField(default=0)
     opened_at = models.DateTimeField(null=True, help_text="When it was last on a screen without fresh suggestions.")
 
-    changes = models.PositiveIntegerField(default=0, help_text="To its layers, since these counts were made:")
+    uncounted_edits = models.PositiveIntegerField(
+        db_column="changes", default=0, help_text="To its layers, since these counts were made:"
+    )
     disputed = models.PositiveIntegerField(default=0, help_text="Sentences with a dispute that is not adjudicated.")
-    waiting = models.PositiveIntegerField(default=0, help_text="Those of them that the vote cannot settle.")
+    tied_sentences = models.PositiveIntegerField(
+        db_column="waiting", default=0, help_text="Those of them that the vote cannot settle."
+    )
     flagged = models.PositiveIntegerField(default=0, help_text="Adjudicated sentences whose sources have changed.")
 
     class Meta:
@@ -51,7 +57,7 @@ class Document(models.Model):
             models.Index(fields=["project", "topic", "id"]),
             models.Index(fields=["project", "-priority", "id"], condition=Q(is_open=True), name="the_queue"),
             models.Index(fields=["project", "opened_at"], condition=Q(opened_at__isnull=False), name="on_screen"),
-            models.Index(fields=["project", "id"], condition=Q(changes__gt=0), name="to_tally"),
+            models.Index(fields=["project", "id"], condition=Q(uncounted_edits__gt=0), name="to_tally"),
             models.Index(fields=["project", "id"], condition=Q(is_gold=True), name="the_gold_set"),
         ]
 
@@ -120,8 +126,8 @@ class Suggestions(models.Model):
     """What the engine last proposed for a document. Disposable: no person's work is in here."""
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="suggestions")
-    knowledge = models.PositiveIntegerField(
-        help_text="The project's knowledge when they were made; 0 asks for new ones."
+    version = models.PositiveIntegerField(
+        db_column="knowledge", help_text="The project's suggestions_version when they were made; 0 asks for new ones."
     )
     person = models.CharField(
         max_length=170, blank=True, help_text="Whose labels on this document went into them. Nobody else sees them."

@@ -116,7 +116,9 @@ class Review(models.Model):
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="reviews", db_index=False)
     sentence = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status)
-    basis = models.CharField(max_length=16, blank=True, help_text="If adjudicated, a digest of the work that was seen.")
+    source_digest = models.CharField(
+        db_column="basis", max_length=16, blank=True, help_text="If adjudicated, a digest of the work that was seen."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["layer", "sentence"], name="one_review_per_sentence")]

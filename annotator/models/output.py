@@ -22,7 +22,9 @@ class ModelVersion(models.Model):
     scores = models.JSONField(null=True, help_text="Agreement with the annotators on held-out documents.")
     is_worse = models.BooleanField(default=False, help_text="Clearly worse than the model that was live.")
     is_asked_for = models.BooleanField(default=False, help_text="A lead trained or pinned it, so its files are kept.")
-    trouble = models.CharField(max_length=300, blank=True, help_text="Why it cannot be used, if it cannot.")
+    unusable_reason = models.CharField(
+        db_column="trouble", max_length=300, blank=True, help_text="Why it cannot be used, if it cannot."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

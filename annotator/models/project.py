@@ -63,7 +63,9 @@ class Project(models.Model):
     survey = models.CharField(max_length=50, blank=True, help_text="The file name of the index of English words.")
     topics = models.JSONField(default=list, help_text="Each one's label and size.")
     notes_revision = models.PositiveIntegerField(default=0)
-    knowledge = models.PositiveIntegerField(default=1, help_text="Raised whenever suggestions could come out better.")
+    suggestions_version = models.PositiveIntegerField(
+        db_column="knowledge", default=1, help_text="Raised whenever suggestions could come out better."
+    )
     kb_switches = models.PositiveIntegerField(default=0, help_text="How often its knowledge base has been changed.")
     former_kbs = models.JSONField(
         default=dict, help_text="By `kb_switches` at the time, the KB's folder name, or null for the starter."

@@ -35,7 +35,9 @@ class Upload(models.Model):
     options = models.JSONField(default=dict, help_text="Its format, column and types, or a KB's languages.")
     credit = models.CharField(max_length=300, blank=True)
     is_imported = models.BooleanField(default=False)
-    size = models.PositiveIntegerField(default=0, help_text="The lexicon entries that it added.")
+    entry_count = models.PositiveIntegerField(
+        db_column="size", default=0, help_text="The lexicon entries that it added."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

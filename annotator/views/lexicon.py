@@ -43,7 +43,7 @@ def lexicon(request: HttpRequest, pk: int) -> HttpResponse:
         notes=[(note, readers(note.lang).roman(note.word)) for note in page],
         entries=[(entry, readers(project.lang).roman(entry.word)) for entry in notes.uploaded_entries(project, query)],
         unknown=readers(project.lang).unknown(UNKNOWN_WORDS),
-        files=project.uploads.filter(size__gt=0),
+        files=project.uploads.filter(entry_count__gt=0),
         kinds=NOTE_KINDS,
         hides_work=visibility.hides_work,
         last_change=undoable[-1] if undoable else None,

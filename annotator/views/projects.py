@@ -54,12 +54,12 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "overview",
         project,
         shown,
-        project.knowledge,
+        project.suggestions_version,
         summary["totals"],
         totals=summary["totals"],
         has_documents=project.documents.exists,
         to_annotate=lambda: stats.to_annotate(project),
-        glosses=lambda: sum(project.uploads.filter(size__gt=0).values_list("size", flat=True)),
+        glosses=lambda: sum(project.uploads.filter(entry_count__gt=0).values_list("entry_count", flat=True)),
         previewed=uploads.listing(project)
         .filter(is_imported=False)
         .exclude(pk__in=[j.params.get("upload", 0) for j in shown]),

@@ -83,7 +83,16 @@ def test_every_table_of_a_project_is_archived_or_left_out_on_purpose():
 def test_every_setting_of_a_project_is_archived_or_left_out_on_purpose():
     as_files = {"kb", "live_model"}
     of_the_installation = {"former_kbs"}
-    made_again = {"id", "created_at", "glossary", "glossed_through", "survey", "topics", "notes_revision", "knowledge"}
+    made_again = {
+        "id",
+        "created_at",
+        "glossary",
+        "glossed_through",
+        "survey",
+        "topics",
+        "notes_revision",
+        "suggestions_version",
+    }
     assert {field.name for field in Project._meta.fields} == {
         *archive_format.SETTINGS,
         *as_files,

@@ -120,4 +120,4 @@ def test_the_model_that_a_second_annotator_will_need_is_kept(project, asha, monk
             mark(asha, shared, ("samaki", "ORG"))
         finished(retraining.request_training(project, None, "light"))
     cleanup.tidy()
-    assert list(project.models.filter(trouble="").values_list("number", flat=True)) == [4, 2]
+    assert list(project.models.filter(unusable_reason="").values_list("number", flat=True)) == [4, 2]

@@ -31,7 +31,7 @@ def test_an_empty_layer_gives_way_to_the_imported_one(api, project, documents):
     assert slots(asha, opened) == imported
     assert slots(asha, tried)["question:1"] == "Who?"
     assert tried.layers.get().revision > revision_on_screen
-    assert set(project.documents.values_list("takers", flat=True)) == {1}
+    assert set(project.documents.values_list("annotator_count", flat=True)) == {1}
 
 
 def test_work_of_her_own_is_kept_and_the_lead_is_told(client, lead, project, documents):

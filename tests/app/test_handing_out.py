@@ -107,8 +107,8 @@ def test_stored_layers_keep_their_documents_unless_they_were_made_by_mistake(pro
     document_actions.act(project, [given.pk], "assign", "juma")
     mark(juma, begun)
     Layer.objects.update(is_taken=False)
-    Document.objects.update(takers=1, is_open=False)
-    Document.objects.filter(pk=imported.pk).update(takers=2)
+    Document.objects.update(annotator_count=1, is_open=False)
+    Document.objects.filter(pk=imported.pk).update(annotator_count=2)
     projects.update_project(project, copies=1)
 
     repair_with("mark_taken_layers")
@@ -118,7 +118,7 @@ def test_stored_layers_keep_their_documents_unless_they_were_made_by_mistake(pro
         given,
         begun,
     }
-    assert [document.takers for document in project.documents.all()] == [1, 0, 1, 1]
+    assert [document.annotator_count for document in project.documents.all()] == [1, 0, 1, 1]
     assert list(queue.waiting(project)) == [asked_about]
 
 

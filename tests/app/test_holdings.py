@@ -84,7 +84,7 @@ def test_glosses_that_another_lexicon_holds_stay(project, deleted, left):
     delete(project, deleted)
     assert sorted(LexiconEntry.objects.values_list("word", flat=True)) == sorted(left)
     other = project.uploads.get()
-    assert (other.size, at_stake(project, other.name)) == (2, {"glosses": 2})
+    assert (other.entry_count, at_stake(project, other.name)) == (2, {"glosses": 2})
 
 
 def test_a_translation_comes_and_goes_with_its_upload(project):

@@ -194,7 +194,11 @@ def test_an_archive_cannot_reach_outside_its_project(project, lead):
         return finished(copy.jobs.get(kind=JobKind.IMPORT))
 
     job = restored({"models/1/model.json": json.dumps(model), "models/1/../../../../evil": "x"})
-    assert (job.state, job.project.live_model, "never run" in job.project.models.get().trouble) == ("done", None, True)
+    assert (job.state, job.project.live_model, "never run" in job.project.models.get().unusable_reason) == (
+        "done",
+        None,
+        True,
+    )
     assert not list(project.folder.parents[1].glob("**/evil"))
     job = restored({"layer.jsonl": json.dumps(stray)})
     assert ("not a whole project archive" in job.message, job.project.documents.exists()) == (True, False)

@@ -38,7 +38,9 @@ def long_document(project, sentences):
         place = {"project": project, "layer": layer}
         Mention.objects.bulk_create(Mention(**place, start=start, end=start + 3, type=type) for start in starts)
         Rejection.objects.bulk_create(Rejection(**place, start=start + 4, end=start + 6) for start in starts)
-        Review.objects.bulk_create(Review(layer=layer, sentence=i, status="done", basis="earlier") for i in done)
+        Review.objects.bulk_create(
+            Review(layer=layer, sentence=i, status="done", source_digest="earlier") for i in done
+        )
     for name in ("asha", "juma"):
         edit(project.memberships.get(user__username=name).user, document, ("question:0", "Who?"))
     return document
@@ -87,7 +89,7 @@ def test_a_basis_keeps_the_value_that_is_stored(project, asha, juma):
     mark(asha, document, ("Ali", "PER"), ("Juma", "PER"), ("Asha", "PER"))
     mark(juma, document, done=[1])
     stored = hashlib.sha256(b"[[], [(10, 14, 1), (18, 22, 1)]]").hexdigest()[:16]
-    assert loading.load_layers([document])[0].basis(1) == stored
+    assert loading.load_layers([document])[0].source_digest(1) == stored
     assert loading.source_digests(document, [1]) == {1: stored}
 
 
@@ -103,7 +105,7 @@ def test_reading_a_stretch_gives_the_same_basis_as_reading_it_all(project, asha,
     (worked,) = loading.load_layers([document])
     for sentences in [*([position] for position in range(12)), [2, 7], range(12)]:
         assert loading.source_digests(document, sentences) == {
-            position: worked.basis(position) for position in sentences
+            position: worked.source_digest(position) for position in sentences
         }
 
 

@@ -38,8 +38,10 @@ def _one_moment() -> Iterator[str]:
 def _rows(table: Table, project: int, using: str) -> Iterator[dict[str, Any]]:
     rows = table.model._default_manager.using(using).order_by("pk")
     ids = array("q", rows.filter(**{table.project: project}).values_list("pk", flat=True))
+    columns = table.columns
     for start in range(0, len(ids), table.batch):
-        yield from rows.filter(pk__in=ids[start : start + table.batch]).values()
+        for values in rows.filter(pk__in=ids[start : start + table.batch]).values_list(*columns):
+            yield dict(zip(columns.values(), values, strict=True))
 
 
 def write(run: runs.Run, path: Path) -> str:

@@ -97,9 +97,9 @@ def _sum(one: Counts, other: Counts) -> Counts:
 def credits_of(project: Project) -> list[str]:
     credits = [f"Knowledge base: {knowledge_bases.kb_for(project).credit or project.kb}"]
     for upload in project.uploads.filter(is_imported=True).exclude(kind__in=[Upload.Kind.KB, Upload.Kind.ARCHIVE]):
-        if upload.size or upload.credit:
+        if upload.entry_count or upload.credit:
             credits.append(
-                f"{'Lexicon' if upload.size else 'Text'}: {upload.name}{upload.credit and f' ({upload.credit})'}"
+                f"{'Lexicon' if upload.entry_count else 'Text'}: {upload.name}{upload.credit and f' ({upload.credit})'}"
             )
     if project.is_sample:
         credits.append("The sample's text and lexicon are model-written")

@@ -179,7 +179,7 @@ class Annotations:
         held.filter(upload=self.upload, document__in=made_gold).update(made_gold=True)
         held.filter(upload=self.upload, document__in=set_aside).update(set_aside=True)
         documents.update(is_gold=True)
-        added.update(copies=0)
+        added.update(annotators_wanted=0)
 
     def _propose(self, pairs: Pairs) -> None:
         names = {row.pk: _proposed_names(document) for row, document in pairs}

@@ -47,6 +47,11 @@ class Table(NamedTuple):
         return f"{self.model._meta.model_name}.jsonl"
 
     @property
+    def columns(self) -> dict[str, str]:
+        """By attribute. A record's keys are the columns' names, which outlast a change of name in Python."""
+        return {field.attname: field.db_column or field.attname for field in self.model._meta.fields}
+
+    @property
     def batch(self) -> int:
         """How many of its rows are in memory at once."""
         return 100 if self.model in (models.Content, HeldDocument) else 900

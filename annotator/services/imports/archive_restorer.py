@@ -63,7 +63,7 @@ def _restore(run: runs.Run, upload: models.Upload, archive: Archive) -> None:
     run.progress("Unpacking models and the knowledge base", 0, 0)
     _restore_files(run, project, archive, ids)
     live_model = ids[models.ModelVersion].get(archive.manifest["live_model"], 0)
-    project.live_model = project.models.filter(pk=live_model, trouble="").first()
+    project.live_model = project.models.filter(pk=live_model, unusable_reason="").first()
     project.is_pinned = project.is_pinned and project.live_model is not None
     with run.publishing():
         if project.kb:
@@ -87,8 +87,8 @@ def _restore_files(run: runs.Run, project: models.Project, archive: Archive, ids
         _copy(archive.zip, f"borrowed/{archived_ids[corpus.pk]}.jsonl", corpus.borrowed_path)
     for version in project.models.all():
         _unpack(archive.zip, f"models/{version.number}/", version.folder)
-        if version.trouble == _UNCHECKED:
-            project.models.filter(pk=version.pk).update(trouble=_trouble(version))
+        if version.unusable_reason == _UNCHECKED:
+            project.models.filter(pk=version.pk).update(unusable_reason=_unusable_reason(version))
     if name := archive.manifest["kb"]:
         project.kb = models.KnowledgeBase(owner=run.job.user, name=str(name)[:100], folder_name=uuid.uuid4().hex)
         _unpack(archive.zip, "kb/", project.kb.folder)
@@ -138,13 +138,15 @@ def _settle_unfinished_uploads(project: models.Project) -> None:
         if not holdings.holds_anything(upload):
             upload.delete()
             continue
-        upload.is_imported, upload.size = True, upload.entries.count()
+        upload.is_imported, upload.entry_count = True, upload.entries.count()
         if upload.use == models.Upload.Use.BORROW:
             upload.use = models.Upload.Use.TEXT
         upload.save()
 
 
 def _save(run: runs.Run, table: Table, records: list[dict[str, Any]], ids: Ids) -> None:
+    attributes = {column: attribute for attribute, column in table.columns.items()}
+    records = [{attributes[column]: value for column, value in record.items()} for record in records]
     model, old_ids = table.model, [record.pop("id", 0) for record in records]
     references = {f.attname: f.related_model for f in model._meta.fields if isinstance(f.related_model, type)}
     for record in records:
@@ -152,7 +154,7 @@ def _save(run: runs.Run, table: Table, records: list[dict[str, Any]], ids: Ids) 
         record |= {name: ids[to][record[name]] for name, to in references.items() if record.get(name) is not None}
         record |= {"folder_name": uuid.uuid4().hex} if "folder_name" in record else {}
         _adapt(model, record, ids)
-    rows = [model(**record) for record in records if record.keys() <= {field.attname for field in model._meta.fields}]
+    rows = [model(**record) for record in records]
     dated = [f.name for f in model._meta.fields if isinstance(f, DateTimeField) and (f.auto_now or f.auto_now_add)]
     with run.publishing():
         model._default_manager.bulk_create(rows)
@@ -168,7 +170,7 @@ def _adapt(model: type[Model], record: dict[str, Any], ids: Ids) -> None:
     """Ids inside JSON change like the rest, and what jobs work out again is marked as not yet done."""
     documents = ids[models.Document]
     if model is models.Document:
-        record |= {"changes": 1, "opened_at": None, "is_fingerprinted": False}
+        record |= {"uncounted_edits": 1, "opened_at": None, "is_fingerprinted": False}
     elif model is models.Edit:
         record["changes"] = [
             own | {"document": documents.get(own["document"], own["document"] and 0)} for own in record["changes"]
@@ -180,7 +182,7 @@ def _adapt(model: type[Model], record: dict[str, Any], ids: Ids) -> None:
     elif model is models.Score:
         record["errors"] = [own | {"id": documents[own["id"]]} for own in record["errors"] if own["id"] in documents]
     elif model is models.ModelVersion:
-        record["trouble"] = record["trouble"] or _UNCHECKED
+        record["unusable_reason"] = record["unusable_reason"] or _UNCHECKED
 
 
 def _copy(archive: zipfile.ZipFile, name: str, path: Path) -> None:
@@ -196,7 +198,7 @@ def _unpack(archive: zipfile.ZipFile, prefix: str, folder: Path) -> None:
             _copy(archive, prefix + name, scratch / name)
 
 
-def _trouble(version: models.ModelVersion) -> str:
+def _unusable_reason(version: models.ModelVersion) -> str:
     """A model from outside may use only this installation's encoder: any other could be a path, an address or code."""
     try:
         settings = json.loads((version.folder / "model.json").read_text(encoding="utf-8"))["settings"]

@@ -110,7 +110,7 @@ def release_entries(upload: Upload, ids: Collection[int]) -> int:
     for heir, inherited in _by_first_holder(repeats, "entry").items():
         moved = LexiconEntry.objects.filter(pk__in=inherited).update(upload=heir)
         repeats.filter(upload=heir, entry__upload=heir).delete()
-        Upload.objects.filter(pk=heir).update(size=F("size") + moved)
+        Upload.objects.filter(pk=heir).update(entry_count=F("entry_count") + moved)
     deleted, _ = upload.entries.filter(pk__in=ids).delete()
     return deleted
 

@@ -67,7 +67,7 @@ def run_import(run: runs.Run) -> None:
     if unread := contents.report.errors.total - refusals:
         said.append(f"{counted(unread, 'record')} could not be read.")
     with run.publishing():
-        uploads.mark_imported(upload, use=upload.use, size=upload.entries.count())
+        uploads.mark_imported(upload, use=upload.use, entry_count=upload.entries.count())
         if upload.use == Upload.Use.BORROW:
             _replace_earlier_copies(upload)
         # The live model may have learned from what has just become gold.
@@ -79,7 +79,7 @@ def run_import(run: runs.Run) -> None:
 def _replace_earlier_copies(upload: Upload) -> None:
     """A corpus is borrowed once, with its newest map of types. A copy that added more than the corpus is left."""
     copies = borrowing.corpora_of(upload.project).filter(digest=upload.digest).exclude(pk=upload.pk)
-    copies.filter(size=0, held_documents=None).delete()
+    copies.filter(entry_count=0, held_documents=None).delete()
 
 
 def _add_types(project: Project, wanted: Iterable[str], upload: Upload, report: Report) -> None:

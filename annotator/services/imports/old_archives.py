@@ -1,8 +1,9 @@
 """A project from an archive of format 1 goes through the same data migrations as one in an upgraded database."""
 
+from functools import cache
 from typing import Any
 
-from django.apps import apps
+from django.apps.registry import Apps
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
@@ -18,9 +19,11 @@ MIGRATIONS = (
     "repair_types_and_merges",
 )
 """In order, and without their numbers."""
-NOT_FOR_ARCHIVES = ("staff_from_leading", "keep_split_parts", "drop_suggestions")
-"""The other data migrations. They are about accounts, exports or suggestions, which no archive has."""
-_PATHS_TO_PROJECT = {Project: "pk"} | {table.model: table.project for table in TABLES}
+NOT_FOR_ARCHIVES = ("staff_from_leading", "keep_split_parts", "drop_suggestions", "name_deleted_projects")
+"""The other data migrations. They are about accounts, exports, jobs or suggestions, which no archive has."""
+_MODELS_AS_OF = ("annotator", "0017_drop_suggestions")
+"""The migrations know the fields by the names that they had then. The columns are the same."""
+_PATHS_TO_PROJECT = {"Project": "pk"} | {table.model.__name__: table.project for table in TABLES}
 
 
 class _ModelInProject:
@@ -28,7 +31,7 @@ class _ModelInProject:
 
     def __init__(self, model: type[Model], project: Project) -> None:
         self._model = model
-        self.objects = model._default_manager.filter(**{_PATHS_TO_PROJECT[model]: project.pk})
+        self.objects = model._default_manager.filter(**{_PATHS_TO_PROJECT[model.__name__]: project.pk})
 
     def __call__(self, **fields: Any) -> Model:
         return self._model(**fields)
@@ -41,7 +44,12 @@ class _AppsInProject:
         self._project = project
 
     def get_model(self, app_label: str, name: str) -> _ModelInProject:
-        return _ModelInProject(apps.get_model(app_label, name), self._project)
+        return _ModelInProject(_earlier_models().get_model(app_label, name), self._project)
+
+
+@cache
+def _earlier_models() -> Apps:
+    return MigrationLoader(connection=None).project_state(_MODELS_AS_OF).apps
 
 
 def migrations_by_name() -> dict[str, Any]:

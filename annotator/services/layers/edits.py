@@ -140,7 +140,7 @@ def _save(edit: _Edit, project_id: int, is_alone: bool) -> Result:
         raise _NeedsProjectLock
     former_ids.wake(project, follower.dormant.values())
 
-    bases = _bases(steps) if home.is_adjudicated else {}
+    source_digests = _source_digests(steps) if home.is_adjudicated else {}
     in_sight = cache(partial(visibility.in_document, person=edit.layer_name))
     replaced_answers = {}
     settled = {}
@@ -155,7 +155,7 @@ def _save(edit: _Edit, project_id: int, is_alone: bool) -> Result:
                 mention.link = nil_clusters.of_same_name(in_sight(document), name)
             mention.link = nil_clusters.settle(project, str(mention.link), name)
             settled[mention.link] = name
-        slot_store.write(layer, document, change, bases.get((document.pk, change.slot), ""))
+        slot_store.write(layer, document, change, source_digests.get((document.pk, change.slot), ""))
     for link, name in settled.items():
         nil_clusters.rename_if_outdated(project, link, name)
 
@@ -188,17 +188,17 @@ def _steps(edit: _Edit, layer_of: dict[int, Layer], follower: Follower) -> list[
     return steps
 
 
-def _bases(steps: list[_Step]) -> dict[tuple[int, str], str]:
+def _source_digests(steps: list[_Step]) -> dict[tuple[int, str], str]:
     """For each sentence that is adjudicated, by its document and slot."""
     slots_in: defaultdict[Document, dict[int, str]] = defaultdict(dict)
     for document, _, change in steps:
         if change.kind == "sentence" and change.after is not None:
             slots_in[document][change.numbers[0]] = change.slot
-    bases = {}
+    source_digests = {}
     for document, slots in slots_in.items():
-        for sentence, basis in loading.source_digests(Document.objects.get(pk=document.pk), slots).items():
-            bases[document.pk, slots[sentence]] = basis
-    return bases
+        for sentence, digest in loading.source_digests(Document.objects.get(pk=document.pk), slots).items():
+            source_digests[document.pk, slots[sentence]] = digest
+    return source_digests
 
 
 def _ask(home: Layer, layer: Layer, change: Change) -> str:

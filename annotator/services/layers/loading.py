@@ -31,7 +31,7 @@ class LoadedLayer(NamedTuple):
     document: text.Document
     done: set[int]
     reviews: dict[int, str]
-    """The basis of each sentence that is done or skipped."""
+    """The source_digest of each sentence that is done or skipped."""
     stamps: list[Stamp]
 
 
@@ -81,14 +81,18 @@ class AnnotatedDocument:
     def _done_stamps(self) -> list[dict[int, list[Stamp]]]:
         return [_by_done_sentence(self._sentence_spans, work.done, work.stamps) for work in self.annotators]
 
-    def basis(self, sentence: int) -> str:
+    def source_digest(self, sentence: int) -> str:
         """A digest of the annotators' work on a sentence, which changes when one of them changes it."""
         return _digest(self._done_stamps, sentence)
 
     def flagged(self) -> set[int]:
         """The adjudicated sentences whose sources have changed since. Uploaded gold has no sources."""
         reviews = self.adjudicated.reviews if self.adjudicated else {}
-        return {sentence for sentence, basis in reviews.items() if basis and basis != self.basis(sentence)}
+        return {
+            sentence
+            for sentence, source_digest in reviews.items()
+            if source_digest and source_digest != self.source_digest(sentence)
+        }
 
     def with_only(
         self, done: Collection[int], mentions: Iterable[text.Mention], rejected: Iterable[text.Span]
@@ -114,7 +118,7 @@ def load_layers(rows: Sequence[Document]) -> list[AnnotatedDocument]:
     with one_moment():
         layers = list(Layer.objects.filter(document__in=[row.pk for row in rows]).order_by("pk"))
         layer_ids = [layer.pk for layer in layers]
-        reviews = _by_layer(Review.objects.filter(layer__in=layer_ids), "sentence", "status", "basis")
+        reviews = _by_layer(Review.objects.filter(layer__in=layer_ids), "sentence", "status", "source_digest")
         rejections = _by_layer(Rejection.objects.filter(layer__in=layer_ids), "start", "end")
         mention_fields = ("start", "end", "type", "mention_type", "link", "translation", "origin", "revision")
         mentions = _by_layer(Mention.objects.filter(layer__in=layer_ids), *mention_fields)
@@ -131,7 +135,7 @@ def load_layers(rows: Sequence[Document]) -> list[AnnotatedDocument]:
 
 
 def source_digests(document: Document, sentences: Collection[int]) -> dict[int, str]:
-    """`Worked.basis` for some sentences, from the annotators' rows in that stretch of the document alone."""
+    """`AnnotatedDocument.source_digest` for some sentences, from the annotators' rows in that stretch of the document alone."""
     if not sentences:
         return {}
     spans = [text.Token(*span) for span in document.sentence_spans()]
@@ -184,7 +188,7 @@ def _by_done_sentence(
 
 
 def _digest(done_stamps: Iterable[dict[int, list[Stamp]]], sentence: int) -> str:
-    """It is stored in `Review.basis`, so the same work must give the same digest in every release."""
+    """It is stored in `Review.source_digest`, so the same work must give the same digest in every release."""
     seen = sorted(stamps[sentence] for stamps in done_stamps if sentence in stamps)
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]
 
@@ -206,7 +210,11 @@ def _work(
         skipped=tuple((sentence.start, sentence.end) for sentence in skipped),
     )
     return LoadedLayer(
-        layer, document, done, {i: basis for i, _, basis in reviews}, [(m[0], m[1], m[-1]) for m in mentions]
+        layer,
+        document,
+        done,
+        {i: source_digest for i, _, source_digest in reviews},
+        [(m[0], m[1], m[-1]) for m in mentions],
     )
 
 

@@ -78,14 +78,14 @@ def write_question(layer: Layer, sentence: int, text: str, answer: str) -> None:
     Question.objects.update_or_create(layer=layer, sentence=sentence, defaults=fields)
 
 
-def write(layer: Layer, document: Document, change: Change, basis: str) -> None:
+def write(layer: Layer, document: Document, change: Change, source_digest: str) -> None:
     """A span or a sentence. `change.before` is by now what the slot holds."""
     value = change.after
     if change.kind == "sentence":
         if change.before is not None:
             layer.reviews.filter(sentence=change.numbers[0]).delete()
         if value is not None:
-            sql.insert(Review, layer_id=layer.pk, sentence=change.numbers[0], status=value, basis=basis)
+            sql.insert(Review, layer_id=layer.pk, sentence=change.numbers[0], status=value, basis=source_digest)
         return
     start, end = change.numbers
     if change.before is not None:

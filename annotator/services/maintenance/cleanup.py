@@ -83,7 +83,7 @@ def _tidy_project(project_id: int) -> None:
         _bound_rows(project)
         busy = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
 
-    for version in project.models.filter(trouble=_REMOVED).only("project", "folder_name"):
+    for version in project.models.filter(unusable_reason=_REMOVED).only("project", "folder_name"):
         for path in (version.folder, version.folder.with_suffix(".zip")):
             _remove(path, f"only the newest {MODELS} routine models are kept")
     waiting = [path.name for path in project.folder.glob("uploads/*")]
@@ -102,9 +102,9 @@ def _tidy_project(project_id: int) -> None:
 def _bound_rows(project: Project) -> None:
     for rows, kept in ((project.exports, EXPORTS), (project.scores, SCORES)):
         rows.filter(pk__in=list(rows.values_list("pk", flat=True)[kept:])).delete()
-    routine = project.models.filter(is_asked_for=False, trouble="").exclude(pk=project.live_model_id or 0)
+    routine = project.models.filter(is_asked_for=False, unusable_reason="").exclude(pk=project.live_model_id or 0)
     if older := set(routine.values_list("pk", flat=True)[MODELS:]):
-        project.models.filter(pk__in=older - model_choice.still_needed(project)).update(trouble=_REMOVED)
+        project.models.filter(pk__in=older - model_choice.still_needed(project)).update(unusable_reason=_REMOVED)
     being_read = project.jobs.filter(state__in=Job.ACTIVE, params__has_key="upload")
     in_use = [job.params["upload"] for job in being_read]
     abandoned = project.uploads.filter(is_imported=False, created_at__lt=timezone.now() - 7 * DAY)

@@ -21,7 +21,7 @@ BATCH = 100
 
 
 def run_delete(run: runs.Run) -> None:
-    if project_id := run.job.params.get("doomed"):
+    if project_id := run.job.params.get("project_id"):
         _remove_project(run, project_id)
     else:
         _remove_upload(run, uploads.upload_of(run))
@@ -57,7 +57,7 @@ def _remove_upload(run: runs.Run, upload: Upload) -> None:
             run.finish(f"{reason} {outcome} Delete it again to see what would go now.", state=Job.State.FAILED)
         return
     for ids in chunks(_ids(upload.entries.all())):
-        run.progress("Deleting glosses", counts["glosses"], upload.size)
+        run.progress("Deleting glosses", counts["glosses"], upload.entry_count)
         with run.publishing():
             counts["glosses"] += holdings.release_entries(upload, ids)
     with run.publishing():
@@ -90,7 +90,9 @@ def _withdraw_from(project: Project, upload: Upload, documents: Collection[int])
     going = Layer.objects.filter(pk__in=_ids(UploadStake(upload, among=documents).imported_layers()))
     losing_gold = upload.held_documents.filter(document__in=going.filter(name=ADJUDICATED).values("document"))
     Document.objects.filter(holders__in=losing_gold.filter(made_gold=True)).update(is_gold=False)
-    Document.objects.filter(holders__in=losing_gold.filter(set_aside=True), copies=0).update(copies=None)
+    Document.objects.filter(holders__in=losing_gold.filter(set_aside=True), annotators_wanted=0).update(
+        annotators_wanted=None
+    )
     going.delete()
     holdings.release_layers(upload, documents)
     holdings.release_documents(project, upload, documents)

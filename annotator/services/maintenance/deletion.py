@@ -57,4 +57,4 @@ def delete_project(project: Project, last_edit: int | None = None) -> None:
         project.jobs.filter(state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None)
         project.memberships.all().delete()
         project.invitations.all().delete()
-        runs.enqueue(JobKind.DELETE, None, doomed=project.pk)
+        runs.enqueue(JobKind.DELETE, None, project_id=project.pk)

@@ -68,9 +68,9 @@ def _act(project: Project, documents: QuerySet[Document], action: str, person: s
         return _choose_blindness(documents, is_blind=action == "blind")
     if action in ("gold", "silver"):
         is_gold = action == "gold"
-        return documents.exclude(is_gold=is_gold).update(is_gold=is_gold, changes=F("changes") + 1)
+        return documents.exclude(is_gold=is_gold).update(is_gold=is_gold, uncounted_edits=F("uncounted_edits") + 1)
     wanted = {"copies": copies, "aside": 0, "restore": None}[action]
-    return documents.exclude(copies=wanted).update(copies=wanted)
+    return documents.exclude(annotators_wanted=wanted).update(annotators_wanted=wanted)
 
 
 def _assign(project: Project, documents: QuerySet[Document], person: str) -> int:

@@ -48,7 +48,7 @@ def filtered(
         "duplicate": Q(duplicate_of__isnull=False),
         "blind": Q(is_blind=True),
         "gold": Q(is_gold=True) if seen is own else Q(pk=None),
-        "aside": Q(copies=0, is_gold=False),
+        "aside": Q(annotators_wanted=0, is_gold=False),
     }
     documents = queue.waiting(project) if state == "queued" else project.documents.filter(states.get(state, Q()))
     if topic is not None:

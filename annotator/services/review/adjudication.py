@@ -21,7 +21,7 @@ Held = dict[str, Any] | None
 
 
 def to_adjudicate(project: Project, q: str = "", only_waiting: bool = False) -> QuerySet[Document]:
-    is_open = Q(flagged__gt=0) | (Q(waiting__gt=0) if only_waiting else Q(disputed__gt=0))
+    is_open = Q(flagged__gt=0) | (Q(tied_sentences__gt=0) if only_waiting else Q(disputed__gt=0))
     return project.documents.filter(is_open, name__icontains=q)
 
 
@@ -29,7 +29,7 @@ def totals(project: Project) -> dict[str, int]:
     """How many sentences are disputed, tied and flagged in the documents that are listed."""
     return to_adjudicate(project).aggregate(
         disputed_sentences=Sum("disputed", default=0),
-        waiting_sentences=Sum("waiting", default=0),
+        waiting_sentences=Sum("tied_sentences", default=0),
         flagged_sentences=Sum("flagged", default=0),
     )
 

@@ -22,15 +22,18 @@ CATCH_UP_SENTENCES = 5000
 
 
 class OpenSentences(NamedTuple):
-    """What a document has for an adjudicator. Its row has these columns."""
+    """What a document has for an adjudicator."""
 
     disputed: int
     waiting: int
     flagged: int
 
+    def as_columns(self) -> dict[str, int]:
+        return {"disputed": self.disputed, "tied_sentences": self.waiting, "flagged": self.flagged}
+
 
 def is_stale(project: Project) -> bool:
-    return project.documents.filter(changes__gt=0).exists()
+    return project.documents.filter(uncounted_edits__gt=0).exists()
 
 
 def to_annotate(project: Project) -> int:
@@ -38,7 +41,7 @@ def to_annotate(project: Project) -> int:
 
     Nobody is to see uploaded gold, nor what is set aside. Those count only once somebody has or has finished them.
     """
-    return project.documents.exclude(copies=0, takers=0).count()
+    return project.documents.exclude(annotators_wanted=0, annotator_count=0).count()
 
 
 def summary_of(project: Project) -> dict[str, Any]:
@@ -54,7 +57,9 @@ def catch_up(project: Project) -> bool:
 
     Returns whether those were all that may have any. They stay marked, since the summary is the job's to make.
     """
-    changed = project.documents.filter(changes__gt=0).alias(people=Count("layers"), latest=Max("layers__updated_at"))
+    changed = project.documents.filter(uncounted_edits__gt=0).alias(
+        people=Count("layers"), latest=Max("layers__updated_at")
+    )
     may_differ = changed.filter(Q(people__gt=1) | Q(disputed__gt=0) | Q(flagged__gt=0))
     sentences = 0
     for position, row in enumerate(may_differ.order_by("-latest")[: CATCH_UP_DOCUMENTS + 1]):
@@ -62,9 +67,9 @@ def catch_up(project: Project) -> bool:
             return False
         sentences += row.sentence_count
         counted = count_open_sentences(load_layers([row])[0])
-        if counted != (row.disputed, row.waiting, row.flagged):
+        if counted != (row.disputed, row.tied_sentences, row.flagged):
             with locks.changing(project.pk):
-                Document.objects.filter(pk=row.pk, changes__gt=0).update(**counted._asdict())
+                Document.objects.filter(pk=row.pk, uncounted_edits__gt=0).update(**counted.as_columns())
     return True
 
 

@@ -27,7 +27,7 @@ def run_stats(run: runs.Run) -> None:
 
 def refresh(run: runs.Run) -> dict[str, Any]:
     project = run.project
-    changed = project.documents.filter(changes__gt=0)
+    changed = project.documents.filter(uncounted_edits__gt=0)
     total, done = changed.count(), 0
     for batch in batches(changed):
         run.progress("Counting", done, max(done, total))
@@ -51,15 +51,17 @@ def _store(read: list[AnnotatedDocument], counts_by_document: dict[int, dict[str
     alike = defaultdict(list)
     for worked in read:
         totals = counts_by_document[worked.row.pk]["totals"]
-        alike[worked.row.changes, OpenSentences(*(totals[name] for name in OpenSentences._fields))].append(
+        alike[worked.row.uncounted_edits, OpenSentences(*(totals[name] for name in OpenSentences._fields))].append(
             worked.row.pk
         )
-    for (changes, open_sentences), ids in alike.items():
-        documents.filter(pk__in=ids, changes=changes).update(changes=0, **open_sentences._asdict())
+    for (uncounted_edits, open_sentences), ids in alike.items():
+        documents.filter(pk__in=ids, uncounted_edits=uncounted_edits).update(
+            uncounted_edits=0, **open_sentences.as_columns()
+        )
     states_read = _states(layer for worked in read for layer in worked.layers)
     states_now = _states(Layer.objects.filter(document__in=counts_by_document))
     outdated = {state[0] for state in states_read ^ states_now}
-    documents.filter(pk__in=outdated).update(changes=F("changes") + 1)
+    documents.filter(pk__in=outdated).update(uncounted_edits=F("uncounted_edits") + 1)
     rows = [Tally(document_id=pk, counts=counts_by_document[pk]) for pk in documents.values_list("pk", flat=True)]
     Tally.objects.bulk_create(rows, update_conflicts=True, update_fields=["counts"], unique_fields=["document"])
 

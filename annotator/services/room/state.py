@@ -31,7 +31,7 @@ def room_state(
     is_aided = of is None and not is_blind
     made = _suggestions_made(document, person) if is_aided else None
     prefetch.prioritize_open_document(
-        document, (made[0] if made else None) if is_aided else project.knowledge, is_glossed
+        document, (made[0] if made else None) if is_aided else project.suggestions_version, is_glossed
     )
     is_translated = bool(project.translation_model) and document.content.machine_translation is not None
     made_at = str(made[1].timestamp()) if made else "none"
@@ -48,7 +48,7 @@ def room_state(
     if of == ADJUDICATED:
         parts["suggestions"] = lambda: adjudication.view(document)
     changed = {name: build() for name, build in parts.items() if known.get(name) != versions[name]}
-    is_stale = made is not None and 0 < made[0] < project.knowledge
+    is_stale = made is not None and 0 < made[0] < project.suggestions_version
     status = recent_engine_status if known.get("reading") else engine_status
     engine = status(project, is_glossed, bool(made) or not is_aided, is_stale)
     if is_glossed and not is_aided:
@@ -60,13 +60,13 @@ def room_state(
 
 
 def _suggestions_made(document: Document, person: str) -> tuple[int, datetime] | None:
-    """With what knowledge, and when. Any that were made from another person's labels on it are withdrawn."""
-    row = Suggestions.objects.filter(document=document).values_list("person", "knowledge", "made_at").first()
+    """At which version, and when. Any that were made from another person's labels on it are withdrawn."""
+    row = Suggestions.objects.filter(document=document).values_list("person", "version", "made_at").first()
     if row is None:
         return None
-    made_for, knowledge, made_at = row
+    made_for, version, made_at = row
     if made_for in ("", person):
-        return knowledge, made_at
+        return version, made_at
     with locks.changing(document.project_id):
         Document.objects.filter(pk=document.pk).update(is_shared=True)
         Suggestions.objects.filter(document=document, person=made_for).delete()

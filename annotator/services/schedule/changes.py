@@ -26,7 +26,7 @@ def documents_changed(project: Project, ids: queue.Ids) -> None:
 
 def aids_changed(project: Project) -> None:
     """Something that suggestions are made from has changed: labels, notes, types, the KB, the glossary or the model."""
-    Project.objects.filter(pk=project.pk).update(knowledge=F("knowledge") + 1)
+    Project.objects.filter(pk=project.pk).update(suggestions_version=F("suggestions_version") + 1)
     runs.enqueue(JobKind.SUGGEST, project)
 
 
@@ -37,4 +37,4 @@ def corpus_changed(project: Project) -> None:
 
 
 def _mark_uncounted(documents: QuerySet[Document]) -> None:
-    documents.update(changes=F("changes") + 1)
+    documents.update(uncounted_edits=F("uncounted_edits") + 1)

@@ -35,7 +35,7 @@ def ask_for_tagger(project: Project) -> None:
 def prioritize_open_document(document: Document, suggested_with: int | None, is_glossed: bool) -> None:
     """Put a document that somebody is looking at first in line for whatever it lacks."""
     project = document.project
-    is_stale = suggested_with != project.knowledge and not document.is_blind
+    is_stale = suggested_with != project.suggestions_version and not document.is_blind
     is_untranslated = (
         project.translation_model and not document.content.translation and document.content.machine_translation is None
     )
@@ -63,7 +63,7 @@ def coming_up(project: Project, count: int) -> QuerySet[Document]:
 def next_to_suggest(project: Project, refresh: bool = True) -> Document | None:
     """Suggestions lean on the glossary, so a new document waits until it is in there."""
     is_ready = Q(pk__lte=project.glossed_through, is_blind=False)
-    is_stale = is_ready & ~Q(suggestions__knowledge=project.knowledge)
+    is_stale = is_ready & ~Q(suggestions__version=project.suggestions_version)
     return (
         on_screen(project).filter(is_stale).first()
         or (coming_up(project, FRESH_AHEAD).filter(is_stale).first() if refresh else None)

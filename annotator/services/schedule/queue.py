@@ -43,8 +43,8 @@ def recount(project: Project, ids: Ids) -> None:
     Layer.objects.filter(document__in=ids, is_taken=False).with_work().update(is_taken=True)
     counts = Q(finished_at__isnull=False) | Q(name__in=project.memberships.values("user__username"))
     layers = Layer.objects.of_annotators().taken().filter(counts, document=OuterRef("pk"))
-    takers = Subquery(layers.values("document").annotate(count=Count("pk")).values("count"))
-    Document.objects.filter(pk__in=ids).update(takers=Coalesce(takers, 0))
+    annotator_count = Subquery(layers.values("document").annotate(count=Count("pk")).values("count"))
+    Document.objects.filter(pk__in=ids).update(annotator_count=Coalesce(annotator_count, 0))
     reorder(project, Document.objects.filter(pk__in=ids))
 
 
@@ -55,10 +55,10 @@ def reorder(project: Project, documents: QuerySet[Document]) -> None:
     """
     # The caller may have read the project before it took the lock.
     copies, order = Project.objects.values_list("copies", "order").get(pk=project.pk)
-    wanted = Coalesce("copies", Case(When(is_blind=True, then=max(copies, 2)), default=copies))
+    wanted = Coalesce("annotators_wanted", Case(When(is_blind=True, then=max(copies, 2)), default=copies))
     luck = Cast(Mod(F("pk") * 40_503, 65_537), FloatField()) / 65_537
     # A blind document gets no suggestions, and so has no uncertainty of its own.
     doubt = Case(When(is_blind=True, then=luck), default=F("uncertainty"), output_field=FloatField())
     within = {Order.LEARNING: doubt, Order.RANDOM: luck}.get(Order(order), Value(0.0))
-    rank = Case(When(takers__gt=0, then=10.0), When(duplicate_of__isnull=False, then=-10.0), default=0.0)
-    documents.update(is_open=LessThan(F("takers"), wanted), priority=rank + 4 * F("relevance") + within)
+    rank = Case(When(annotator_count__gt=0, then=10.0), When(duplicate_of__isnull=False, then=-10.0), default=0.0)
+    documents.update(is_open=LessThan(F("annotator_count"), wanted), priority=rank + 4 * F("relevance") + within)

@@ -51,9 +51,11 @@ def engine_status(
     if is_stale and JobKind.SUGGEST in active:
         return status("Updating suggestions…", "The sentence that you are on keeps those that it has.")
     newest = project.models.defer("revisions").first()
-    if newest and newest.trouble and newest != project.live_model:
+    if newest and newest.unusable_reason and newest != project.live_model:
         in_use = project.live_model or "the day-zero tagger, or known names,"
-        return status(f"{newest} cannot be used", f"{newest.trouble} Suggestions come from {in_use} meanwhile.", True)
+        return status(
+            f"{newest} cannot be used", f"{newest.unusable_reason} Suggestions come from {in_use} meanwhile.", True
+        )
     if model := project.live_model:
         is_new = timezone.now() - model.created_at < timedelta(minutes=1)
         when = "just now" if is_new else f"{timesince(model.created_at, depth=1)} ago"
@@ -73,11 +75,11 @@ def engine_status(
 
 def recent_engine_status(project: Project, *facts: bool) -> dict[str, Any]:
     """For the rooms' polls, which share one that is up to two seconds old."""
-    return dict(_status_at(int(time.monotonic() / 2), project.knowledge, project, *facts))
+    return dict(_status_at(int(time.monotonic() / 2), project.suggestions_version, project, *facts))
 
 
 @lru_cache(maxsize=256)
-def _status_at(tick: int, knowledge: int, project: Project, *facts: bool) -> dict[str, Any]:
+def _status_at(tick: int, suggestions_version: int, project: Project, *facts: bool) -> dict[str, Any]:
     return engine_status(project, *facts)
 
 

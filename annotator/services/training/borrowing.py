@@ -83,7 +83,7 @@ def from_wikipedia(run: runs.Run, built_from: Upload, source: Source, kb: Knowle
         lexicons.save(run, upload, silver.entries())
         with run.publishing():
             project.uploads.filter(pk=upload.pk).update(
-                is_imported=True, size=upload.entries.count(), credit="Wikipedia (CC BY-SA)"
+                is_imported=True, entry_count=upload.entries.count(), credit="Wikipedia (CC BY-SA)"
             )
             changes.corpus_changed(project)
 

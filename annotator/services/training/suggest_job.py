@@ -19,24 +19,24 @@ MAX_REFRESHED = 3 * prefetch.FRESH_AHEAD
 def run_suggest(run: runs.Run) -> None:
     """Goes on until no document is waiting. After each one it looks again for the most urgent."""
     problems: list[str] = []
-    done = refreshed = knowledge = 0
+    done = refreshed = version = 0
     while True:
         project = run.project
-        if project.knowledge != knowledge:
-            knowledge, refreshed = project.knowledge, 0
+        if project.suggestions_version != version:
+            version, refreshed = project.suggestions_version, 0
         document = prefetch.next_to_suggest(project, refresh=refreshed < MAX_REFRESHED)
         if document is None:
             break
         waiting = prefetch.coming_up(project, prefetch.PREPARED_AHEAD).filter(suggestions=None, is_blind=False).count()
         run.progress("Suggesting names", done, done + max(waiting, 1))
         # An edit that comes while these are being made sets the mark back to 0, and they are made again.
-        Suggestions.objects.filter(document=document).update(knowledge=knowledge)
+        Suggestions.objects.filter(document=document).update(version=version)
         try:
             document.project = project
             engine = LivePipeline(visibility.for_suggestions(document), run.progress)
-            _suggest(run, engine, document, knowledge)
+            _suggest(run, engine, document, version)
         except Exception:
-            Suggestions.objects.filter(document=document).update(knowledge=0)
+            Suggestions.objects.filter(document=document).update(version=0)
             raise
         problems = engine.problems
         done += 1
@@ -44,7 +44,7 @@ def run_suggest(run: runs.Run) -> None:
     run.finish(problems=problems)
 
 
-def _suggest(run: runs.Run, engine: LivePipeline, row: Document, knowledge: int) -> None:
+def _suggest(run: runs.Run, engine: LivePipeline, row: Document, version: int) -> None:
     project, bare = engine.project, row.as_text()
     proposed = Proposal.objects.filter(document=row).values_list("names", flat=True).first() or []
     given = [text.Mention(*fields) for fields in proposed]
@@ -69,7 +69,7 @@ def _suggest(run: runs.Run, engine: LivePipeline, row: Document, knowledge: int)
         if Document.objects.filter(pk=row.pk).update(uncertainty=found.uncertainty):
             queue.reorder(now, Document.objects.filter(pk=row.pk))
             Suggestions.objects.update_or_create(
-                document=row, defaults=fields, create_defaults=fields | {"knowledge": knowledge}
+                document=row, defaults=fields, create_defaults=fields | {"version": version}
             )
 
 

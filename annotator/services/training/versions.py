@@ -15,9 +15,9 @@ from edl_core.files import whole_file
 def pin(version: ModelVersion) -> None:
     """Make a version live, and keep it so until it is unpinned."""
     with locks.changing(version.project_id):
-        version.refresh_from_db(fields=["trouble"])
-        if version.trouble:
-            raise EdlError(f"{version} cannot be used. {version.trouble}")
+        version.refresh_from_db(fields=["unusable_reason"])
+        if version.unusable_reason:
+            raise EdlError(f"{version} cannot be used. {version.unusable_reason}")
         ModelVersion.objects.filter(pk=version.pk).update(is_asked_for=True)
         Project.objects.filter(pk=version.project_id).update(live_model=version, is_pinned=True)
         changes.aids_changed(version.project)
@@ -39,7 +39,7 @@ def best_scored(project: Project) -> ModelVersion | None:
 
 
 def _usable(project: Project) -> QuerySet[ModelVersion]:
-    return project.models.filter(is_worse=False, trouble="")
+    return project.models.filter(is_worse=False, unusable_reason="")
 
 
 def _best_comparable(versions: QuerySet[ModelVersion]) -> ModelVersion | None:
@@ -57,10 +57,10 @@ def _held_out_f1(version: ModelVersion) -> float:
     return float(version.scores["all"]["fscore"])
 
 
-def retire(version: ModelVersion, trouble: str) -> None:
+def retire(version: ModelVersion, unusable_reason: str) -> None:
     """If it was live, the last good model takes over."""
     with locks.changing(version.project_id):
-        ModelVersion.objects.filter(pk=version.pk).update(trouble=trouble)
+        ModelVersion.objects.filter(pk=version.pk).update(unusable_reason=unusable_reason)
         if Project.objects.filter(live_model=version).exists():
             unpin(version.project)
 
@@ -69,7 +69,7 @@ def archive(version: ModelVersion) -> Path:
     """The model's folder as a zip file, made on first request."""
     path = version.folder.with_suffix(".zip")
     if not version.folder.exists():
-        raise EdlError(f"{version} has no files. {version.trouble}")
+        raise EdlError(f"{version} has no files. {version.unusable_reason}")
     if not path.exists():
         with whole_file(path) as scratch:
             shutil.make_archive(str(scratch.with_suffix("")), "zip", version.folder)

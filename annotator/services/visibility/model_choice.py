@@ -48,7 +48,7 @@ def _has_learned(version: ModelVersion, document: Document, sentences: list[list
 def _live_and_earlier(project: Project) -> Iterator[ModelVersion]:
     if live := project.live_model:
         yield live
-        yield from project.models.filter(number__lt=live.number, is_worse=False, trouble="").defer("revisions")
+        yield from project.models.filter(number__lt=live.number, is_worse=False, unusable_reason="").defer("revisions")
 
 
 def model_for(visibility: Visibility) -> ModelVersion | None:
@@ -68,8 +68,8 @@ def model_for(visibility: Visibility) -> ModelVersion | None:
 
 def still_needed(project: Project) -> set[int]:
     """The ids of the last models not to have learned a document that one person has done and another has not."""
-    unfinished = project.layers.taken().filter(finished_at=None, document__takers__gt=1).values("document")
-    awaited = project.documents.filter(Q(takers__gt=0, is_open=True) | Q(pk__in=unfinished), is_blind=False)
+    unfinished = project.layers.taken().filter(finished_at=None, document__annotator_count__gt=1).values("document")
+    awaited = project.documents.filter(Q(annotator_count__gt=0, is_open=True) | Q(pk__in=unfinished), is_blind=False)
     needed, learned_later = set(), set(awaited.values_list("name", flat=True))
     for version in _live_and_earlier(project):
         if not learned_later:

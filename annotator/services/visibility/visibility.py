@@ -166,12 +166,12 @@ def _holders(document: Document) -> set[str]:
 
 
 def _wants_several(document: Document) -> bool:
-    wanted = document.project.copies if document.copies is None else document.copies
+    wanted = document.project.copies if document.annotators_wanted is None else document.annotators_wanted
     return wanted > 1
 
 
 def _in_hand(project: Project, person: str) -> dict[int, bool]:
     unfinished = project.layers.taken().filter(name=person, finished_at=None)
-    has_another = Q(document__takers__gt=1) | Q(document__takers=1, document__is_open=True)
+    has_another = Q(document__annotator_count__gt=1) | Q(document__annotator_count=1, document__is_open=True)
     shared = unfinished.filter(has_another | Q(document__is_blind=True))
     return dict(shared.values_list("document", "document__is_blind"))
