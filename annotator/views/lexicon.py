@@ -62,7 +62,7 @@ def _session_key(project: Project) -> str:
 
 
 def _save(request: HttpRequest, project: Project) -> None:
-    given = posted(inputs.NewNote, request) | ({"value": ""} if "delete" in request.POST else {})
+    given: dict[str, Any] = posted(inputs.NewNote, request) | ({"value": ""} if "delete" in request.POST else {})
     before, after = notes.change_note(project, user_of(request), **given)
     if before:
         step = {
