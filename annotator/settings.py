@@ -64,7 +64,7 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 else:
-    # Only services/sql.py prepares statements.
+    # Only services/layers/sql.py prepares statements.
     _database["OPTIONS"] = {"connect_timeout": 10, "prepare_threshold": 1} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -138,8 +138,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "annotator.services.team.accounts.RevokeOnPasswordChange"},
 ]
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "annotator.services.sessions.Accounts"]
-SESSION_ENGINE = "annotator.services.sessions"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME, AXES_RESET_ON_SUCCESS = 10, timedelta(minutes=15), True
 AXES_CLIENT_IP_CALLABLE = "annotator.services.team.proxies.client_address"
 # A team may share an address, so the address alone would lock all of it out.

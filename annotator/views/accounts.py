@@ -10,10 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from annotator.services import sessions
 from annotator.services.team import accounts
 from annotator.views.base import user_of
 
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 F = TypeVar("F", bound=Form)
 
 
@@ -28,7 +28,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     elif form.is_valid():
         user = form.save(commit=False)
         accounts.accept(invitation, user)
-        login(request, user, sessions.BACKEND)
+        login(request, user, PASSWORD_BACKEND)
     else:
         form.fields["username"].help_text = form.fields["password2"].help_text = ""
         form.fields["password1"].help_text = "At least 8 characters."
@@ -44,7 +44,7 @@ def reset_password(request: HttpRequest, token: str) -> HttpResponse:
     form = _briefly(SetPasswordForm(reset.user, request.POST or None))
     if form.is_valid():
         accounts.use_reset(reset, form.cleaned_data["new_password1"])
-        login(request, reset.user, sessions.BACKEND)
+        login(request, reset.user, PASSWORD_BACKEND)
         messages.success(request, "Your password is changed.")
         return redirect("home")
     return render(request, "accounts/reset.html", {"form": form, "reset": reset})
