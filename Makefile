@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: install run test check
+.PHONY: install run test check check-python check-js
 
 install: .venv/installed
 
@@ -17,11 +17,20 @@ run: install
 test: install
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
+check: check-python check-js
+
 # Each of these loads the settings, which would otherwise touch the user's own data folder.
-check: export CHINESE_ROOM_HOME = $(CURDIR)/.venv/check-home
-check: install
+check-python: export CHINESE_ROOM_HOME = $(CURDIR)/.venv/check-home
+check-python: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/chinese-room makemigrations --check --dry-run
+
+# Only this needs Node (18.18 or later) and npm. The checks are the scripts in package.json.
+check-js: node_modules/.package-lock.json
+	npm run --silent check
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci
