@@ -1,0 +1,78 @@
+// What the browser works out from the server's state, and keeps to itself.
+
+interface Word extends ReadWord {
+  /** Where its letters meet, counted from its start. The first is 0 and the last is its length. */
+  edges: number[];
+}
+
+/** A word at one place in the text. */
+interface Token extends Span {
+  word: Word;
+  /** Its position among the document's tokens. */
+  index: number;
+  sentence: number;
+  /** The glossed phrase that it is part of. */
+  phrase?: { gloss: Gloss; startsHere: boolean };
+}
+
+interface Sentence extends Span {
+  index: number;
+  tokens: Token[];
+  rtl: boolean;
+  translation: string;
+  /** Whether one line of the translation covers both this sentence and the next. */
+  sharesTranslation: boolean;
+}
+
+/** A token, or a piece of one if a name starts or ends inside it. It is what the cursor stands on. */
+interface Cell extends Span {
+  token: Token;
+}
+
+/** A box on the screen: a mention in the layer, or else a suggestion. */
+interface Name extends Span {
+  slot: Slot;
+  value: Mention;
+  suggestion?: Suggestion;
+}
+
+interface ShownSentence {
+  names: Name[];
+  hints: Suggestion[];
+  rejected: Span[];
+}
+
+/** What a command acts on. */
+interface Target extends Span {
+  name?: Name;
+  hint?: Suggestion;
+  isSelection?: boolean;
+}
+
+/** A row in the list of links. */
+interface LinkOption extends Entity {
+  id: Link;
+  probability?: number;
+  /** The key that takes it from outside the list. */
+  key?: string;
+  addsEntity?: boolean;
+}
+
+interface Command {
+  /** As `keyOf` names them, after "Ctrl+", "Shift+" or both. The help dialog shows the first. */
+  keys: string[];
+  run(withShift: boolean): unknown;
+  /** Whether holding its key runs it again. Only moves do: a held Enter must not accept unread sentences. */
+  repeats?: boolean;
+  isOnlyForAdjudicators?: boolean;
+}
+
+/** Anything falsy is left out, so that a child can be written as `condition && node`. */
+type Child = Node | string | false | 0 | null | undefined;
+/** A function listens to the event of that name. False, null and undefined leave the attribute out. */
+type Attributes = Record<string, string | number | boolean | null | undefined | (() => unknown)>;
+
+/** The Navigation API, which some browsers lack. */
+interface Window {
+  navigation?: EventTarget;
+}
