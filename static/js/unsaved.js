@@ -2,7 +2,7 @@
 // server refuses are listed there, since their document may be closed to the person by now.
 
 import { $, count, el, fill } from "./dom.js";
-import * as outbox from "./outbox.js";
+import { outbox } from "./user.js";
 
 const RETRY_MS = 3000;
 let retryTimer;
@@ -20,7 +20,7 @@ function tryAgain(entries) {
 
 function discard(entries) {
   if (!confirm(`Discard ${count(entries.length, "edit")} for good?`)) return;
-  entries.forEach(outbox.remove);
+  for (const entry of entries) outbox.remove(entry);
   draw();
 }
 

@@ -1,9 +1,11 @@
 // The gestures that change a layer. Each is one edit, painted at once and then sent.
 
-import * as outbox from "../outbox.js";
+import { spanSlot } from "../edits/slots.js";
+import { contains } from "../edits/spans.js";
+import { outbox } from "../user.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";
-import * as layer from "./layer.js";
+import { layer } from "./layer.js";
 import { fullLinkLabel } from "./link_names.js";
 import * as names from "./names.js";
 import { changed, isAdjudicating, isReadOnly, layerKind, loadedKbSwitches, page, toast } from "./page.js";
@@ -73,10 +75,10 @@ export function setType(type) {
     const isKin = type === name.value.type || [type, name.value.type].every((one) => PLACES.includes(one));
     return update(name, name.suggestion && !isKin ? { type, link: null } : { type }, `${type} for`);
   }
-  const slot = layer.slotOf(target);
+  const slot = spanSlot(target);
   // Marking part of a suggestion with its own type corrects it. With another type, it is a nested name.
   const replaced = names.all.filter(
-    (other) => other.suggestion && other.value.type === type && names.contains(other, target),
+    (other) => other.suggestion && other.value.type === type && contains(other, target),
   );
   cursor.put(target.start, slot);
   const value = { ...NEW_NAME, type, translation: target.hint?.translation ?? "" };
@@ -104,7 +106,7 @@ export function reject() {
   const refusal = (slot) => change(slot, "rejected");
   if (dispute) return commit(`Not a name: ${said(dispute)}`, disputes.slotsOf(dispute).map(refusal));
   if (!name && !hint) return toast("There is no name here to remove.");
-  commit(`Not a name: ${said(name ?? hint)}`, [refusal(layer.slotOf(name ?? hint))]);
+  commit(`Not a name: ${said(name ?? hint)}`, [refusal(spanSlot(name ?? hint))]);
 }
 
 /** `edge` is "left" or "right", as on the screen. */
@@ -115,7 +117,7 @@ export const moveEdge = (edge, outward, byLetter) =>
     const span = { start: name.start, end: name.end, [side]: offset };
     if (offset === undefined || span.start >= span.end)
       return toast(outward ? "The text ends here." : "It cannot get shorter. Hold Shift to trim by a letter.");
-    const slot = layer.slotOf(span);
+    const slot = spanSlot(span);
     if (layer.slots.get(slot)?.type) return toast("Another name already has exactly those words.");
     cursor.put(span.start, slot);
     // The old span stays rejected if it was suggested, or the suggestion would come back.

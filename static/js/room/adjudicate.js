@@ -4,7 +4,7 @@ import { $, count, el, fill } from "../dom.js";
 import { acceptance, change, commit } from "./actions.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";
-import * as layer from "./layer.js";
+import { layer } from "./layer.js";
 import { linkDetails, linkLabel } from "./link_names.js";
 import * as names from "./names.js";
 import { toast } from "./page.js";

@@ -1,14 +1,14 @@
 // Every command, and the keys and clicks that run it. templates/room/help.html lists them for people.
 
 import { $, ignoreSecondClicks } from "../dom.js";
-import * as actions from "./actions.js";
+import { accept, markDone, moveEdge, reject, reopen, setLink, setType, skip, toggleNominal } from "./actions.js";
 import { acceptVote, nextDispute, take } from "./adjudicate.js";
 import * as cursor from "./cursor.js";
 import { finish, openQuestion, openTour } from "./dialogs.js";
 import { openFind } from "./elsewhere.js";
 import { openEverywhere } from "./everywhere.js";
 import { keyOf } from "./keycodes.js";
-import * as layer from "./layer.js";
+import { layer } from "./layer.js";
 import { focusSearch } from "./links.js";
 import { isAdjudicating, page } from "./page.js";
 import { openTeach } from "./teach.js";
@@ -18,8 +18,8 @@ const list = $("#sentences");
 
 /** By the name that a button gives in data-do: its keys, and what it does with or without Shift. */
 const COMMANDS = {
-  done: [["Enter"], (shift) => (shift ? finish() : actions.markDone())],
-  skip: [["S"], () => actions.skip()],
+  done: [["Enter"], (shift) => (shift ? finish() : markDone())],
+  skip: [["S"], () => skip()],
   finish: [[], finish],
   left: [["ArrowLeft"], (shift) => cursor.step(false, shift)],
   right: [["ArrowRight"], (shift) => cursor.step(true, shift)],
@@ -31,15 +31,15 @@ const COMMANDS = {
   vote: [isAdjudicating ? ["V"] : [], acceptVote],
   word: [["W"], cursor.selectWord],
   clear: [["Escape"], cursor.clear],
-  accept: [["Space"], actions.accept],
-  reject: [["X", "Delete", "Backspace"], actions.reject],
-  nominal: [["M"], actions.toggleNominal],
-  growLeft: [["["], (shift) => actions.moveEdge("left", true, shift)],
-  growRight: [["]"], (shift) => actions.moveEdge("right", true, shift)],
-  trimLeft: [[","], (shift) => actions.moveEdge("left", false, shift)],
-  trimRight: [["."], (shift) => actions.moveEdge("right", false, shift)],
+  accept: [["Space"], accept],
+  reject: [["X", "Delete", "Backspace"], reject],
+  nominal: [["M"], toggleNominal],
+  growLeft: [["["], (shift) => moveEdge("left", true, shift)],
+  growRight: [["]"], (shift) => moveEdge("right", true, shift)],
+  trimLeft: [[","], (shift) => moveEdge("left", false, shift)],
+  trimRight: [["."], (shift) => moveEdge("right", false, shift)],
   link: [["L"], focusSearch],
-  nil: [["N"], () => actions.setLink("NIL")],
+  nil: [["N"], () => setLink("NIL")],
   everywhere: [["A"], openEverywhere],
   gloss: [["G"], () => openTeach("gloss")],
   english: [["E"], () => openTeach("name")],
@@ -60,7 +60,7 @@ function commandFor(event, key) {
     return !event.altKey && { Z: COMMANDS.undo, Y: COMMANDS.redo }[key]?.[1];
   if (isAdjudicating && event.shiftKey && /^[1-9]$/.test(key)) return () => take(key - 1);
   const type = page.types.find((one) => page.keys[one] === key);
-  return type ? () => actions.setType(type) : Object.values(COMMANDS).find(([keys]) => keys.includes(key))?.[1];
+  return type ? () => setType(type) : Object.values(COMMANDS).find(([keys]) => keys.includes(key))?.[1];
 }
 
 document.addEventListener("keydown", (event) => {
@@ -76,8 +76,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 const SENTENCE_BUTTONS = {
-  done: (index) => (layer.status(index) === "done" ? actions.reopen(index) : actions.markDone(index)),
-  skip: actions.skip,
+  done: (index) => (layer.status(index) === "done" ? reopen(index) : markDone(index)),
+  skip: skip,
   ask: openQuestion,
 };
 
@@ -91,7 +91,7 @@ document.addEventListener("click", (event) => {
   const { do: name, type, sentence, close } = button?.dataset ?? {};
   const byLetter = $("#by-letter").checked && button?.closest("#edges");
   if (name) COMMANDS[name][1](Boolean(byLetter));
-  else if (type) actions.setType(type);
+  else if (type) setType(type);
   else if (sentence) SENTENCE_BUTTONS[sentence](Number(button.closest(".sentence").dataset.index));
   else if (close !== undefined) button.closest("dialog").close();
   // After a click, the keys go back to the text.

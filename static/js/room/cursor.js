@@ -1,7 +1,8 @@
 // Where the person is: on a word, on a name, or on a selection of words.
 
+import { spanSlot } from "../edits/slots.js";
+import { overlap } from "../edits/spans.js";
 import * as disputes from "./disputes.js";
-import * as layer from "./layer.js";
 import * as names from "./names.js";
 import { changed, toast } from "./page.js";
 import * as text from "./text.js";
@@ -21,11 +22,11 @@ export function target() {
   if (anchor !== null) {
     const other = names.cellAt(anchor);
     const span = { start: Math.min(cell.start, other.start), end: Math.max(cell.end, other.end) };
-    return { ...span, name: own.names.find((name) => name.slot === layer.slotOf(span)), isSelection: true };
+    return { ...span, name: own.names.find((name) => name.slot === spanSlot(span)), isSelection: true };
   }
-  const here = own.names.filter((name) => names.overlap(name, cell));
+  const here = own.names.filter((name) => overlap(name, cell));
   const name = here.find((name) => name.slot === picked) ?? here.at(-1);
-  const hint = name ? undefined : own.hints.find((hint) => names.overlap(hint, cell));
+  const hint = name ? undefined : own.hints.find((hint) => overlap(hint, cell));
   const { start, end } = name ?? hint ?? cell;
   return { start, end, name, hint };
 }

@@ -2,11 +2,11 @@
 
 import { csrfToken, post } from "../api.js";
 import { $, count } from "../dom.js";
-import * as outbox from "../outbox.js";
+import { outbox } from "../user.js";
 import { change, commit } from "./actions.js";
 import * as cursor from "./cursor.js";
-import { left as unreviewed } from "./disputes.js";
-import * as layer from "./layer.js";
+import * as disputes from "./disputes.js";
+import { layer } from "./layer.js";
 import { changed, isReadOnly, ofLayer, page, toast } from "./page.js";
 import { sync } from "./sync.js";
 
@@ -57,7 +57,7 @@ async function finishAndOpenNext() {
 /** Finishing accepts nothing: it asks about what is left. */
 export function finish() {
   if (isReadOnly) return;
-  const left = unreviewed().length;
+  const left = disputes.left().length;
   if (!left) return leave();
   $("#finish-title").textContent = `${count(left, "sentence")} ${left === 1 ? "is" : "are"} not reviewed`;
   $("#finish").showModal();
@@ -71,7 +71,8 @@ $("#finish form").addEventListener("submit", ({ submitter }) => {
   if (submitter.value === "skip")
     commit(
       "Skip the rest",
-      unreviewed()
+      disputes
+        .left()
         .filter(({ index }) => !layer.status(index))
         .map(({ index }) => change(`sentence:${index}`, "skipped")),
     );

@@ -1,9 +1,11 @@
 // Draws the sentences. Only those whose content has changed are drawn again.
 
 import { $, classes, el, fill } from "../dom.js";
+import { spanSlot } from "../edits/slots.js";
+import { overlap } from "../edits/spans.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";
-import * as layer from "./layer.js";
+import { layer } from "./layer.js";
 import { linkLabel } from "./link_names.js";
 import * as names from "./names.js";
 import { isReadOnly, page, typeClass } from "./page.js";
@@ -32,7 +34,7 @@ function cellNode(cell, hints) {
   const isMain = first <= middle && middle < last;
   const gloss = isMain && word.glosses[0] ? glossNode(word.glosses[0]) : el("span", { class: "gloss" });
   const pointer = isMain && word.designator;
-  const isHinted = hints.some((hint) => names.overlap(hint, cell));
+  const isHinted = hints.some((hint) => overlap(hint, cell));
   const script = word.letters.slice(first, last).join("");
   // Punctuation takes its sentence's direction, so that brackets face the right way.
   const isWord = /[\p{L}\p{N}]/u.test(script);
@@ -75,12 +77,12 @@ function tagNode({ value, suggestion }) {
 function boxes(cells, own, hints) {
   const nodes = [];
   for (let i = 0; i < cells.length;) {
-    const name = own.find((one) => names.overlap(one, cells[i]));
+    const name = own.find((one) => overlap(one, cells[i]));
     if (!name) {
       nodes.push(cellNode(cells[i++], hints));
       continue;
     }
-    const inside = cells.slice(i).filter((cell) => names.overlap(name, cell));
+    const inside = cells.slice(i).filter((cell) => overlap(name, cell));
     const kind = classes(
       "name",
       typeClass(name.value.type),
@@ -170,7 +172,7 @@ function update(list, sentence) {
   const [status, question] = [layer.status(index), layer.slots.get(`question:${index}`)];
   const { names: own, hints } = names.shown[index];
   const content = own.map((name) => [name.slot, name.value, !name.suggestion, linkLabel(name.value.link)]);
-  const facts = [text.version, status, question, layer.answers[index], content, hints.map(layer.slotOf)];
+  const facts = [text.version, status, question, layer.answers[index], content, hints.map(spanSlot)];
   if (disputes.people.length) facts.push(disputes.people, disputes.inSentence(index), disputes.open(index).length);
   const signature = JSON.stringify(facts);
   if (drawn[index] === signature) return false;

@@ -1,8 +1,8 @@
 // "Apply everywhere": a preview of a name's other occurrences, then one edit for all that are ticked.
 
 import { get } from "../api.js";
-import { isSameValue } from "../changes.js";
 import { $, count, el, fill, onSubmit } from "../dom.js";
+import { isSameValue } from "../edits/mentions.js";
 import { change, commit, withName } from "./actions.js";
 import { lineNode } from "./elsewhere.js";
 import { fullLinkLabel } from "./link_names.js";

@@ -1,11 +1,11 @@
 // The bar at the top: progress, the engine, and the truth about what is saved.
 
-import { isReversal, makesDifference } from "../changes.js";
 import { $, count, el, fill } from "../dom.js";
-import * as outbox from "../outbox.js";
-import { emptied } from "../reversals.js";
+import { isReversal, makesDifference } from "../edits/changes.js";
+import { emptied } from "../edits/narrowing.js";
+import { outbox } from "../user.js";
 import * as disputes from "./disputes.js";
-import * as layer from "./layer.js";
+import { layer } from "./layer.js";
 import { changed, isAdjudicating, loadedKbSwitches, page } from "./page.js";
 import { failure, sync } from "./sync.js";
 import * as text from "./text.js";

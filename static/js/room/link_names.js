@@ -1,6 +1,7 @@
 // How a link is written. Different entities often have the same name.
 
-import { entities, isNil } from "./page.js";
+import { isNil } from "../edits/mentions.js";
+import { entities } from "./page.js";
 
 /** Short, for a name's tag. */
 export function linkLabel(link) {

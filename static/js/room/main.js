@@ -6,11 +6,11 @@ import * as cursor from "./cursor.js";
 import { tourIfFirstVisit } from "./dialogs.js";
 import { draw } from "./draw.js";
 import { drawHeader } from "./header.js";
-import * as layer from "./layer.js";
+import { layer } from "./layer.js";
 import * as names from "./names.js";
 import { changed, onChange, page } from "./page.js";
 import { drawPanel } from "./panel.js";
-import { start, take } from "./sync.js";
+import { loadState, startSyncing } from "./sync.js";
 import * as text from "./text.js";
 
 function refresh() {
@@ -18,7 +18,7 @@ function refresh() {
   names.refresh(cursor.sentence());
 }
 
-take(page);
+loadState(page);
 refresh();
 const asked = Number(location.hash.slice(1)) - 1;
 cursor.enter(text.sentences[asked] ? asked : (cursor.firstUnreviewed() ?? 0));
@@ -27,5 +27,5 @@ if (location.hash.startsWith("#at"))
 [refresh, draw, drawHeader, drawPanel, drawAnswers].forEach(onChange);
 changed();
 $("#sentences").focus({ preventScroll: true });
-start();
+startSyncing();
 tourIfFirstVisit();

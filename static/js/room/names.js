@@ -1,7 +1,8 @@
 // What is on show in each sentence: the person's mentions, and the suggestions and hints that they leave open.
 
-import { isSpanSlot, overlap, spanOf } from "../changes.js";
-import * as layer from "./layer.js";
+import { isSpanSlot, spanOf, spanSlot } from "../edits/slots.js";
+import { contains, overlap } from "../edits/spans.js";
+import { layer } from "./layer.js";
 import { entities, isAdjudicating } from "./page.js";
 import * as text from "./text.js";
 
@@ -12,9 +13,6 @@ let heldBack = null;
 /** For each sentence: {names, hints, rejected}. A name is {start, end, slot, value, suggestion}. */
 export let shown = [];
 export let all = [];
-
-export { overlap };
-export const contains = (outer, inner) => outer.start <= inner.start && inner.end <= outer.end;
 
 /** New suggestions never change the sentence that the person is looking at: it gets them when they leave it. */
 export function loadSuggestions(suggestions, current) {
@@ -30,7 +28,7 @@ export function loadSuggestions(suggestions, current) {
 }
 
 export const isSuggested = (span) =>
-  proposed?.[text.tokenAt(span.start).sentence].names.some((found) => layer.slotOf(found) === layer.slotOf(span));
+  proposed?.[text.tokenAt(span.start).sentence].names.some((found) => spanSlot(found) === spanSlot(span));
 
 export function refresh(current) {
   if (heldBack && heldBack.sentence !== current) {
@@ -58,7 +56,7 @@ export function refresh(current) {
 
 /** A mention settles the suggestions that it touches, except one around it or one nested in it by the engine. */
 function isOpen(found, mentions, others) {
-  if (layer.slots.has(layer.slotOf(found))) return false;
+  if (layer.slots.has(spanSlot(found))) return false;
   if (found.agreed) return true;
   const isNested = others.some((other) => other !== found && contains(other, found));
   return mentions.every((m) => !overlap(m, found) || contains(found, m) || (isNested && contains(m, found)));
@@ -67,7 +65,7 @@ function isOpen(found, mentions, others) {
 export function asName(found) {
   const { start, end, type, mention_type, translation, link, model, origin = "suggested" } = found;
   const value = { type, mention_type, translation, link, model, origin };
-  return { start, end, slot: layer.slotOf(found), value, suggestion: found };
+  return { start, end, slot: spanSlot(found), value, suggestion: found };
 }
 
 /** A sentence's words, cut wherever a name starts or ends inside one. */

@@ -31,4 +31,3 @@ export function toast(message) {
 }
 
 export const typeClass = (type) => `t${Math.max(0, page.types.indexOf(type)) % 9}`;
-export const isNil = (link) => Boolean(link?.startsWith("NIL"));

@@ -1,22 +1,22 @@
 // The annotators' rows, stacked under each word for an adjudicator.
 
 import { classes, el } from "../dom.js";
-import { inSentence, people } from "./disputes.js";
+import { overlap } from "../edits/spans.js";
+import * as disputes from "./disputes.js";
 import { fullLinkLabel } from "./link_names.js";
-import * as names from "./names.js";
 import { typeClass } from "./page.js";
 
 /** Where people differ only over the link, its id is all that tells their rows apart. */
 function barLabel(name, sentence) {
   const isLinkDispute = (dispute) =>
     dispute.about === "link" && dispute.start === name.start && dispute.end === name.end;
-  if (inSentence(sentence).disputes.some(isLinkDispute)) return name.link ?? "no link";
+  if (disputes.inSentence(sentence).disputes.some(isLinkDispute)) return name.link ?? "no link";
   return name.type + (name.mention_type === "NOM" ? " nom" : "");
 }
 
 function bar(row, cell) {
   if (!row) return el("span", { class: "vote abstains" });
-  const here = row.filter((name) => names.overlap(name, cell));
+  const here = row.filter((name) => overlap(name, cell));
   const starting = here.filter((name) => name.start >= cell.start);
   const label = starting.map((name) => barLabel(name, cell.token.sentence)).join("·");
   const title = here.map((name) => `${name.type} ${fullLinkLabel(name.link)}`).join("; ");
@@ -29,18 +29,18 @@ function bar(row, cell) {
 }
 
 export const rowsNode = (cell) =>
-  people.length &&
+  disputes.people.length &&
   el(
     "span",
     { class: "votes" },
-    inSentence(cell.token.sentence).rows.map((row) => bar(row, cell)),
+    disputes.inSentence(cell.token.sentence).rows.map((row) => bar(row, cell)),
   );
 
 /** Whose row is whose, at the start of a sentence. */
 export const legendNode = () =>
-  people.length &&
+  disputes.people.length &&
   el(
     "span",
     { class: "legend", dir: "ltr" },
-    people.map((name, i) => el("span", { title: name }, `${i + 1} ${name.replace(/ \(imported\)$/, "")}`)),
+    disputes.people.map((name, i) => el("span", { title: name }, `${i + 1} ${name.replace(/ \(imported\)$/, "")}`)),
   );

@@ -1,14 +1,14 @@
 // Sends the outbox, and fetches what has changed. One request at a time, so that answers arrive in order.
 
 import { get } from "../api.js";
-import { makesDifference } from "../changes.js";
 import { $ } from "../dom.js";
-import * as outbox from "../outbox.js";
+import { makesDifference } from "../edits/changes.js";
+import { outbox } from "../user.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";
-import * as layer from "./layer.js";
+import { layer } from "./layer.js";
 import * as names from "./names.js";
-import { changed, loadedKbSwitches, ofLayer, page } from "./page.js";
+import { changed, entities, loadedKbSwitches, ofLayer, page } from "./page.js";
 import * as text from "./text.js";
 
 const user = Number(document.body.dataset.user);
@@ -22,9 +22,10 @@ const savedListeners = new Map();
 /** Why the last request failed, or null. */
 export let failure = null;
 
-export function take(state) {
+export function loadState(state) {
   if (state.reading) text.load(state.reading);
   if (state.layer) layer.load(state.layer);
+  Object.assign(entities, state.layer?.entities);
   if (state.suggestions) names.loadSuggestions(state.suggestions, cursor.sentence());
   if (state.suggestions?.people) disputes.load(state.suggestions);
   const { versions, types, type_renames, keys, engine } = state;
@@ -58,7 +59,7 @@ async function poll() {
     ...ofLayer,
   });
   if (state.user !== user) throw Object.assign(new Error("Somebody else is signed in."), { status: 401 });
-  if (state.kb_switches === loadedKbSwitches) take(state);
+  if (state.kb_switches === loadedKbSwitches) loadState(state);
   else reloadInPlace(); // the ids on the screen are another knowledge base's
 }
 
@@ -87,9 +88,9 @@ export function sync(alsoPoll = false) {
   return (running ??= run());
 }
 
-export function start() {
+export function startSyncing() {
   addEventListener("storage", ({ key }) => {
-    if (!outbox.isOutboxKey(key)) return;
+    if (!outbox.usesKey(key)) return;
     outbox.load();
     changed();
     sync(true);

@@ -1,10 +1,11 @@
 // Undo and redo.
 
-import { isSpanSlot, makesDifference, spanOf } from "../changes.js";
 import { count } from "../dom.js";
+import { makesDifference } from "../edits/changes.js";
+import { isSpanSlot, spanOf } from "../edits/slots.js";
 import { commit } from "./actions.js";
 import * as cursor from "./cursor.js";
-import * as layer from "./layer.js";
+import { layer } from "./layer.js";
 import { page, toast } from "./page.js";
 import * as text from "./text.js";
 
