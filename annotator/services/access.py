@@ -22,6 +22,11 @@ def projects_of(user: Person, role: str = Role.ANNOTATOR) -> QuerySet[Project]:
     return Project.objects.filter(memberships__user=user.pk, memberships__role__in=at_least(role))
 
 
+def documents_of(user: Person, role: str = Role.ANNOTATOR) -> QuerySet[Document]:
+    """Those of the projects in which they have that role, or a higher one."""
+    return Document.objects.filter(project__memberships__user=user.pk, project__memberships__role__in=at_least(role))
+
+
 def role_in(user: Person, project_id: int | None) -> str | None:
     return Membership.objects.filter(user=user.pk, project=project_id).values_list("role", flat=True).first()
 
@@ -32,13 +37,12 @@ def sees_all(user: Person, project: Project) -> bool:
 
 
 def check(user: Person, project_id: int | None, role: str = Role.ANNOTATOR) -> None:
-    own = role_in(user, project_id)
-    if own is None:
+    their_role = role_in(user, project_id)
+    if their_role is None:
         raise Http404
-    if own not in at_least(role):
-        raise PermissionDenied(
-            f"Only a lead{'' if role == Role.LEAD else ' or an adjudicator'} of this project can do that."
-        )
+    if their_role not in at_least(role):
+        who = "a lead" if role == Role.LEAD else "a lead or an adjudicator"
+        raise PermissionDenied(f"Only {who} of this project can do that.")
 
 
 def get_project(user: Person, pk: int, role: str = Role.ANNOTATOR) -> Project:
@@ -47,9 +51,12 @@ def get_project(user: Person, pk: int, role: str = Role.ANNOTATOR) -> Project:
 
 def get_row(model: type[M], user: Person, pk: int, role: str = Role.ANNOTATOR) -> M:
     """A project, or a row of any model that has one."""
-    rows = model._default_manager.all()
-    row = get_object_or_404(rows if model is Project else rows.select_related("project"), pk=pk)
-    check(user, pk if model is Project else row.serializable_value("project"), role)
+    if model is Project:
+        row = get_object_or_404(model, pk=pk)
+        check(user, pk, role)
+        return row
+    row = get_object_or_404(model._default_manager.select_related("project"), pk=pk)
+    check(user, row.serializable_value("project"), role)
     return row
 
 

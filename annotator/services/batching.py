@@ -6,26 +6,30 @@ from typing import TypeVar
 
 from django.db.models import QuerySet
 
+from annotator.limits import IDS_PER_QUERY
 from annotator.models import Document
 
 T = TypeVar("T")
 BATCH = 100
+"""How many documents are in memory at once, with their text."""
 
 
-def chunks(items: Iterable[T], size: int = 900) -> Iterator[list[T]]:
+def chunks(items: Iterable[T], size: int = IDS_PER_QUERY) -> Iterator[list[T]]:
     """Short enough for one query's parameters."""
     rest = iter(items)
     while chunk := list(islice(rest, size)):
         yield chunk
 
 
-def batches(documents: QuerySet[Document], newest_first: bool = False) -> Iterator[list[Document]]:
+def batches(documents: QuerySet[Document]) -> Iterator[list[Document]]:
     """With their text, and no cursor left open: on SQLite one would block this connection's own writes."""
-    ordered = rest = documents.select_related("content").order_by("-pk" if newest_first else "pk")
+    ordered = documents.select_related("content").order_by("pk")
+    rest = ordered
     while batch := list(rest[:BATCH]):
         yield batch
-        rest = ordered.filter(pk__lt=batch[-1].pk) if newest_first else ordered.filter(pk__gt=batch[-1].pk)
+        rest = ordered.filter(pk__gt=batch[-1].pk)
 
 
 def in_batches(documents: QuerySet[Document]) -> Iterator[Document]:
-    return (document for batch in batches(documents) for document in batch)
+    for batch in batches(documents):
+        yield from batch

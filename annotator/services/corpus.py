@@ -19,9 +19,16 @@ RULE = (
     "that an adjudicator skipped, those whose names the vote cannot settle, and the gold set. A name that an "
     "adjudicator has fixed or rejected overrules the vote."
 )
-ADJUDICATED, AGREED, VOTED, SINGLE = "adjudicated", "agreed", "voted", "by one annotator"
+# Where a sentence of the corpus comes from.
+ADJUDICATED = "adjudicated"
+AGREED = "agreed"
+VOTED = "voted"
+SINGLE = "by one annotator"
 KEPT = (ADJUDICATED, AGREED, VOTED, SINGLE)
-WAITING, SKIPPED, UNREVIEWED = "waiting for an adjudicator", "skipped", "unreviewed"
+# Why one is left out.
+WAITING = "waiting for an adjudicator"
+SKIPPED = "skipped"
+UNREVIEWED = "unreviewed"
 CUT_OFF = "done, but joined by a name to one that is left out"
 
 
@@ -41,8 +48,11 @@ def merge(worked: AnnotatedDocument, allowed: tuple[str, ...] = KEPT) -> MergedD
     final = worked.adjudicated if ADJUDICATED in allowed else None
     decided = by_sentence(final.document) if final else []
     skipped_by_adjudicator = set(final.document.skipped if final else ())
-    skipped_by_annotators = {span for work in worked.annotators for span in work.document.skipped}
-    reviewed_by_annotators = {position for work in worked.annotators for position in work.reviews}
+    skipped_by_annotators: set[text.Span] = set()
+    reviewed_by_annotators: set[int] = set()
+    for annotator in worked.annotators:
+        skipped_by_annotators.update(annotator.document.skipped)
+        reviewed_by_annotators.update(annotator.reviews)
     spans = [(sentence.start, sentence.end) for sentence in worked.bare.sentences]
 
     sources: list[str] = []
@@ -93,19 +103,19 @@ def vote_of(worked: AnnotatedDocument) -> MergedDocument:
     return merge(replace(worked, adjudicated=None), (AGREED, VOTED, SINGLE))
 
 
-def alone(worked: AnnotatedDocument, work: LoadedLayer) -> MergedDocument:
+def alone(worked: AnnotatedDocument, loaded: LoadedLayer) -> MergedDocument:
     """One person's layer."""
-    own = merge(AnnotatedDocument(worked.row, worked.bare, [work], None))
-    return MergedDocument(replace(own.document, annotator=work.layer.name), own.sources, worked)
+    merged = merge(AnnotatedDocument(worked.row, worked.bare, annotators=[loaded], adjudicated=None))
+    return MergedDocument(replace(merged.document, annotator=loaded.layer.name), merged.sources, worked)
 
 
 def with_layers(documents: QuerySet[Document]) -> QuerySet[Document]:
     return documents.filter(Exists(Layer.objects.filter(document=OuterRef("pk"))))
 
 
-def silver(documents: QuerySet[Document], newest_first: bool = False) -> Iterator[MergedDocument]:
-    merged = map(merge, load_in_batches(with_layers(documents.filter(is_gold=False)), newest_first))
-    return (own for own in merged if own.sentences)
+def silver(documents: QuerySet[Document]) -> Iterator[MergedDocument]:
+    outside_gold_set = map(merge, load_in_batches(with_layers(documents.filter(is_gold=False))))
+    return (merged for merged in outside_gold_set if merged.sentences)
 
 
 def gold(documents: QuerySet[Document]) -> Iterator[MergedDocument]:

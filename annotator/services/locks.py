@@ -10,26 +10,32 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 
+# PostgreSQL grants advisory locks in turn. With row locks, a stream of edits could keep a rename waiting for ever.
+_LOCK_ALONE = "SELECT pg_advisory_xact_lock(%s)"
+_LOCK_SHARED = "SELECT pg_advisory_xact_lock_shared(project_id) FROM annotator_document WHERE id = %s"
+
 
 @contextmanager
 def changing(project_id: int | None) -> Iterator[None]:
     """A transaction in which nobody else writes to the project. Whatever was read before it may be out of date."""
-    with _locked("pg_advisory_xact_lock", project_id):
-        yield
-
-
-@contextmanager
-def editing(project_id: int) -> Iterator[None]:
-    """A transaction that runs beside other edits, and beside nothing else. Never call `changing` inside it."""
-    with _locked("pg_advisory_xact_lock_shared", project_id):
-        yield
-
-
-@contextmanager
-def _locked(lock_function: str, project_id: int | None) -> Iterator[None]:
-    # PostgreSQL grants advisory locks in turn. With row locks, a stream of edits could keep a rename waiting for ever.
     with transaction.atomic():
-        if connection.vendor == "postgresql" and project_id is not None:
-            with connection.cursor() as cursor:
-                cursor.execute(f"SELECT {lock_function}(%s)", [project_id])
+        if project_id is not None:
+            _take(_LOCK_ALONE, project_id)
         yield
+
+
+@contextmanager
+def editing(document_id: int) -> Iterator[None]:
+    """A transaction that runs beside other edits in the document's project, and beside nothing else there.
+
+    Never call `changing` inside it.
+    """
+    with transaction.atomic():
+        _take(_LOCK_SHARED, document_id)
+        yield
+
+
+def _take(query: str, row_id: int) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(query, [row_id])

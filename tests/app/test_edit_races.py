@@ -8,7 +8,7 @@ from django.db import connection
 
 from annotator.models import Project
 from annotator.services.kb import knowledge_bases
-from annotator.services.layers import slot_store
+from annotator.services.layers import store
 from annotator.services.linking import relinking
 from annotator.services.projects import mention_types
 from tests.app.linking_steps import build_sheet, linked_names, stored_links
@@ -92,14 +92,14 @@ def test_no_mention_stays_in_a_cluster_that_is_merged_meanwhile(project, lead, d
 def test_a_merge_takes_along_a_mention_that_is_being_saved(project, lead, asha, documents, monkeypatch):
     """The merge starts when the edit has chosen its cluster, and has a second in which to overtake it."""
     mark(lead, add_text(project, "Amina na Baraka"), ("Amina", "PER", "NIL"), ("Baraka", "PER", "NIL"))
-    write, merges = slot_store.write, []
+    write, merges = store.write_span, []
 
     def start_merge_and_write(*arguments):
         merges.append(threads.submit(on_own_connection, relinking.move, project, lead, "NIL1", "NIL2"))
         wait(merges, timeout=1)
         write(*arguments)
 
-    monkeypatch.setattr(slot_store, "write", start_merge_and_write)
+    monkeypatch.setattr(store, "write_span", start_merge_and_write)
     with ThreadPoolExecutor(1) as threads:
         assert edit(asha, documents[0], ("span:0-5", {"type": "PER", "link": "NIL1"})).status == "saved"
         merges[0].result()

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from annotator.limits import NAME_LENGTH
 from annotator.models import AddedEntity, Project
 from annotator.services.batching import chunks
 from annotator.services.kb import knowledge_bases
@@ -48,7 +49,8 @@ def _former(project: Project, link: str, kb_switches: int) -> Meaning | None:
     if moved_to := recorded(project, [link], kb_switches).get(link):
         return _present(project, moved_to)
     # Nobody had used it by the time of the switch.
-    old, new = knowledge_bases.former_kb(project, kb_switches), knowledge_bases.kb_if_built(project)
+    old = knowledge_bases.former_kb(project, kb_switches)
+    new = knowledge_bases.kb_if_built(project)
     entity = old.get([link]).get(link) if old else None
     if not (old and new and entity):
         return None
@@ -78,7 +80,7 @@ def keep(project: Project, old: engine.KnowledgeBase, entity: engine.Entity) -> 
         link=safe_ids[0] if safe_ids else qualified(entity),
         name=entity.name,
         type=type if type in project.types else "",
-        description=entity.description[:300],
+        description=entity.description[:NAME_LENGTH],
         is_dormant=True,
     )
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotator.job_kinds import JobKind
+from annotator.limits import ID_LENGTH
 from annotator.models import AddedEntity, Job, KnowledgeBase, Project, Role
 from annotator.services import access, locks
 from annotator.services.jobs import runs
@@ -33,7 +34,10 @@ def kb_if_built(project: Project) -> engine.KnowledgeBase | None:
 
 def as_entities(added: QuerySet[AddedEntity]) -> list[engine.Entity]:
     rows = added.filter(is_dormant=False).values_list("link", "name", "type", "description")
-    return [engine.Entity(*row, ADDED_POPULARITY) for row in rows]
+    return [
+        engine.Entity(link, name, type, description, popularity=ADDED_POPULARITY)
+        for link, name, type, description in rows
+    ]
 
 
 def former_kb(project: Project, kb_switches: int) -> engine.KnowledgeBase | None:
@@ -50,7 +54,7 @@ def former_kb(project: Project, kb_switches: int) -> engine.KnowledgeBase | None
 def add_entity(project: Project, user: User, name: str, type: str, description: str = "", id: str = "") -> AddedEntity:
     """`id` may be its Wikidata address or id, so that a later KB takes it over."""
     link = id_in(id) or f"A{secrets.token_hex(4)}"
-    if link.startswith(NIL) or len(link.split()) > 1 or len(link) > 200:
+    if link.startswith(NIL) or len(link.split()) > 1 or len(link) > ID_LENGTH:
         raise EdlError(f"An id is one word that does not start with {NIL}, such as Q90.")
     with locks.changing(project.pk):
         project.refresh_from_db()
@@ -76,9 +80,8 @@ def request_switch(project: Project, user: User, kb: int | None) -> Job:
     chosen = available_to(user).filter(pk=kb or 0).first()
     if kb and not chosen:
         raise EdlError("You have no such knowledge base.")
-    return runs.enqueue(
-        JobKind.KB, project, user, f"switching to {chosen or 'the starter KB'}", kb=chosen and chosen.pk
-    )
+    subject = f"switching to {chosen or 'the starter KB'}"
+    return runs.enqueue(JobKind.KB, project, user, subject, kb=chosen.pk if chosen else None)
 
 
 @transaction.atomic

@@ -1,11 +1,9 @@
-"""Applies edits (see slots.py) to layers."""
+"""Applies an edit (see slots.py) to a layer: whole, once, and only if its slots hold what it expects."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from contextlib import suppress
 from functools import cache, partial
-from itertools import accumulate
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError
@@ -14,30 +12,48 @@ from pydantic import ValidationError
 from annotator.models import ADJUDICATED, Document, Layer, Project, Role
 from annotator.services import access, locks
 from annotator.services.kb import former_ids
-from annotator.services.layers import history, layers, loading, slot_store
+from annotator.services.layers import checks, history, loading, store
 from annotator.services.layers.late_edits import Follower
-from annotator.services.layers.slots import Change, MentionValue, Request
+from annotator.services.layers.slots import REJECTED, Change, ChangeFields, MentionValue, Request
 from annotator.services.linking import nil_clusters
 from annotator.services.reading.readers import readers_within
 from annotator.services.schedule import queue
 from annotator.services.visibility import visibility
+from edl_core.curation.vote import PASSIVE
 from edl_core.errors import EdlError
 from edl_core.linking import Name, name_of
 from edl_core.reading import Reader
-from edl_core.text import MAX_NAME_CHARACTERS, NIL, is_nil, letters
+from edl_core.text import NIL, is_nil
+
+_FIELDS_FOR_SAVING = (
+    "lang",
+    "sentence_count",
+    "content__text",
+    "project__types",
+    "project__renamed",
+    "project__type_renames",
+    "project__kb_switches",
+    "project__kb",
+)
+"""A plain save reads no more than these. Any other field is fetched when it is used."""
 
 
 class Result(NamedTuple):
     status: Literal["saved", "conflict", "refused"]
     message: str = ""
-    changes: list[dict[str, Any]] | None = None
+    changes: list[ChangeFields] | None = None
     """If saved, the changes as stored. In a conflict, with each `before` as it is now."""
     revision: int | None = None
     """Of the layer on the edit's document, if this very request changed it."""
 
 
 class _Conflict(Exception):
-    pass
+    def __init__(self, changes: list[ChangeFields]) -> None:
+        self.changes = changes
+
+
+class _NotAllowed(EdlError):
+    """The person may not edit that document, or it is gone."""
 
 
 class _NeedsProjectLock(Exception):
@@ -45,15 +61,12 @@ class _NeedsProjectLock(Exception):
 
 
 class _Edit(NamedTuple):
-    """A request with all that can be worked out for it before a lock is taken."""
-
     request: Request
     user: User
-    layer_name: str
-    documents: dict[int, Document]
-    """In the order of their ids, in which every edit locks them."""
-    nil_names: dict[int, Name]
-    """By the position of the change."""
+
+    @property
+    def layer_name(self) -> str:
+        return self.user.username if self.request.layer == "own" else ADJUDICATED
 
 
 class _Step(NamedTuple):
@@ -66,183 +79,172 @@ class _Step(NamedTuple):
 
 def apply(user: User, data: object) -> Result:
     try:
-        request = Request.model_validate(data)
+        edit = _Edit(Request.model_validate(data), user)
     except ValidationError as error:
-        first = error.errors()[0]
-        return Result("refused", f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
-    wanted = {request.document, *(change.document for change in request.changes if change.document)}
-    documents = {pk: row for pk in sorted(wanted) if (row := slot_store.document_for(user, pk, _roles_for(request)))}
-    if len(documents) < len(wanted):
-        return Result("refused", _not_allowed(request))
-    if len({document.project_id for document in documents.values()}) > 1:
-        return Result("refused", "An edit's documents must be in one project.")
-    layer_name = user.username if request.layer == "own" else ADJUDICATED
+        problem = error.errors()[0]
+        field = ".".join(map(str, problem["loc"]))
+        return Result("refused", f"{field}: {problem['msg']}")
     try:
-        return _apply(_Edit(request, user, layer_name, documents, _nil_names(request, documents, layer_name)))
+        return _lock_and_save(edit)
+    except _NotAllowed as error:
+        return Result("refused", str(error))
     except (_Conflict, EdlError, IntegrityError) as error:
-        # One that is sent again ends here, since the history takes each id only once.
-        if earlier := history.saved_changes(layer_name, request):
+        # An edit that is sent again ends here, since the history takes each id only once.
+        if earlier := history.saved_changes(edit.layer_name, edit.request):
             return Result("saved", changes=earlier)
         if isinstance(error, _Conflict):
-            return Result("conflict", "This was changed meanwhile, in another tab or by somebody else.", error.args[0])
+            return Result("conflict", "This was changed meanwhile, in another tab or by somebody else.", error.changes)
         if isinstance(error, EdlError):
             return Result("refused", str(error))
         raise
 
 
-def _roles_for(request: Request) -> Collection[str]:
-    return access.at_least(Role.ANNOTATOR if request.layer == "own" else Role.ADJUDICATOR)
+def _lock_and_save(edit: _Edit) -> Result:
+    """Most edits run side by side. One that may write to a NIL cluster or an added entity runs alone."""
+    if not any(map(_is_nil_mention, edit.request.changes)):
+        with suppress(_NeedsProjectLock), locks.editing(edit.request.document):
+            return _save(edit, nil_names={}, is_alone=False)
+    documents = _documents(edit, is_plain=False)
+    # Romanizing may have to wait for uroman to start, so it is done before the lock is taken.
+    nil_names = _nil_names(edit, documents)
+    with locks.changing(documents[edit.request.document].project_id):
+        return _save(edit, nil_names, is_alone=True)
 
 
-def _not_allowed(request: Request) -> str:
-    what = "in any of your projects" if request.layer == "own" else "yours to adjudicate"
-    return f"That document is not {what}."
+def _is_nil_mention(change: Change) -> bool:
+    return isinstance(change.after, MentionValue) and is_nil(change.after.link)
 
 
-def _nil_names(request: Request, documents: dict[int, Document], layer_name: str) -> dict[int, Name]:
-    """Romanizing may have to wait for uroman to start."""
+def _documents(edit: _Edit, is_plain: bool) -> dict[int, Document]:
+    """In the order of their ids, in which every edit locks them."""
+    request = edit.request
+    ids = {request.document, *map(request.document_of, request.changes)}
+    is_adjudicating = request.layer == "adjudicated"
+    allowed = access.documents_of(edit.user, Role.ADJUDICATOR if is_adjudicating else Role.ANNOTATOR)
+    rows = allowed.filter(pk__in=ids).select_related("content", "project")
+    rows = rows.only(*_FIELDS_FOR_SAVING) if is_plain else rows.defer("content__tokens")
+    documents = {document.pk: document for document in rows}
+    if len(documents) < len(ids):
+        what = "yours to adjudicate" if is_adjudicating else "in any of your projects"
+        raise _NotAllowed(f"That document is not {what}.")
+    if len({document.project_id for document in documents.values()}) > 1:
+        raise _NotAllowed("An edit's documents must be in one project.")
+    return documents
+
+
+def _nil_names(edit: _Edit, documents: dict[int, Document]) -> dict[int, Name]:
+    """How each name that is called NIL sounds, by the position of its change."""
 
     @cache
     def reader_in(document: Document) -> Reader:
-        return readers_within(visibility.in_document(document, layer_name))(document.lang)
+        return readers_within(visibility.in_document(document, edit.layer_name))(document.lang)
 
     names = {}
-    for position, change in enumerate(request.changes):
+    for position, change in enumerate(edit.request.changes):
         mention = change.after
         if isinstance(mention, MentionValue) and is_nil(mention.link):
-            document = documents[change.document or request.document]
-            surface = document.text[slice(*change.numbers)]
+            document = documents[edit.request.document_of(change)]
+            start, end = change.span
             type = document.project.current_type(mention.type)
-            names[position] = name_of(surface, type, reader_in(document), mention.translation)
+            names[position] = name_of(document.text[start:end], type, reader_in(document), mention.translation)
     return names
 
 
-def _apply(edit: _Edit) -> Result:
-    """Most edits run side by side. One that may write to a cluster or an added entity runs alone."""
-    project_id = edit.documents[edit.request.document].project_id
-    if not edit.nil_names:
-        with suppress(_NeedsProjectLock), locks.editing(project_id):
-            return _save(edit, project_id, is_alone=False)
-    with locks.changing(project_id):
-        return _save(edit, project_id, is_alone=True)
-
-
-def _save(edit: _Edit, project_id: int, is_alone: bool) -> Result:
+def _save(edit: _Edit, nil_names: dict[int, Name], is_alone: bool) -> Result:
     request = edit.request
-    project = slot_store.project_for(edit.user, project_id, _roles_for(request))
-    if project is None:
-        raise EdlError(_not_allowed(request))
-    revised = {pk: layers.revise(edit.layer_name, document) for pk, document in edit.documents.items()}
-    home = revised[request.document].layer
+    documents = _documents(edit, is_plain=not is_alone)
+    project = documents[request.document].project
+    revised = {pk: store.revise(edit.layer_name, document) for pk, document in documents.items()}
+    home_layer = revised[request.document].layer
+
     follower = Follower(project, request.kb_switches, request.type_renames)
-    steps = _steps(edit, {pk: layer for pk, (layer, _) in revised.items()}, follower)
+    steps = _steps(request, documents, revised, follower)
     if follower.dormant and not is_alone:
         raise _NeedsProjectLock
     former_ids.wake(project, follower.dormant.values())
 
-    source_digests = _source_digests(steps) if home.is_adjudicated else {}
-    in_sight = cache(partial(visibility.in_document, person=edit.layer_name))
+    _write_spans(edit, project, steps, nil_names)
+    _write_sentences([step for step in steps if step.change.kind == "sentence"], home_layer.is_adjudicated)
     replaced_answers = {}
-    settled = {}
-    for position, (document, layer, change) in enumerate(steps):
-        if change.kind == "question":
-            replaced_answers[position] = _ask(home, layer, change)
-            continue
-        mention = change.after
-        if isinstance(mention, MentionValue) and is_nil(mention.link) and position in edit.nil_names:
-            name = edit.nil_names[position]._replace(type=mention.type)
-            if mention.link == NIL:
-                mention.link = nil_clusters.of_same_name(in_sight(document), name)
-            mention.link = nil_clusters.settle(project, str(mention.link), name)
-            settled[mention.link] = name
-        slot_store.write(layer, document, change, source_digests.get((document.pk, change.slot), ""))
-    for link, name in settled.items():
-        nil_clusters.rename_if_outdated(project, link, name)
+    for position, step in enumerate(steps):
+        if step.change.kind == "question":
+            replaced_answers[position] = _write_question(step, home_layer)
 
     worked_on = {step.document.pk for step in steps if step.change.kind != "question"}
     if begun := [pk for pk in sorted(worked_on) if not revised[pk].had_work]:
         queue.recount(project, begun)
     changes = [step.change for step in steps]
-    history.record(project, home, request, edit.user.username, changes, replaced_answers)
+    history.record(project, home_layer, request, edit.user.username, changes, replaced_answers)
     if any(map(_teaches, changes)):
-        slot_store.outdate_suggestions(request.document)
-    return Result("saved", changes=[change.model_dump() for change in changes], revision=home.revision)
+        store.outdate_suggestions(request.document)
+    return Result("saved", changes=[change.as_fields() for change in changes], revision=home_layer.revision)
 
 
-def _steps(edit: _Edit, layer_of: dict[int, Layer], follower: Follower) -> list[_Step]:
+def _steps(
+    request: Request, documents: dict[int, Document], revised: dict[int, store.Revised], follower: Follower
+) -> list[_Step]:
     """Each change from what its slot holds, to its value in the project's present types and ids."""
     steps = []
     is_conflict = False
-    for asked in edit.request.changes:
-        document = edit.documents[asked.document or edit.request.document]
-        layer = layer_of[document.pk]
-        held = slot_store.read(layer, asked)
+    for asked in request.changes:
+        document = documents[request.document_of(asked)]
+        layer = revised[document.pk].layer
+        held = store.read(layer, asked)
         is_as_expected = follower.still_holds(layer, asked, held)
         after = follower.after(asked, held if is_as_expected else None)
-        _check(follower.project, document, asked.model_copy(update={"after": after}))
-        is_conflict = is_conflict or not (is_as_expected or follower.is_done(held, after))
+        checks.check(follower.project, document, asked.model_copy(update={"after": after}))
+        if not is_as_expected and not follower.is_done(held, after):
+            is_conflict = True
         steps.append(_Step(document, layer, asked.model_copy(update={"before": held, "after": after})))
     if is_conflict:
-        pairs = zip(edit.request.changes, steps, strict=True)
-        raise _Conflict([asked.model_copy(update={"before": step.change.before}).model_dump() for asked, step in pairs])
+        pairs = zip(request.changes, steps, strict=True)
+        raise _Conflict([asked.model_copy(update={"before": step.change.before}).as_fields() for asked, step in pairs])
     return steps
 
 
-def _source_digests(steps: list[_Step]) -> dict[tuple[int, str], str]:
-    """For each sentence that is adjudicated, by its document and slot."""
-    slots_in: defaultdict[Document, dict[int, str]] = defaultdict(dict)
-    for document, _, change in steps:
-        if change.kind == "sentence" and change.after is not None:
-            slots_in[document][change.numbers[0]] = change.slot
-    source_digests = {}
-    for document, slots in slots_in.items():
-        for sentence, digest in loading.source_digests(Document.objects.get(pk=document.pk), slots).items():
-            source_digests[document.pk, slots[sentence]] = digest
-    return source_digests
+def _write_spans(edit: _Edit, project: Project, steps: list[_Step], nil_names: dict[int, Name]) -> None:
+    """A name that is called NIL gets its cluster first."""
+    in_sight = cache(partial(visibility.in_document, person=edit.layer_name))
+    names_by_cluster = {}
+    for position, (document, layer, change) in enumerate(steps):
+        if change.kind != "span":
+            continue
+        mention = change.after
+        if isinstance(mention, MentionValue) and is_nil(mention.link) and position in nil_names:
+            name = nil_names[position]._replace(type=mention.type)
+            if mention.link == NIL:
+                mention.link = nil_clusters.of_same_name(in_sight(document), name)
+            mention.link = nil_clusters.settle(project, str(mention.link), name)
+            names_by_cluster[mention.link] = name
+        store.write_span(layer, document, change)
+    for link, name in names_by_cluster.items():
+        nil_clusters.rename_if_outdated(project, link, name)
 
 
-def _ask(home: Layer, layer: Layer, change: Change) -> str:
+def _write_sentences(steps: list[_Step], is_adjudicated: bool) -> None:
+    """An adjudicated sentence records the annotators' work that was seen, so that a later change to it is flagged."""
+    reviewed: defaultdict[int, list[int]] = defaultdict(list)
+    for step in steps:
+        if is_adjudicated and step.change.after is not None:
+            reviewed[step.document.pk].append(step.change.sentence)
+    digests = {pk: loading.source_digests(Document.objects.get(pk=pk), reviewed[pk]) for pk in reviewed}
+    for document, layer, change in steps:
+        store.write_sentence(layer, change, digests.get(document.pk, {}).get(change.sentence, ""))
+
+
+def _write_question(step: _Step, home_layer: Layer) -> str:
     """An answer belongs to its question, and comes back with it. Returns the answer that the sentence had."""
-    (sentence,) = change.numbers
-    answer = slot_store.answer_on(layer, sentence)
+    layer = step.layer
+    change = step.change
+    answer = store.answer_on(layer, change.sentence)
     if change.after != change.before:
-        earlier_answer = history.answer_to(home, layer.document_id, change, answer)
-        slot_store.write_question(layer, sentence, str(change.after or ""), earlier_answer)
+        earlier_answer = history.answer_to(home_layer, layer.document_id, change, answer)
+        store.write_question(layer, change.sentence, str(change.after or ""), earlier_answer)
     return answer
 
 
 def _teaches(change: Change) -> bool:
     """Whether it says something that the document's other suggestions do not yet know."""
     if isinstance(change.after, MentionValue):
-        return change.after.origin != "suggested" or change.before is not None
-    return change.after == "rejected"
-
-
-def _check(project: Project, document: Document, change: Change) -> None:
-    if change.kind != "span":
-        if change.numbers[0] >= document.sentence_count:
-            raise EdlError(f"The document has only {document.sentence_count} sentences, counted from 0.")
-        return
-    start, end = change.numbers
-    if not start < end <= len(document.text):
-        raise EdlError(f"The span [{start}, {end}] is not within the {len(document.text)} characters of text.")
-    if isinstance(change.after, MentionValue):
-        if change.after.type not in project.types:
-            raise EdlError(f"This project has no type {change.after.type}.")
-        if end - start > MAX_NAME_CHARACTERS:
-            raise EdlError(f"A name cannot be longer than {MAX_NAME_CHARACTERS} characters.")
-        # An imported mention keeps its edges, wherever they are.
-        if (
-            change.before is None
-            and change.after.origin != "imported"
-            and not all(_is_between_letters(document.text, edge) for edge in (start, end))
-        ):
-            raise EdlError("A name cannot start or end between a letter and its marks.")
-
-
-def _is_between_letters(text: str, offset: int) -> bool:
-    start = max(0, offset - 30)
-    # A mark that stands alone after a space is a token of its own.
-    return text[offset - 1 : offset].isspace() or offset - start in accumulate(
-        map(len, letters(text[start : offset + 1])), initial=0
-    )
+        return change.after.origin != PASSIVE or change.before is not None
+    return change.after == REJECTED

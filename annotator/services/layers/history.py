@@ -7,14 +7,15 @@ KB the project had had, and is brought up to date when it is read.
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypedDict
+from uuid import UUID
 
 from django.db.models import QuerySet
 
 from annotator.models import Edit, Layer, Project
 from annotator.services.kb import former_ids
 from annotator.services.layers import sql
-from annotator.services.layers.slots import Change, Request
+from annotator.services.layers.slots import Change, ChangeFields, Request
 from annotator.services.linking import nil_clusters
 from edl_core.text import is_nil
 
@@ -23,6 +24,14 @@ LATEST = 200
 
 Stored = dict[str, Any]
 """A change's fields, and where they apply: `kb_switches`, `type_renames`, and the `answer` to the question before."""
+
+
+class HistoryEntry(TypedDict):
+    id: UUID
+    action: str
+    """do, undo or redo."""
+    label: str
+    changes: list[ChangeFields]
 
 
 def record(
@@ -51,15 +60,15 @@ def record(
     )
 
 
-def latest(project: Project, layer: Layer) -> list[dict[str, Any]]:
+def latest(project: Project, layer: Layer) -> list[HistoryEntry]:
     """The oldest first, in the project's present types and ids."""
     edits = list(layer.edits.order_by("-pk")[:LATEST])
     edits.reverse()
     _bring_up_to_date(project, edits)
-    return [{"id": edit.uid, "action": edit.action, "label": edit.label, "changes": edit.changes} for edit in edits]
+    return [HistoryEntry(id=edit.uid, action=edit.action, label=edit.label, changes=edit.changes) for edit in edits]
 
 
-def saved_changes(layer_name: str, request: Request) -> list[dict[str, Any]] | None:
+def saved_changes(layer_name: str, request: Request) -> list[ChangeFields] | None:
     """Of the edit with this id in somebody's layer, if it has been applied."""
     same = Edit.objects.filter(layer__document=request.document, layer__name=layer_name, uid=request.id)
     edit = same.select_related("layer__project").first()

@@ -2,6 +2,8 @@
 
 from functools import cache
 
+from django.db.models import QuerySet
+
 from annotator.models import AddedEntity, Layer, Project, Relink
 from annotator.services.kb import former_ids
 from annotator.services.layers.slots import Change, MentionValue, Value
@@ -39,7 +41,8 @@ class Follower:
 
     def after(self, change: Change, held: Value) -> Value:
         """The change's `after` in present terms. `held` is what its `before` has become, if that is still there."""
-        before, after = change.before, change.after
+        before = change.before
+        after = change.after
         if not isinstance(after, MentionValue):
             return after
         type = self.project.current_type(after.type, self._renames_seen)
@@ -106,16 +109,22 @@ class Follower:
         expected = change.before.link
         if expected is None:
             return False
-        place = [layer.pk, *change.numbers]
+        place = [layer.pk, *change.span]
         moves = self.project.relinks.filter(kind=Relink.Kind.MOVE).order_by("-pk")
-        sources = self._later_links(expected) | ({expected} if is_nil(expected) else set())
+        sources = self._later_links(expected)
+        if is_nil(expected):
+            sources.add(expected)
         link = held or ""
-        while move := next((move for move in moves.filter(target=link).iterator() if place in move.places), None):
+        while move := _latest_move_of(place, moves.filter(target=link)):
             if move.source in sources:
                 return True
             link = move.source
             moves = moves.filter(pk__lt=move.pk)
         return False
+
+
+def _latest_move_of(place: list[int], moves: QuerySet[Relink]) -> Relink | None:
+    return next((move for move in moves.iterator() if place in move.places), None)
 
 
 def _has_same_details(first: MentionValue, second: MentionValue) -> bool:

@@ -1,46 +1,38 @@
 """Finishing and reopening layers, and a layer's state as the room and the API see it."""
 
-from typing import Any, NamedTuple
+from typing import TypedDict
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.job_kinds import JobKind
-from annotator.models import Document, Layer, Mention, Project
+from annotator.limits import NAME_LENGTH
+from annotator.models import Document, Layer, Project
 from annotator.services import locks
 from annotator.services.jobs import runs
-from annotator.services.layers import history, sql
+from annotator.services.layers import history
+from annotator.services.layers.slots import REJECTED, SlotContent, question_slot, sentence_slot, span_slot, value_of_row
 from annotator.services.linking import candidates, nil_clusters
-from annotator.services.schedule import changes, queue
+from annotator.services.schedule import changes
 from edl_core.errors import EdlError
 from edl_core.text import MAX_NAME_CHARACTERS, phrase_key
 
-_REVISE = """UPDATE annotator_layer SET revision = revision + 1, updated_at = %s WHERE document_id = %s AND name = %s
-    RETURNING id, revision, EXISTS (SELECT 1 FROM annotator_mention WHERE layer_id = annotator_layer.id)
-        OR EXISTS (SELECT 1 FROM annotator_review WHERE layer_id = annotator_layer.id)
-        OR EXISTS (SELECT 1 FROM annotator_rejection WHERE layer_id = annotator_layer.id)"""
 
+class Snapshot(TypedDict):
+    """Everything in a layer."""
 
-class Revised(NamedTuple):
-    layer: Layer
-    had_work: bool
-    """Whether it held a verdict on a span or a sentence. A question is no work."""
+    revision: int
+    finished: bool
+    slots: dict[str, SlotContent]
+    answers: dict[int, str]
+    """The lead's, by sentence."""
+    history: list[history.HistoryEntry]
+    entities: dict[str, candidates.Described]
+    """By link."""
 
 
 def span_key(text: str) -> str:
-    return phrase_key(text[:MAX_NAME_CHARACTERS])[:300]
-
-
-def revise(name: str, document: Document) -> Revised:
-    """Somebody's layer at its next revision, locked until the transaction ends. The document is touched too."""
-    if not sql.run("UPDATE annotator_document SET changes = changes + 1 WHERE id = %s RETURNING id", document.pk):
-        raise EdlError("That document has been deleted.")
-    place = {"project_id": document.project_id, "document_id": document.pk, "name": name}
-    for pk, revision, had_work in sql.run(_REVISE, sql.now(), document.pk, name):
-        return Revised(sql.row(Layer, id=pk, revision=revision, **place), had_work=bool(had_work))
-    layer = Layer.objects.create(revision=1, **place)
-    queue.recount(document.project, [document.pk])
-    return Revised(layer, had_work=False)
+    return phrase_key(text[:MAX_NAME_CHARACTERS])[:NAME_LENGTH]
 
 
 def finish(name: str, document: Document) -> None:
@@ -66,32 +58,36 @@ def reopen(layers: QuerySet[Layer]) -> int:
         return finished.update(finished_at=None, updated_at=timezone.now())
 
 
-def mention_value(mention: Mention) -> dict[str, Any]:
-    fields = ("type", "mention_type", "translation", "origin", "model")
-    return {name: getattr(mention, name) for name in fields} | {"link": mention.link or None}
-
-
-def snapshot(layer: Layer | None) -> dict[str, Any]:
-    """Everything in a layer, by slot (see slots.py), with the latest of its history."""
+def snapshot(layer: Layer | None) -> Snapshot:
     if layer is None:
-        return {"revision": 0, "finished": False, "slots": {}, "answers": {}, "history": [], "entities": {}}
+        return Snapshot(revision=0, finished=False, slots={}, answers={}, history=[], entities={})
     # An edit that lands meanwhile raises the revision, and the layer is then read again.
-    revision = -1
-    while revision != layer.revision:
-        revision = layer.revision
-        mentions, questions = list(layer.mentions.all()), list(layer.questions.exclude(text=""))
-        slots: dict[str, Any] = {f"span:{r.start}-{r.end}": "rejected" for r in layer.rejections.all()}
-        slots |= {f"span:{m.start}-{m.end}": mention_value(m) for m in mentions}
-        slots |= {f"sentence:{review.sentence}": review.status for review in layer.reviews.all()}
-        slots |= {f"question:{question.sentence}": question.text for question in questions}
-        project = Project.objects.get(pk=layer.project_id)
-        latest_edits = history.latest(project, layer)
+    while True:
+        read = _read(layer)
         layer.refresh_from_db(fields=["revision", "finished_at"])
-    return {
-        "revision": layer.revision,
-        "finished": layer.finished_at is not None,
-        "slots": slots,
-        "answers": {question.sentence: question.answer for question in questions if question.answer},
-        "history": latest_edits,
-        "entities": candidates.describe(project, (mention.link for mention in mentions)),
-    }
+        if read["revision"] == layer.revision:
+            read["finished"] = layer.finished_at is not None
+            return read
+
+
+def _read(layer: Layer) -> Snapshot:
+    mentions = list(layer.mentions.all())
+    questions = list(layer.questions.exclude(text=""))
+    slots: dict[str, SlotContent] = {}
+    for rejection in layer.rejections.all():
+        slots[span_slot(rejection.start, rejection.end)] = REJECTED
+    for mention in mentions:
+        slots[span_slot(mention.start, mention.end)] = value_of_row(mention)
+    for review in layer.reviews.all():
+        slots[sentence_slot(review.sentence)] = review.status
+    for question in questions:
+        slots[question_slot(question.sentence)] = question.text
+    project = Project.objects.get(pk=layer.project_id)
+    return Snapshot(
+        revision=layer.revision,
+        finished=layer.finished_at is not None,
+        slots=slots,
+        answers={question.sentence: question.answer for question in questions if question.answer},
+        history=history.latest(project, layer),
+        entities=candidates.describe(project, (mention.link for mention in mentions)),
+    )

@@ -22,6 +22,8 @@ Stamp = tuple[int, int, int]
 """A mention's start, end and revision."""
 FIXED = "adjudicated"
 """The origin of a name that was fixed from outside the room."""
+_MENTION_FIELDS = ("start", "end", "type", "mention_type", "link", "translation", "origin", "revision")
+_REVIEW_FIELDS = ("sentence", "status", "source_digest")
 
 
 class LoadedLayer(NamedTuple):
@@ -31,7 +33,7 @@ class LoadedLayer(NamedTuple):
     document: text.Document
     done: set[int]
     reviews: dict[int, str]
-    """The source_digest of each sentence that is done or skipped."""
+    """The source digest of each sentence that is done or skipped."""
     stamps: list[Stamp]
 
 
@@ -48,7 +50,7 @@ class AnnotatedDocument:
     @cached_property
     def votes(self) -> list[Outcome]:
         """For each sentence, from the annotators' work alone."""
-        return vote([work.document for work in self.annotators] or [self.bare])
+        return vote([annotator.document for annotator in self.annotators] or [self.bare])
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
@@ -67,7 +69,8 @@ class AnnotatedDocument:
         return outcomes
 
     def revisions(self) -> dict[str, int]:
-        return {work.layer.name: work.layer.revision for work in (*self.annotators, self.adjudicated) if work}
+        loaded_layers = filter(None, [*self.annotators, self.adjudicated])
+        return {loaded.layer.name: loaded.layer.revision for loaded in loaded_layers}
 
     def sentence_at(self, offset: int) -> int:
         """A span belongs to the sentence in which it starts."""
@@ -79,7 +82,9 @@ class AnnotatedDocument:
 
     @cached_property
     def _done_stamps(self) -> list[dict[int, list[Stamp]]]:
-        return [_by_done_sentence(self._sentence_spans, work.done, work.stamps) for work in self.annotators]
+        return [
+            _by_done_sentence(self._sentence_spans, annotator.done, annotator.stamps) for annotator in self.annotators
+        ]
 
     def source_digest(self, sentence: int) -> str:
         """A digest of the annotators' work on a sentence, which changes when one of them changes it."""
@@ -87,30 +92,37 @@ class AnnotatedDocument:
 
     def flagged(self) -> set[int]:
         """The adjudicated sentences whose sources have changed since. Uploaded gold has no sources."""
-        reviews = self.adjudicated.reviews if self.adjudicated else {}
-        return {
-            sentence
-            for sentence, source_digest in reviews.items()
-            if source_digest and source_digest != self.source_digest(sentence)
-        }
+        if self.adjudicated is None:
+            return set()
+        seen = self.adjudicated.reviews
+        return {sentence for sentence, digest in seen.items() if digest and digest != self.source_digest(sentence)}
 
     def with_only(
         self, done: Collection[int], mentions: Iterable[text.Mention], rejected: Iterable[text.Span]
     ) -> text.Document:
         """The document with nothing outside these sentences."""
-        own = sorted((m for m in mentions if self.sentence_at(m.start) in done), key=lambda m: (m.start, -m.end))
-        kept = whole_sentences(self.bare, done, own)
+        in_done = [mention for mention in mentions if self.sentence_at(mention.start) in done]
+        in_done.sort(key=_outer_first)
+        kept = whole_sentences(self.bare, done, in_done)
+        kept_mentions = tuple(mention for mention in in_done if self.sentence_at(mention.start) in kept)
+        kept_rejections = {span for span in rejected if self.sentence_at(span[0]) in kept}
+        kept_rejections.difference_update(mention.span for mention in in_done)
         return replace(
             self.bare,
             annotated=True,
-            mentions=tuple(m for m in own if self.sentence_at(m.start) in kept),
-            rejected=tuple(sorted({r for r in rejected if self.sentence_at(r[0]) in kept} - {m.span for m in own})),
+            mentions=kept_mentions,
+            rejected=tuple(sorted(kept_rejections)),
             reviewed=_joined(self.bare, kept),
         )
 
 
-def load_in_batches(documents: QuerySet[Document], newest_first: bool = False) -> Iterator[AnnotatedDocument]:
-    return (worked for batch in batches(documents, newest_first) for worked in load_layers(batch))
+def _outer_first(mention: text.Mention) -> tuple[int, int]:
+    return mention.start, -mention.end
+
+
+def load_in_batches(documents: QuerySet[Document]) -> Iterator[AnnotatedDocument]:
+    for batch in batches(documents):
+        yield from load_layers(batch)
 
 
 def load_layers(rows: Sequence[Document]) -> list[AnnotatedDocument]:
@@ -118,28 +130,28 @@ def load_layers(rows: Sequence[Document]) -> list[AnnotatedDocument]:
     with one_moment():
         layers = list(Layer.objects.filter(document__in=[row.pk for row in rows]).order_by("pk"))
         layer_ids = [layer.pk for layer in layers]
-        reviews = _by_layer(Review.objects.filter(layer__in=layer_ids), "sentence", "status", "source_digest")
+        reviews = _by_layer(Review.objects.filter(layer__in=layer_ids), *_REVIEW_FIELDS)
         rejections = _by_layer(Rejection.objects.filter(layer__in=layer_ids), "start", "end")
-        mention_fields = ("start", "end", "type", "mention_type", "link", "translation", "origin", "revision")
-        mentions = _by_layer(Mention.objects.filter(layer__in=layer_ids), *mention_fields)
-    by_document = {row.pk: AnnotatedDocument(row, row.as_text(), [], None) for row in rows}
+        mentions = _by_layer(Mention.objects.filter(layer__in=layer_ids), *_MENTION_FIELDS)
+    documents = {row.pk: AnnotatedDocument(row, bare=row.as_text(), annotators=[], adjudicated=None) for row in rows}
     for layer in layers:
-        worked = by_document[layer.document_id]
-        worked.layers.append(layer)
-        contents = mentions[layer.pk], rejections[layer.pk], reviews[layer.pk]
+        document = documents[layer.document_id]
+        document.layers.append(layer)
+        contents = (mentions[layer.pk], rejections[layer.pk], reviews[layer.pk])
         if layer.is_adjudicated:
-            worked.adjudicated = _work(layer, worked.bare, *contents)
+            document.adjudicated = _loaded(layer, document.bare, *contents)
         elif any(contents):
-            worked.annotators.append(_work(layer, worked.bare, *contents))
-    return list(by_document.values())
+            document.annotators.append(_loaded(layer, document.bare, *contents))
+    return list(documents.values())
 
 
 def source_digests(document: Document, sentences: Collection[int]) -> dict[int, str]:
-    """`AnnotatedDocument.source_digest` for some sentences, from the annotators' rows in that stretch of the document alone."""
+    """As `AnnotatedDocument.source_digest` gives them, but reading only the rows in these sentences' stretch."""
     if not sentences:
         return {}
     spans = [text.Token(*span) for span in document.sentence_spans()]
-    first, last = min(sentences), max(sentences)
+    first = min(sentences)
+    last = max(sentences)
     start = spans[first - 1].end if first else 0
     end = spans[last].end if last < len(spans) - 1 else len(document.text)
     with one_moment():
@@ -193,29 +205,40 @@ def _digest(done_stamps: Iterable[dict[int, list[Stamp]]], sentence: int) -> str
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]
 
 
-def _work(
-    layer: Layer, bare: text.Document, mentions: list[Any], rejections: list[Any], reviews: list[Any]
+def _loaded(
+    layer: Layer, bare: text.Document, mention_rows: list[Any], rejected: list[text.Span], review_rows: list[Any]
 ) -> LoadedLayer:
-    own = [text.Mention(a, b, type, kind, link or None, *told) for a, b, type, kind, link, *told, _ in mentions]
-    own.sort(key=lambda mention: (mention.start, -mention.end))
-    done = whole_sentences(bare, {sentence for sentence, status, _ in reviews if status == Review.Status.DONE}, own)
-    skipped = (bare.sentences[sentence] for sentence, status, _ in sorted(reviews) if status == Review.Status.SKIPPED)
+    mentions = []
+    stamps = []
+    for start, end, type, mention_type, link, translation, origin, revision in mention_rows:
+        mentions.append(
+            text.Mention(start, end, type, mention_type, kb_id=link or None, translation=translation, origin=origin)
+        )
+        stamps.append((start, end, revision))
+    mentions.sort(key=_outer_first)
+
+    marked_done = set()
+    skipped = []
+    source_digests = {}
+    for position, status, source_digest in sorted(review_rows):
+        source_digests[position] = source_digest
+        if status == Review.Status.DONE:
+            marked_done.add(position)
+        else:
+            sentence = bare.sentences[position]
+            skipped.append((sentence.start, sentence.end))
+    done = whole_sentences(bare, marked_done, mentions)
+
     document = replace(
         bare,
         annotated=True,
         annotator=layer.name,
-        mentions=tuple(own),
-        rejected=tuple(sorted(rejections)),
+        mentions=tuple(mentions),
+        rejected=tuple(sorted(rejected)),
         reviewed=_joined(bare, done),
-        skipped=tuple((sentence.start, sentence.end) for sentence in skipped),
+        skipped=tuple(skipped),
     )
-    return LoadedLayer(
-        layer,
-        document,
-        done,
-        {i: source_digest for i, _, source_digest in reviews},
-        [(m[0], m[1], m[-1]) for m in mentions],
-    )
+    return LoadedLayer(layer=layer, document=document, done=done, reviews=source_digests, stamps=stamps)
 
 
 def whole_sentences(document: text.Document, done: Collection[int], mentions: Iterable[text.Mention]) -> set[int]:
@@ -248,6 +271,9 @@ def _joined(document: text.Document, chosen: set[int]) -> tuple[text.Span, ...] 
         return None
     joined: list[text.Span] = []
     for position in sorted(chosen):
-        start = joined.pop()[0] if position - 1 in chosen else document.sentences[position].start
-        joined.append((start, document.sentences[position].end))
+        sentence = document.sentences[position]
+        start = sentence.start
+        if position - 1 in chosen:
+            start, _ = joined.pop()
+        joined.append((start, sentence.end))
     return tuple(joined)

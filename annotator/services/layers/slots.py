@@ -1,4 +1,4 @@
-"""The shape of an edit.
+"""The shape of an edit. This is the only module that builds or parses the name of a slot.
 
 A layer is a set of slots, each empty or holding one value:
 
@@ -10,81 +10,162 @@ An edit is a list of changes, each with a slot's value `before` and `after`. It 
 only if every slot still holds its `before` (or already its `after`). Undoing is the same edit, reversed.
 """
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self, TypedDict, cast
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from annotator.models import Review
+from annotator import models
+from annotator.limits import ID_LENGTH, MAX_COUNTER, MAX_ROW_ID, NAME_LENGTH
+from edl_core import text
 from edl_core.formats.records import Text
-from edl_core.text import Mention
 
 MAX_CHANGES = 5000
+MAX_QUESTION_LENGTH = 2000
+REJECTED = "rejected"
+"""What a span's slot holds when somebody has said that it is not a name."""
+
+
+def span_slot(start: int, end: int) -> str:
+    return f"span:{start}-{end}"
+
+
+def sentence_slot(position: int) -> str:
+    return f"sentence:{position}"
+
+
+def question_slot(position: int) -> str:
+    return f"question:{position}"
+
+
+def span_of(slot: str) -> text.Token:
+    start, end = slot.removeprefix("span:").split("-")
+    return text.Token(int(start), int(end))
+
+
+class MentionFields(TypedDict):
+    """A mention as a slot holds it, in JSON."""
+
+    type: str
+    mention_type: str
+    translation: str
+    link: str | None
+    origin: str
+    model: int | None
+
+
+SlotContent = MentionFields | str | None
+
+
+class ChangeFields(TypedDict):
+    """A change, in JSON."""
+
+    document: int | None
+    slot: str
+    before: SlotContent
+    after: SlotContent
+
+
+def value_of(mention: text.Mention) -> MentionFields:
+    """Of one of the engine's mentions."""
+    return MentionFields(
+        type=mention.type,
+        mention_type=mention.mention_type,
+        translation=mention.translation,
+        link=mention.kb_id,
+        origin=mention.origin,
+        model=None,
+    )
+
+
+def value_of_row(mention: models.Mention) -> MentionFields:
+    return MentionFields(
+        type=mention.type,
+        mention_type=mention.mention_type,
+        translation=mention.translation,
+        link=mention.link or None,
+        origin=mention.origin,
+        model=mention.model,
+    )
 
 
 class MentionValue(BaseModel):
+    """A mention in an edit. Only its type is required."""
+
     model_config = ConfigDict(extra="forbid")
 
     type: Text
     mention_type: Literal["NAM", "NOM"] = "NAM"
-    translation: Text = Field("", max_length=300)
-    link: Annotated[Text, Field(min_length=1, max_length=200)] | None = None
+    translation: Text = Field("", max_length=NAME_LENGTH)
+    link: Annotated[Text, Field(min_length=1, max_length=ID_LENGTH)] | None = None
     origin: Text = Field("manual", max_length=20)
-    model: int | None = Field(None, ge=0, lt=2**31)
+    model: int | None = Field(None, ge=0, le=MAX_COUNTER)
 
 
-def value_of(mention: Mention) -> dict[str, Any]:
-    """An engine's mention as a slot holds it."""
-    told = {name: getattr(mention, name) for name in ("type", "mention_type", "translation", "origin")}
-    return told | {"link": mention.kb_id, "model": None}
-
-
-Value = MentionValue | Annotated[Text, Field(min_length=1, max_length=2000)] | None
+Value = MentionValue | Annotated[Text, Field(min_length=1, max_length=MAX_QUESTION_LENGTH)] | None
 
 
 class Change(BaseModel):
-    document: int | None = Field(None, ge=0, lt=2**63)
-    """If it is not the edit's own."""
+    document: int | None = Field(None, ge=0, le=MAX_ROW_ID)
+    """If it is in another document than the rest of the edit."""
     slot: str = Field(pattern=r"^(span:[0-9]{1,9}-[0-9]{1,9}|(sentence|question):[0-9]{1,9})$")
     before: Value = None
     after: Value = None
 
     @property
     def kind(self) -> str:
+        """span, sentence or question."""
         return self.slot.partition(":")[0]
 
     @property
-    def numbers(self) -> list[int]:
-        return [int(number) for number in self.slot.partition(":")[2].split("-")]
+    def span(self) -> text.Token:
+        return span_of(self.slot)
+
+    @property
+    def sentence(self) -> int:
+        """Of a sentence's or a question's slot."""
+        return int(self.slot.partition(":")[2])
+
+    def as_fields(self) -> ChangeFields:
+        return cast(ChangeFields, self.model_dump())
 
     @model_validator(mode="after")
     def _fits_slot(self) -> Self:
         is_mention = isinstance(self.after, MentionValue)
-        fits = {
-            "span": is_mention or self.after == "rejected",
-            "sentence": self.after in (Review.Status.DONE, Review.Status.SKIPPED),
-            "question": not is_mention,
-        }
-        if self.after is not None and not fits[self.kind]:
+        if self.kind == "span":
+            fits = is_mention or self.after == REJECTED
+        elif self.kind == "sentence":
+            fits = self.after in (models.Review.Status.DONE, models.Review.Status.SKIPPED)
+        else:
+            fits = not is_mention
+        if self.after is not None and not fits:
             raise ValueError(f"that value cannot go in a {self.kind} slot")
         return self
 
 
 class Request(BaseModel):
+    """An edit, as it is sent."""
+
     id: UUID
-    document: int = Field(ge=0, lt=2**63)
+    document: int = Field(ge=0, le=MAX_ROW_ID)
     layer: Literal["own", "adjudicated"] = "own"
     action: Literal["do", "undo", "redo"] = "do"
     label: Text = Field("", max_length=100)
-    kb_switches: int | None = Field(None, ge=0, lt=2**31)
+    kb_switches: int | None = Field(None, ge=0, le=MAX_COUNTER)
     """The project's, when the edit's ids were read. Without it, an id is taken as current if there is such a one."""
-    type_renames: int | None = Field(None, ge=0, lt=2**31)
+    type_renames: int | None = Field(None, ge=0, le=MAX_COUNTER)
     """How many renames the project had had when the edit's types were read. Without it, likewise."""
     changes: list[Change] = Field(min_length=1, max_length=MAX_CHANGES)
 
+    def document_of(self, change: Change) -> int:
+        return change.document or self.document
+
     @model_validator(mode="after")
     def _one_change_a_slot(self) -> Self:
-        slots = {(change.document or self.document, change.kind, *change.numbers) for change in self.changes}
-        if len(slots) < len(self.changes):
+        places = set()
+        for change in self.changes:
+            position = change.span if change.kind == "span" else change.sentence
+            places.add((self.document_of(change), change.kind, position))
+        if len(places) < len(self.changes):
             raise ValueError("a slot is changed twice")
         return self

@@ -27,9 +27,10 @@ def run(sql: str, *values: Any) -> list[tuple[Any, ...]]:
 
 
 def insert(model: type[Model], /, **values: object) -> None:
-    """Every column needs its value, as the database takes it."""
-    columns, places = ", ".join(f'"{name}"' for name in values), ", ".join(["%s"] * len(values))
-    run(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places})", *values.values())
+    """By the columns' names. Each needs its value, in the form that the database takes."""
+    columns = ", ".join(f'"{name}"' for name in values)
+    placeholders = ", ".join(["%s"] * len(values))
+    run(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({placeholders})", *values.values())
 
 
 def row(model: type[M], **values: object) -> M:

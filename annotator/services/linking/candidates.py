@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -26,8 +26,22 @@ SEARCH_RESULTS = 8
 NEAR_CLUSTERS = 2
 MAX_MATCHING_CLUSTERS = 50
 MIN_PROBABILITY = 0.0005
+"""A candidate that is less likely than this is not listed."""
 
 open_ranker = lru_cache(maxsize=4)(Ranker.load)
+
+
+class Described(TypedDict):
+    name: str
+    type: str
+    description: str
+
+
+class Listed(Described):
+    """An entity or a NIL cluster, in a list to choose from."""
+
+    id: str
+    probability: NotRequired[float]
 
 
 def _ranker(visibility: Visibility) -> Ranker | None:
@@ -40,29 +54,36 @@ def _ranker(visibility: Visibility) -> Ranker | None:
 
 def _linker(visibility: Visibility, confirmed: Mapping[str, Counter[str]]) -> Linker | None:
     project = visibility.project
-    kb, added = knowledge_bases.kb_if_built(project), knowledge_bases.as_entities(project.added.all())
-    return Linker(kb, confirmed, added, _ranker(visibility)) if kb else None
+    kb = knowledge_bases.kb_if_built(project)
+    if kb is None:
+        return None
+    added = knowledge_bases.as_entities(project.added.all())
+    return Linker(kb, confirmed, added, _ranker(visibility))
 
 
-def describe(project: Project, links: Iterable[str | None]) -> dict[str, dict[str, str]]:
+def describe(project: Project, links: Iterable[str | None]) -> dict[str, Described]:
     """A name and a description for each link that has them."""
-    wanted, described = {link for link in links if link}, {}
-    for chunk in chunks(link for link in wanted if is_nil(link)):
+    wanted = {link for link in links if link}
+    clusters = set(filter(is_nil, wanted))
+    described = {}
+    for chunk in chunks(clusters):
         for link, name, type in project.clusters.filter(link__in=chunk).values_list("link", "name", "type"):
-            described[link] = {"name": name, "type": type, "description": f"Not in the knowledge base ({link})"}
-    if ids := {link for link in wanted if not is_nil(link)}:
-        kb = knowledge_bases.kb_if_built(project)
-        described |= {id: _entity(entity) for id, entity in (kb.get(ids) if kb else {}).items()}
-        for chunk in chunks(ids - described.keys()):
-            described |= {e.id: _entity(e) for e in knowledge_bases.as_entities(project.added.filter(link__in=chunk))}
+            described[link] = Described(name=name, type=type, description=f"Not in the knowledge base ({link})")
+    ids = wanted - clusters
+    if ids and (kb := knowledge_bases.kb_if_built(project)):
+        for id, entity in kb.get(ids).items():
+            described[id] = _described(entity)
+    for chunk in chunks(ids - described.keys()):
+        for entity in knowledge_bases.as_entities(project.added.filter(link__in=chunk)):
+            described[entity.id] = _described(entity)
     return described
 
 
-def _entity(entity: Entity) -> dict[str, str]:
-    return {"name": entity.name, "type": entity.type, "description": entity.description}
+def _described(entity: Entity) -> Described:
+    return Described(name=entity.name, type=entity.type, description=entity.description)
 
 
-def candidates(visibility: Visibility, start: int, end: int, type: str, translation: str) -> list[dict[str, Any]]:
+def candidates(visibility: Visibility, start: int, end: int, type: str, translation: str) -> list[Listed]:
     """What a span of the document at hand may refer to, best first: entities, and clusters with a name like it."""
     document = visibility.document
     assert document
@@ -74,13 +95,16 @@ def candidates(visibility: Visibility, start: int, end: int, type: str, translat
         unconfirmed = _ranked(visibility, {}, name)
         plausible.update(entity.id for entity, probability in unconfirmed if probability >= MIN_PROBABILITY)
     entities = [
-        {"id": entity.id, **_entity(entity), "probability": probability}
+        Listed(id=entity.id, probability=probability, **_described(entity))
         for entity, probability in ranked
         if entity.id in plausible
     ]
-    same = [link for votes in confirmed.values() for link in votes if is_nil(link)]
-    near = [link for link in nil_clusters.clusters_of(visibility).near(name) if link not in same][:NEAR_CLUSTERS]
-    first, last = _listed(visibility.project, same), _listed(visibility.project, near)
+    same_name: list[str] = []
+    for votes in confirmed.values():
+        same_name += filter(is_nil, votes)
+    similar_name = [link for link in nil_clusters.clusters_of(visibility).near(name) if link not in same_name]
+    first = _listed(visibility.project, same_name)
+    last = _listed(visibility.project, similar_name[:NEAR_CLUSTERS])
     return [*first, *entities[: SHOWN - len(last)], *last][:SHOWN]
 
 
@@ -89,17 +113,20 @@ def _ranked(visibility: Visibility, confirmed: Mapping[str, Counter[str]], name:
     return linker.rank(name).candidates if linker else []
 
 
-def _listed(project: Project, links: list[str]) -> list[dict[str, Any]]:
+def _listed(project: Project, links: list[str]) -> list[Listed]:
     described = describe(project, links)
-    return [{"id": link, **described[link]} for link in dict.fromkeys(links) if link in described]
+    return [Listed(id=link, **described[link]) for link in dict.fromkeys(links) if link in described]
 
 
-def search(visibility: Visibility, typed: str, type: str = "") -> list[dict[str, Any]]:
+def search(visibility: Visibility, typed: str, type: str = "") -> list[Listed]:
     """By English, by the original script, by romanization, by id or by address."""
-    project, typed = visibility.project, typed.strip()
-    name = name_of(typed, type, readers_within(visibility)(project.lang), typed if is_latin(typed) else "")
+    project = visibility.project
+    typed = typed.strip()
+    english = typed if is_latin(typed) else ""
+    name = name_of(typed, type, readers_within(visibility)(project.lang), english)
     linker = _linker(visibility, team_labels.confirmed_links(visibility, name.keys))
-    entities = [{"id": entity.id, **_entity(entity)} for entity in (linker.search(name) if linker else [])]
+    found = linker.search(name) if linker else []
+    entities = [Listed(id=entity.id, **_described(entity)) for entity in found]
     if by_id := _clusters_in_sight(visibility, project.clusters.filter(link=typed.upper())):
         return [*_listed(project, by_id), *entities][:SEARCH_RESULTS]
     links = _clusters_in_sight(visibility, project.clusters.filter(name__icontains=typed))[:NEAR_CLUSTERS]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import Exists, F, OuterRef
 
+from annotator.limits import NAME_LENGTH
 from annotator.models import ClusterName, Layer, NilCluster, Project
 from annotator.services.batching import chunks
 from annotator.services.kb import knowledge_bases
@@ -41,7 +42,8 @@ def start(project: Project, names: Sequence[Name]) -> list[str]:
     row.update(last_cluster=F("last_cluster") + len(names))
     now = row.get()
     links = [f"{NIL}{number + 1}" for number in range(now.last_cluster - len(names), now.last_cluster)]
-    version = kb.version if (kb := knowledge_bases.kb_if_built(now)) else ""
+    kb = knowledge_bases.kb_if_built(now)
+    version = kb.version if kb else ""
     NilCluster.objects.bulk_create(
         NilCluster(project=project, link=link, kb_version=version, **_named_after(name))
         for link, name in zip(links, names, strict=True)
@@ -51,7 +53,7 @@ def start(project: Project, names: Sequence[Name]) -> list[str]:
 
 
 def _named_after(name: Name) -> dict[str, str]:
-    return {"name": _shown(name), "type": name.type, "named_after": phrase_key(name.text)[:300]}
+    return {"name": _shown(name), "type": name.type, "named_after": phrase_key(name.text)[:NAME_LENGTH]}
 
 
 def rename_if_outdated(project: Project, link: str, name: Name) -> None:
@@ -62,15 +64,20 @@ def rename_if_outdated(project: Project, link: str, name: Name) -> None:
 
 
 def _shown(name: Name) -> str:
-    return " ".join((name.translation or (name.text if is_latin(name.text) else name.roman.title())).split())[:300]
+    if name.translation:
+        shown = name.translation
+    elif is_latin(name.text):
+        shown = name.text
+    else:
+        shown = name.roman.title()
+    return " ".join(shown.split())[:NAME_LENGTH]
 
 
 def file_names(project: Project, named: Iterable[tuple[str, Name]]) -> None:
-    rows = (
-        ClusterName(project=project, link=link, block=block, words="\t".join(words_of(name))[:300])
-        for link, name in named
-        for block in blocks_of(name)
-    )
+    rows: list[ClusterName] = []
+    for link, name in named:
+        words = "\t".join(words_of(name))[:NAME_LENGTH]
+        rows += (ClusterName(project=project, link=link, block=block, words=words) for block in blocks_of(name))
     ClusterName.objects.bulk_create(rows, ignore_conflicts=True)
 
 
@@ -97,7 +104,8 @@ def _find(visibility: Visibility, name: Name) -> str | None:
 
 def join_waiting(layer: Layer) -> list[int]:
     """A finished layer's clusters may join those that its owner could not see. Returns the layers that changed."""
-    project, changed = layer.project, set[int]()
+    project = layer.project
+    changed: set[int] = set()
     waiting = project.clusters.filter(link__in=layer.mentions.values("link")).exclude(waits_to_join="")
     for cluster in list(waiting):
         mentions = project.mentions.filter(link=cluster.link)

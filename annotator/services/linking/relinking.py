@@ -49,11 +49,12 @@ def in_sight_of(project: Project, user: User) -> Visibility:
 def listing(project: Project, user: User, q: str = "", kind: str = "") -> QuerySet[Any]:
     """Each link with its count of mentions, the commonest first."""
     mentions = visible(project, user).exclude(link="")
-    mentions = {
-        "linked": mentions.exclude(link__startswith=NIL),
-        "nil": mentions.filter(link__startswith=NIL),
-        "offered": mentions.filter(link__in=project.clusters.exclude(offer="").values("link")),
-    }.get(kind, mentions)
+    if kind == "linked":
+        mentions = mentions.exclude(link__startswith=NIL)
+    elif kind == "nil":
+        mentions = mentions.filter(link__startswith=NIL)
+    elif kind == "offered":
+        mentions = mentions.filter(link__in=project.clusters.exclude(offer="").values("link"))
     if q:
         named = [q, *(found["id"] for found in candidates.search(in_sight_of(project, user), q)[:3])]
         written = mentions.filter(Q(key__contains=phrase_key(q) or q) | Q(translation__icontains=q)).values("link")
@@ -62,24 +63,38 @@ def listing(project: Project, user: User, q: str = "", kind: str = "") -> QueryS
     return mentions.values("link").annotate(mentions=Count("pk"), first=Min("pk")).order_by("-mentions", "link")
 
 
-def described(project: Project, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A page of the listing, with names, a way that each is written, and any entity on offer."""
-    wanted = [row["link"] for row in rows]
-    offers = dict(project.clusters.filter(link__in=wanted).exclude(offer="").values_list("link", "offer"))
-    told = candidates.describe(project, [*wanted, *offers.values()])
+class ListedLink(candidates.Described):
+    link: str
+    mentions: int
+    written: str
+    """A way that it is written."""
+    offer: candidates.Listed | None
+    """The entity that a NIL cluster may be."""
+
+
+def described(project: Project, rows: Sequence[dict[str, Any]]) -> list[ListedLink]:
+    """A page of the listing, with names and offers."""
+    links = [row["link"] for row in rows]
+    offers = dict(project.clusters.filter(link__in=links).exclude(offer="").values_list("link", "offer"))
+    about = candidates.describe(project, [*links, *offers.values()])
     keys = dict(Mention.objects.filter(pk__in=[row["first"] for row in rows]).values_list("link", "key"))
-    unknown = {"type": "", "description": "Not in this knowledge base"}
-    return [
-        {"link": link, "mentions": row["mentions"], "written": keys.get(link, "")}
-        | told.get(link, unknown | {"name": link})
-        | {"offer": {"id": offers[link], **told[offers[link]]} if offers.get(link) in told else None}
-        for link, row in zip(wanted, rows, strict=True)
-    ]
+    listed = []
+    for row in rows:
+        link = row["link"]
+        unknown = candidates.Described(name=link, type="", description="Not in this knowledge base")
+        offer = None
+        if offers.get(link) in about:
+            offer = candidates.Listed(id=offers[link], **about[offers[link]])
+        entity = about.get(link, unknown)
+        listed.append(
+            ListedLink(**entity, link=link, mentions=row["mentions"], written=keys.get(link, ""), offer=offer)
+        )
+    return listed
 
 
 def mentions_of(project: Project, user: User, link: str) -> QuerySet[Mention]:
-    own = visible(project, user).filter(link=link).select_related("layer__document__content")
-    return own.order_by("key", "layer__document", "start", "pk")
+    mentions = visible(project, user).filter(link=link).select_related("layer__document__content")
+    return mentions.order_by("key", "layer__document", "start", "pk")
 
 
 def move(

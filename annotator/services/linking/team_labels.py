@@ -51,7 +51,8 @@ def confirmed_links(visibility: Visibility, keys: Collection[str]) -> dict[str, 
 
 def team_names(visibility: Visibility, keys: Collection[str]) -> KnownNames:
     """As `team.names_in` gives them, but from the database. Only the document at hand is told from the rest."""
-    project, at_hand = visibility.project, visibility.document
+    project = visibility.project
+    at_hand = visibility.document
     names_of_documents = {at_hand.pk: at_hand.name} if at_hand else {}
     touching = Mention.objects.filter(layer=OuterRef("layer"), start__lt=OuterRef("end"), end__gt=OuterRef("start"))
     verdicts: Counter[tuple[str, str, str]] = Counter()
