@@ -22,6 +22,11 @@ from annotator.job_kinds import JobKind
 from annotator.models import Job, Project
 from annotator.services import locks
 
+SUBJECT_LENGTH = 255
+STAGE_LENGTH = 100
+PROGRESS_SECONDS = 0.5
+"""Progress is written no more often than this."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -31,11 +36,11 @@ class Lost(Exception):
 
 def enqueue(kind: str, project: Project | None, user: User | None = None, subject: str = "", **params: object) -> Job:
     """Queue a job, unless one just like it is still waiting."""
-    told = {"project": project, "user": user, "kind": kind, "subject": subject[:255]}
-    for waiting in Job.objects.filter(state=Job.State.QUEUED, **told):
+    fields = {"project": project, "user": user, "kind": kind, "subject": subject[:SUBJECT_LENGTH]}
+    for waiting in Job.objects.filter(state=Job.State.QUEUED, **fields):
         if waiting.params == params:
             return waiting
-    job = Job.objects.create(params=params, heard_at=timezone.now(), **told)
+    job = Job.objects.create(params=params, heard_at=timezone.now(), **fields)
     transaction.on_commit(partial(send, job))
     return job
 
@@ -60,20 +65,25 @@ def cancel(job: Job) -> bool:
 def follow_up(job: Job, state: str, message: str) -> None:
     """What a job's end means for its parts, for the job that waits for it, and for the next of its kind."""
     job.parts.filter(state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None)
-    parent = Job.objects.filter(pk=job.parent_id or 0, state=Job.State.WAITING)
-    if job.parent and state != Job.State.DONE and parent.update(state=Job.State.FAILED, message=message):
-        follow_up(job.parent, Job.State.FAILED, message)
-    elif (
-        job.parent
-        and parent.update(done=F("done") + 1)
-        and parent.filter(done=F("total")).update(state=Job.State.QUEUED)
-    ):
-        transaction.on_commit(partial(send, job.parent))
+    if job.parent:
+        _report_to(job.parent, state, message)
     if job.kind == JobKind.IMPORT:  # however it ends, what it brought needs glosses
         enqueue(JobKind.GLOSSARY, job.project)
     waiting = Job.objects.filter(project=job.project_id, kind=job.kind, state=Job.State.QUEUED)
     if not JobKind(job.kind).is_side_by_side and (first := waiting.last()):
         transaction.on_commit(partial(send, first))
+
+
+def _report_to(parent: Job, state: str, message: str) -> None:
+    """One of its parts has ended. It fails with the first that fails, and is queued again after the last."""
+    if_waiting = Job.objects.filter(pk=parent.pk, state=Job.State.WAITING)
+    if state != Job.State.DONE:
+        if if_waiting.update(state=Job.State.FAILED, message=message):
+            follow_up(parent, Job.State.FAILED, message)
+        return
+    if_waiting.update(done=F("done") + 1)
+    if if_waiting.filter(done=F("total")).update(state=Job.State.QUEUED):
+        transaction.on_commit(partial(send, parent))
 
 
 class Run:
@@ -111,8 +121,8 @@ class Run:
             raise Lost
 
     def progress(self, stage: str, done: int, total: int) -> None:
-        if time.monotonic() - self._reported > 0.5:
-            self._update(stage=stage[:100], done=done, total=total)
+        if time.monotonic() - self._reported > PROGRESS_SECONDS:
+            self._update(stage=stage[:STAGE_LENGTH], done=done, total=total)
             self._reported = time.monotonic()
 
     @contextmanager
@@ -149,4 +159,6 @@ class Run:
 def recent_failure(project: Project, kind: str, within: timedelta) -> Job | None:
     """The last job of a kind to end, if it failed or was cancelled lately: the app does not restart it at once."""
     last = project.jobs.filter(kind=kind).exclude(state__in=Job.ACTIVE).first()
-    return last if last and last.state != Job.State.DONE and last.heard_at > timezone.now() - within else None
+    if last is None or last.state == Job.State.DONE or last.heard_at <= timezone.now() - within:
+        return None
+    return last

@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotator.celery import app
@@ -16,16 +16,20 @@ from annotator.services import locks
 from annotator.services.jobs import runs
 
 BEAT = timedelta(seconds=2)
+ALIVE_WITHIN = 4 * BEAT
 STALE = timedelta(seconds=20)
+"""A job that has been silent for this long has lost its worker, or its message."""
 MAX_ATTEMPTS = 3
+MAX_RESENT = 1000
+
 logger = logging.getLogger(__name__)
 
 
-def heartbeat(worker: str, queues: str, runs: Iterable[runs.Run]) -> None:
+def heartbeat(worker: str, queues: str, running: Iterable[runs.Run]) -> None:
     now = timezone.now()
     Worker.objects.update_or_create(name=worker, defaults={"heard_at": now, "queues": queues})
     # One row at a time: holding one job while it waits for another could deadlock with whatever cancels both.
-    for run in runs:
+    for run in running:
         Job.objects.filter(pk=run.job.pk, state=Job.State.RUNNING, token=run.job.token).update(heard_at=now)
 
 
@@ -39,8 +43,11 @@ def broker_answers() -> bool:
 
 
 def live_queues() -> set[str]:
-    alive = Worker.objects.filter(heard_at__gt=timezone.now() - 4 * BEAT).values_list("queues", flat=True)
-    return {queue for queues in alive for queue in queues.split(",")}
+    alive = Worker.objects.filter(heard_at__gt=timezone.now() - ALIVE_WITHIN).values_list("queues", flat=True)
+    queues: set[str] = set()
+    for joined in alive:
+        queues.update(joined.split(","))
+    return queues
 
 
 def lack_a_worker(kinds: Iterable[str]) -> bool:
@@ -50,9 +57,14 @@ def lack_a_worker(kinds: Iterable[str]) -> bool:
 
 def sweep(queues: Collection[str] = QUEUES, resend_all: bool = False) -> None:
     """Requeue the jobs whose worker died, and resend those whose message may have been lost."""
+    jobs = Job.objects.filter(kind__in=[kind for kind in JobKind if kind.queue in queues])
+    _requeue_abandoned(jobs)
+    _resend_waiting(jobs, waited=timedelta() if resend_all else STALE)
+
+
+def _requeue_abandoned(jobs: QuerySet[Job]) -> None:
     now = timezone.now()
-    own = Job.objects.filter(kind__in=[kind for kind in JobKind if kind.queue in queues])
-    dead = own.filter(state=Job.State.RUNNING, heard_at__lt=now - STALE)
+    dead = jobs.filter(state=Job.State.RUNNING, heard_at__lt=now - STALE)
     message = "The worker stopped each time that it ran this. Check its memory and its log, then try again."
     for job in dead.all():
         with locks.changing(job.project_id):
@@ -63,9 +75,13 @@ def sweep(queues: Collection[str] = QUEUES, resend_all: bool = False) -> None:
                     transaction.on_commit(partial(runs.send, job))
             elif dead.filter(pk=job.pk).update(state=Job.State.FAILED, token=None, message=message):
                 runs.follow_up(job, Job.State.FAILED, message)
+
+
+def _resend_waiting(jobs: QuerySet[Job], waited: timedelta) -> None:
+    now = timezone.now()
     # While one of its kind runs, a job is only waiting for its turn.
     ahead = Job.objects.filter(state=Job.State.RUNNING, project=OuterRef("project"), kind=OuterRef("kind"))
-    waiting = own.filter(~Exists(ahead), state=Job.State.QUEUED, heard_at__lte=now if resend_all else now - STALE)
-    if lost := list(waiting.order_by("heard_at", "pk")[:1000]):
+    waiting = jobs.filter(~Exists(ahead), state=Job.State.QUEUED, heard_at__lte=now - waited)
+    if lost := list(waiting.order_by("heard_at", "pk")[:MAX_RESENT]):
         waiting.filter(pk__in=[job.pk for job in lost]).update(heard_at=now)
         runs.send(*lost)

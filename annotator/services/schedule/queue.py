@@ -1,16 +1,26 @@
 """Which document each person gets next. A document's place is kept in its row, so asking costs one indexed query."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from django.contrib.auth.models import User
 from django.db.models import Case, Count, Exists, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast, Coalesce, Mod
 from django.db.models.lookups import LessThan
 
 from annotator.models import Document, Layer, Order, Project
 from annotator.services import locks
 
-Ids = Iterable[int] | QuerySet
+Ids = Collection[int] | QuerySet
+
+BLIND_COPIES = 2
+# Relevance and the project's order each run from 0 to 1, so neither can move a document out of its group.
+BEGUN_PRIORITY = 10.0
+DUPLICATE_PRIORITY = -10.0
+RELEVANCE_WEIGHT = 4
+# Multiplying ids modulo a prime shuffles them, alike on every database.
+_SHUFFLE_FACTOR = 40_503
+_SHUFFLE_PRIME = 65_537
 
 
 def waiting(project: Project) -> QuerySet[Document]:
@@ -55,10 +65,23 @@ def reorder(project: Project, documents: QuerySet[Document]) -> None:
     """
     # The caller may have read the project before it took the lock.
     copies, order = Project.objects.values_list("copies", "order").get(pk=project.pk)
-    wanted = Coalesce("annotators_wanted", Case(When(is_blind=True, then=max(copies, 2)), default=copies))
-    luck = Cast(Mod(F("pk") * 40_503, 65_537), FloatField()) / 65_537
-    # A blind document gets no suggestions, and so has no uncertainty of its own.
-    doubt = Case(When(is_blind=True, then=luck), default=F("uncertainty"), output_field=FloatField())
-    within = {Order.LEARNING: doubt, Order.RANDOM: luck}.get(Order(order), Value(0.0))
-    rank = Case(When(annotator_count__gt=0, then=10.0), When(duplicate_of__isnull=False, then=-10.0), default=0.0)
-    documents.update(is_open=LessThan(F("annotator_count"), wanted), priority=rank + 4 * F("relevance") + within)
+    by_default = Case(When(is_blind=True, then=max(copies, BLIND_COPIES)), default=copies)
+    wanted = Coalesce("annotators_wanted", by_default)
+    group = Case(
+        When(annotator_count__gt=0, then=BEGUN_PRIORITY),
+        When(duplicate_of__isnull=False, then=DUPLICATE_PRIORITY),
+        default=0.0,
+    )
+    priority = group + RELEVANCE_WEIGHT * F("relevance") + _within_group(order)
+    documents.update(is_open=LessThan(F("annotator_count"), wanted), priority=priority)
+
+
+def _within_group(order: str) -> Combinable:
+    """From 0 to 1."""
+    shuffled = Cast(Mod(F("pk") * _SHUFFLE_FACTOR, _SHUFFLE_PRIME), FloatField()) / _SHUFFLE_PRIME
+    if order == Order.RANDOM:
+        return shuffled
+    if order == Order.LEARNING:
+        # A blind document gets no suggestions, and so has no uncertainty.
+        return Case(When(is_blind=True, then=shuffled), default=F("uncertainty"), output_field=FloatField())
+    return Value(0.0)

@@ -7,7 +7,6 @@ from functools import cache, partial
 
 from django.contrib.auth.models import User
 from django.db.models import F, QuerySet
-from django.template.defaultfilters import pluralize
 
 from annotator.models import Loan, Project, Role, Upload
 from annotator.services import access, locks
@@ -16,6 +15,7 @@ from annotator.services.reading import lexicons
 from annotator.services.reading.readers import readers_for
 from annotator.services.schedule import changes
 from annotator.services.training import training_set
+from annotator.services.wording import counted
 from edl_core import formats, reading, text
 from edl_core.curation.fingerprints import without_sentences
 from edl_core.errors import InputError
@@ -26,6 +26,7 @@ from edl_core.pipeline.wikipedia import WikipediaCorpus
 
 MAX_SENTENCES = 2000
 """From each source, so that retraining stays quick."""
+_UPLOAD_NAME_LENGTH = 255
 
 
 def loans_to(project: Project) -> QuerySet[Loan]:
@@ -50,7 +51,8 @@ def _first(documents: Iterable[text.Document]) -> Iterator[text.Document]:
     sentences = 0
     for document in documents:
         yield document
-        if (sentences := sentences + len(document.sentences)) >= MAX_SENTENCES:
+        sentences += len(document.sentences)
+        if sentences >= MAX_SENTENCES:
             return
 
 
@@ -62,30 +64,39 @@ def keep(upload: Upload, documents: Iterable[text.Document], mapping: dict[str, 
         raise InputError(message, upload.name)
     formats.write_documents(kept, upload.borrowed_path)
     sentences = sum(len(document.sentences) for document in kept)
-    told = ", ".join(f"{name} as {own or 'no name'}" for name, own in sorted(mapping.items()))
-    return f"Borrowing {sentences:,} sentence{pluralize(sentences)}, with {told}."
+    types = ", ".join(f"{type} as {becomes or 'no name'}" for type, becomes in sorted(mapping.items()))
+    return f"Borrowing {counted(sentences, 'sentence')}, with {types}."
 
 
 def from_wikipedia(run: runs.Run, built_from: Upload, source: Source, kb: KnowledgeBase) -> None:
     """A KB's source in the project's language also gives a corpus to borrow, and glosses."""
-    project, silver, name = built_from.project, WikipediaCorpus(source, kb), f"Links in {source.name}"[:255]
-    documents = (text.map_types(document, project.types) for document in silver.documents())
+    project = built_from.project
+    wikipedia = WikipediaCorpus(source, kb)
+    documents = (text.map_types(document, project.types) for document in wikipedia.documents())
     kept = list(_first(document for document in documents if document.mentions))
     for _ in documents:  # the rest of the articles give only glosses
         pass
-    if kept:
-        told = {"author": built_from.author, "files": [], "folder_name": uuid.uuid4().hex, "use": Upload.Use.BORROW}
-        with run.publishing():
-            upload, _ = project.uploads.get_or_create(
-                kind=Upload.Kind.DOCUMENTS, name=name, digest=built_from.digest, defaults=told
-            )
-        formats.write_documents(kept, upload.borrowed_path)
-        lexicons.save(run, upload, silver.entries())
-        with run.publishing():
-            project.uploads.filter(pk=upload.pk).update(
-                is_imported=True, entry_count=upload.entries.count(), credit="Wikipedia (CC BY-SA)"
-            )
-            changes.corpus_changed(project)
+    if not kept:
+        return
+    with run.publishing():
+        upload, _ = project.uploads.get_or_create(
+            kind=Upload.Kind.DOCUMENTS,
+            name=f"Links in {source.name}"[:_UPLOAD_NAME_LENGTH],
+            digest=built_from.digest,
+            defaults={
+                "author": built_from.author,
+                "files": [],
+                "folder_name": uuid.uuid4().hex,
+                "use": Upload.Use.BORROW,
+            },
+        )
+    formats.write_documents(kept, upload.borrowed_path)
+    lexicons.save(run, upload, wikipedia.entries())
+    with run.publishing():
+        project.uploads.filter(pk=upload.pk).update(
+            is_imported=True, entry_count=upload.entries.count(), credit="Wikipedia (CC BY-SA)"
+        )
+        changes.corpus_changed(project)
 
 
 def borrowed(project: Project, kb: KnowledgeBase, withheld: Container[int] = ()) -> Iterator[Borrowed]:
@@ -102,7 +113,8 @@ def _from_project(source: Project) -> Borrowed:
 
 
 def _from_upload(upload: Upload, kb: KnowledgeBase) -> Borrowed:
-    project, documents = upload.project, []
+    project = upload.project
+    documents = []
     for stored in formats.read_documents(Source.open(upload.borrowed_path)):
         mentions = tuple(replace(mention, type=project.current_type(mention.type)) for mention in stored.mentions)
         lang = stored.lang or f"borrowed-{upload.pk}"

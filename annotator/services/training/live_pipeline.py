@@ -31,7 +31,8 @@ _open = lru_cache(maxsize=4)(Tagger.load)
 
 def open_model(version: ModelVersion) -> Model:
     """With its labels under the names that the project's types have now."""
-    project, tagger = version.project, copy(_open(version.folder))
+    project = version.project
+    tagger = copy(_open(version.folder))
 
     def renamed(stored_label: str) -> str:
         mention = labelled(0, 0, stored_label)

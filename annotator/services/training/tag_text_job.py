@@ -8,9 +8,9 @@ from edl_core.formats.jsonl import as_record
 
 
 def run_tag_text(run: runs.Run) -> None:
-    engine, params = LivePipeline(Visibility(run.project), run.progress), run.job.params
-    given = text.segmented(text.Document("text", params["text"], params["lang"]))
-    (document,) = engine.tag_and_link([given], run.progress)
+    live = LivePipeline(Visibility(run.project), run.progress)
+    given = text.Document(id="text", text=run.job.params["text"], lang=run.job.params["lang"])
+    (document,) = live.tag_and_link([text.segmented(given)], run.progress)
     with run.publishing():
-        run.remember(result=as_record(document) | {"model": engine.title}, params={})
-        run.finish(problems=engine.problems)
+        run.remember(result=as_record(document) | {"model": live.title}, params={})
+        run.finish(problems=live.problems)

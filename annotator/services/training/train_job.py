@@ -31,7 +31,8 @@ RANKER_DOCUMENTS = 200
 
 
 def run_train(run: runs.Run) -> None:
-    project, preset = run.project, run.job.params["preset"]
+    project = run.project
+    preset = run.job.params["preset"]
     run.progress("Collecting the done sentences", 0, 0)
     gold_sentences = Visibility(project).withheld_sentences()
     silver = training_set.latest_silver(project, MAX_SENTENCES[preset], gold_sentences)

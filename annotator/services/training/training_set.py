@@ -18,7 +18,8 @@ def to_learn_from(project: Project, limit: int) -> list[corpus.MergedDocument]:
 
 
 def latest_silver(project: Project, limit: int, withheld: Container[int]) -> list[corpus.MergedDocument]:
-    chosen, sentences = [], 0
+    chosen = []
+    sentences = 0
     for merged in _latest_first(project):
         document = without_sentences(merged.document, withheld) if withheld else merged.document
         if count := count_reviewed(document):

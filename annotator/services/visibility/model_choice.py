@@ -53,7 +53,8 @@ def _live_and_earlier(project: Project) -> Iterator[ModelVersion]:
 
 def model_for(visibility: Visibility) -> ModelVersion | None:
     """The live model or, in a document that two people see, the newest that has not learned that document."""
-    project, document = visibility.project, visibility.document
+    project = visibility.project
+    document = visibility.document
     if visibility.is_blind:
         return None
     if document is None or not visibility.is_shared or project.live_model is None:
@@ -70,7 +71,8 @@ def still_needed(project: Project) -> set[int]:
     """The ids of the last models not to have learned a document that one person has done and another has not."""
     unfinished = project.layers.taken().filter(finished_at=None, document__annotator_count__gt=1).values("document")
     awaited = project.documents.filter(Q(annotator_count__gt=0, is_open=True) | Q(pk__in=unfinished), is_blind=False)
-    needed, learned_later = set(), set(awaited.values_list("name", flat=True))
+    needed = set()
+    learned_later = set(awaited.values_list("name", flat=True))
     for version in _live_and_earlier(project):
         if not learned_later:
             break

@@ -152,7 +152,8 @@ def in_document(document: Document, person: str) -> Visibility:
 
 def for_suggestions(document: Document) -> Visibility:
     """A document has one set of suggestions. It uses the labels on that document only if one member alone sees it."""
-    project, holders = document.project, _holders(document)
+    project = document.project
+    holders = _holders(document)
     members = set(project.memberships.filter(user__username__in=holders).values_list("user__username", flat=True))
     if _wants_several(document) or len(holders) > 1 or holders != members:
         return Visibility(project, document=document, is_shared=True, in_hand={document.pk: False})
