@@ -1,32 +1,75 @@
-"""What an adjudicator is shown of a document, and fixes that are made from outside the room."""
+"""Which documents need an adjudicator, and what the adjudicator is shown of one."""
 
-import uuid
-from typing import Any
+from typing import NotRequired, TypedDict
 
-from django.contrib.auth.models import User
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
 
 from annotator.models import ADJUDICATED, Document, Layer, Project
-from annotator.services import corpus
-from annotator.services.layers import edits, layers
-from annotator.services.layers.loading import FIXED, AnnotatedDocument, load_layers
-from annotator.services.layers.slots import value_of
+from annotator.services.layers.loading import LoadedLayer, load_layers
+from annotator.services.layers.slots import MentionFields, value_of
 from annotator.services.linking import candidates
 from annotator.services.review import stats
+from annotator.services.review.fixes import Held, fix  # noqa: F401
 from edl_core import text
-from edl_core.curation.vote import Dispute, by_sentence
-from edl_core.errors import EdlError
+from edl_core.curation.vote import Dispute, Outcome, SentenceWork, by_sentence
 
-Held = dict[str, Any] | None
+
+class PlacedName(MentionFields):
+    start: int
+    end: int
+
+
+class VotedName(PlacedName):
+    """A name that the annotators agree on, or that wins their vote."""
+
+    agreed: NotRequired[bool]
+    reasons: list[str]
+
+
+Answer = list[PlacedName] | None
+"""One annotator's names in some stretch of a sentence. None if they have not done the sentence."""
+
+
+class DisputeView(TypedDict):
+    start: int
+    end: int
+    about: str
+    """What the annotators disagree about: "span", "type" or "link"."""
+    is_decided: bool
+    """Whether the vote settles all of it, links included."""
+    waits: bool
+    """Whether the vote gives no names here, so that only an adjudicator can."""
+    answers: list[Answer]
+    """In the order of the view's `people`."""
+
+
+class SentenceView(TypedDict):
+    rows: list[Answer]
+    """In the order of the view's `people`."""
+    disputes: list[DisputeView]
+    changed: bool
+    """Whether an annotator has changed it since it was adjudicated."""
+
+
+class AdjudicationView(TypedDict):
+    """It has the keys of a document's suggestions, and is shown in their place."""
+
+    names: list[VotedName]
+    hints: list[PlacedName]
+    """Always empty."""
+    entities: dict[str, candidates.Described]
+    people: list[str]
+    sentences: list[SentenceView]
 
 
 def to_adjudicate(project: Project, q: str = "", only_waiting: bool = False) -> QuerySet[Document]:
-    is_open = Q(flagged__gt=0) | (Q(tied_sentences__gt=0) if only_waiting else Q(disputed__gt=0))
-    return project.documents.filter(is_open, name__icontains=q)
+    """The documents with a dispute, or with a sentence that has changed since it was adjudicated."""
+    has_disputes = Q(tied_sentences__gt=0) if only_waiting else Q(disputed__gt=0)
+    return project.documents.filter(Q(flagged__gt=0) | has_disputes, name__icontains=q)
 
 
 def totals(project: Project) -> dict[str, int]:
-    """How many sentences are disputed, tied and flagged in the documents that are listed."""
+    """How many sentences are disputed, tied and flagged in the documents to adjudicate."""
     return to_adjudicate(project).aggregate(
         disputed_sentences=Sum("disputed", default=0),
         waiting_sentences=Sum("tied_sentences", default=0),
@@ -35,116 +78,98 @@ def totals(project: Project) -> dict[str, int]:
 
 
 def next_document(project: Project) -> Document | None:
-    """One of those listed, whenever any is.
+    """One of the documents to adjudicate, whenever there is any.
 
     Those that annotators still have come late, and last of all those that an adjudicator finished with something open.
     """
     stats.catch_up(project)
-    on_document = Layer.objects.filter(document=OuterRef("pk"))
-    listed = to_adjudicate(project).alias(
-        left_at=Subquery(on_document.filter(name=ADJUDICATED).values("finished_at")),
-        is_in_hand=Exists(on_document.of_annotators().taken().filter(finished_at=None)),
+    layers = Layer.objects.filter(document=OuterRef("pk"))
+    documents = to_adjudicate(project).alias(
+        left_at=Subquery(layers.filter(name=ADJUDICATED).values("finished_at")),
+        is_being_annotated=Exists(layers.of_annotators().taken().filter(finished_at=None)),
     )
-    return listed.order_by(F("left_at").asc(nulls_first=True), "is_in_hand", "pk").first()
+    return documents.order_by(F("left_at").asc(nulls_first=True), "is_being_annotated", "pk").first()
 
 
 def version(document: Document) -> str:
-    return ".".join(map(str, document.layers.order_by("pk").values_list("revision", flat=True))) or "none"
+    """A string that changes whenever the document's view may have."""
+    revisions = document.layers.order_by("pk").values_list("revision", flat=True)
+    return ".".join(map(str, revisions)) or "none"
 
 
-def _name(mention: text.Mention) -> dict[str, Any]:
+def view(document: Document) -> AdjudicationView:
+    """What is agreed and what the vote gives, with a row for each annotator."""
+    (annotated,) = load_layers([document])
+    annotators = [loaded for loaded in annotated.annotators if loaded.reviews]
+    work_by_annotator = [by_sentence(loaded.document) for loaded in annotators]
+    flagged = annotated.flagged()
+    names = []
+    sentences = []
+    for position, outcome in enumerate(annotated.votes):
+        names += _voted_names(outcome)
+        sentence = SentenceView(
+            rows=[_row(work[position]) for work in work_by_annotator],
+            disputes=[_dispute_view(dispute, position, annotators) for dispute in outcome.disputes],
+            changed=position in flagged,
+        )
+        sentences.append(sentence)
+    links: set[str | None] = set()
+    for loaded in annotators:
+        links.update(mention.kb_id for mention in loaded.document.mentions)
+    return AdjudicationView(
+        names=names,
+        hints=[],
+        entities=candidates.describe(document.project, links),
+        people=[loaded.layer.name for loaded in annotators],
+        sentences=sentences,
+    )
+
+
+def _placed(mention: text.Mention) -> PlacedName:
     return {"start": mention.start, "end": mention.end, **value_of(mention)}
 
 
-def _reason(dispute: Dispute) -> str:
-    backers = [
-        name
-        for name, answer in dispute.answers.items()
-        if [(m.span, m.type) for m in answer] == [(m.span, m.type) for m in dispute.winner or ()]
-    ]
-    return f"The vote goes with {', '.join(backers)}" if backers else "The vote, by span and then by type"
+def _row(work: SentenceWork) -> Answer:
+    if not work.is_done:
+        return None
+    return [_placed(mention) for mention in work.mentions]
 
 
-def view(document: Document) -> dict[str, Any]:
-    """In the form of suggestions: what is agreed and what the vote gives, with each annotator's row."""
-    (worked,) = load_layers([document])
-    people = [work for work in worked.annotators if work.reviews]
-    rows, flagged = [by_sentence(work.document) for work in people], worked.flagged()
-    names, sentences = list[object](), list[object]()
-    for position, outcome in enumerate(worked.votes):
-        reason = "Every annotator has this" if outcome.voters > 1 else "Only one annotator has done this sentence"
-        names += (_name(mention) | {"agreed": True, "reasons": [reason]} for mention in outcome.agreed)
-        names += (_name(m) | {"reasons": [_reason(own)]} for own in outcome.disputes for m in own.winner or ())
-        disputes = [
-            {
-                **{field: getattr(own, field) for field in ("start", "end", "about", "is_decided")},
-                "waits": own.winner is None,
-                "answers": [
-                    list(map(_name, own.answers[p.layer.name])) if position in p.done else None for p in people
-                ],
-            }
-            for own in outcome.disputes
-        ]
-        stacked = [list(map(_name, row[position].mentions)) if row[position].is_done else None for row in rows]
-        sentences.append({"rows": stacked, "disputes": disputes, "changed": position in flagged})
-    entities = candidates.describe(document.project, (m.kb_id for work in people for m in work.document.mentions))
-    return {
-        "names": names,
-        "hints": [],
-        "entities": entities,
-        "people": [p.layer.name for p in people],
-        "sentences": sentences,
-    }
+def _voted_names(outcome: Outcome) -> list[VotedName]:
+    names: list[VotedName] = []
+    reason = "Every annotator has this" if outcome.voters > 1 else "Only one annotator has done this sentence"
+    for mention in outcome.agreed:
+        names.append({**_placed(mention), "agreed": True, "reasons": [reason]})
+    for dispute in outcome.disputes:
+        for mention in dispute.winner or ():
+            names.append({**_placed(mention), "reasons": [_why_it_wins(dispute)]})
+    return names
 
 
-def fix(user: User, document: Document, span: text.Span, expected: Held, value: Held) -> None:
-    """Change one name of the silver corpus, in the adjudicated layer, so that no annotator's is altered.
-
-    Its sentence becomes adjudicated too, unless that would settle something that nobody has looked at.
-    """
-    (worked,) = load_layers([document])
-    silver, position = corpus.merge(worked).document, worked.sentence_at(span[0])
-    in_sentence = [mention for mention in silver.mentions if worked.sentence_at(mention.start) == position]
-    held = next((value_of(mention) for mention in in_sentence if mention.span == span), None)
-    if not silver.is_reviewed(*span) or _without_origin(held) != _without_origin(expected):
-        raise EdlError("That place has changed since it was checked. Check again.")
-    wanted: dict[str, Any] = {}
-    if _is_all_that_is_open(worked, position, span, value):
-        wanted |= {_slot(mention.span): value_of(mention) for mention in in_sentence}
-        wanted[f"sentence:{position}"] = "done"
-    wanted[_slot(span)] = value | {"origin": FIXED} if value else "rejected"
-    slots = layers.snapshot(worked.adjudicated.layer if worked.adjudicated else None)["slots"]
-    changes = [{"slot": slot, "before": slots.get(slot), "after": after} for slot, after in wanted.items()]
-    edit = {
-        "id": uuid.uuid4(),
-        "document": document.pk,
-        "layer": "adjudicated",
-        "label": "Consistency",
-        "changes": changes,
-    }
-    if (result := edits.apply(user, edit)).status != "saved":
-        raise EdlError(result.message)
+def _why_it_wins(dispute: Dispute) -> str:
+    winner = _spans_and_types(dispute.winner or [])
+    backers = [name for name, answer in dispute.answers.items() if _spans_and_types(answer) == winner]
+    if not backers:
+        return "The vote, by span and then by type"
+    return f"The vote goes with {', '.join(backers)}"
 
 
-def _slot(span: text.Span) -> str:
-    return f"span:{span[0]}-{span[1]}"
+def _spans_and_types(mentions: list[text.Mention]) -> list[tuple[text.Span, str]]:
+    return [(mention.span, mention.type) for mention in mentions]
 
 
-def _without_origin(value: Held) -> Held:
-    return value and value | {"origin": ""}
-
-
-def _is_all_that_is_open(worked: AnnotatedDocument, position: int, span: text.Span, value: Held) -> bool:
-    """Whether giving a span this value leaves nothing to decide in a sentence that is not yet adjudicated."""
-    if worked.adjudicated:
-        begun = by_sentence(worked.adjudicated.document)[position].mentions
-        if position in worked.adjudicated.reviews or any(mention.origin != FIXED for mention in begun):
-            return False
-    vote = worked.votes[position]
-    is_link_left_empty = value is not None and not value["link"]
-    for dispute in vote.disputes:
-        if (dispute.start, dispute.end) != span or (is_link_left_empty and not dispute.is_decided):
-            return False
-    # A name that runs on into the next sentence counts only if both are adjudicated.
-    sentence_end = worked.bare.sentences[position].end
-    return all(mention.end <= sentence_end for mention in vote.mentions or ())
+def _dispute_view(dispute: Dispute, position: int, annotators: list[LoadedLayer]) -> DisputeView:
+    answers: list[Answer] = []
+    for loaded in annotators:
+        if position in loaded.done:
+            answers.append([_placed(mention) for mention in dispute.answers[loaded.layer.name]])
+        else:
+            answers.append(None)
+    return DisputeView(
+        start=dispute.start,
+        end=dispute.end,
+        about=dispute.about,
+        is_decided=dispute.is_decided,
+        waits=dispute.winner is None,
+        answers=answers,
+    )

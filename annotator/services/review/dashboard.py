@@ -1,48 +1,99 @@
 """The summary's counts as the figures that a lead reads."""
 
+from datetime import datetime
 from itertools import combinations
-from typing import Any
+from typing import TypedDict
 
+from annotator.services.review.counts import PairCounts, PersonCounts, Totals
+from annotator.services.review.stats import DatedCounts
 from edl_core.curation.agreement import ALL, LINKS, agreement
 from edl_core.scoring import Counts
 
-MAX_PEOPLE = 12
-"""Up to this many, the pairs with nothing in common are listed too."""
-MIN_SECONDS = 30
-"""Less work than this gives no pace."""
+MAX_PEOPLE_FOR_ALL_PAIRS = 12
+"""In a team of up to this many, the pairs with no work in common are listed too."""
+MIN_SECONDS_FOR_PACE = 30
+SECONDS_PER_HOUR = 3600
 
 
-def pace(summary: dict[str, Any]) -> list[dict[str, Any]]:
-    """The counts of each person who has done a sentence, with their sentences an hour of work."""
-    people = sorted(summary["people"].items())  # PostgreSQL keeps no order of keys
-    return [{"name": name, **counts, "pace": _pace(counts)} for name, counts in people if counts.get("sentences")]
+class PersonFigures(PersonCounts):
+    name: str
+    pace: int | None
+    """Sentences an hour of work. None if too little work has been timed."""
 
 
-def _pace(counts: dict[str, Any]) -> int | None:
-    seconds, sentences = counts.get("seconds", 0), counts.get("timed_sentences", 0)
-    if seconds < MIN_SECONDS or not sentences:
+class PairFigures(TypedDict):
+    """How far two people agree. A figure is None where they have nothing to compare."""
+
+    people: tuple[str, str]
+    documents: int
+    all: float | None
+    """Span F1 over all types."""
+    links: float | None
+    """The share of their links that agree."""
+    types: dict[str, float | None]
+    """Span F1 for each type."""
+
+
+class Figures(TypedDict):
+    made_at: datetime | None
+    totals: Totals
+    finished: list[list[float]]
+    """The points of a plot: a time in seconds since 1970, and how many documents were finished by then."""
+    corrections: list[list[float]]
+    """The points of a plot: how many documents had been worked on, and the corrections to 100 names in the latest."""
+    people: list[PersonFigures]
+    agreement: list[PairFigures]
+    blind_agreement: list[PairFigures]
+
+
+def figures(summary: DatedCounts) -> Figures:
+    people = _people(summary["people"])
+    blind_pairs = [pair for pair in summary["pairs"] if pair["blind"]]
+    other_pairs = [pair for pair in summary["pairs"] if not pair["blind"]]
+    if len(people) <= MAX_PEOPLE_FOR_ALL_PAIRS:
+        other_pairs = _with_empty_pairs(other_pairs, [person["name"] for person in people])
+    return Figures(
+        made_at=summary["made_at"],
+        totals=summary["totals"],
+        finished=summary["finished"],
+        corrections=summary["corrections"],
+        people=people,
+        agreement=[_agreement_of(pair) for pair in other_pairs],
+        blind_agreement=[_agreement_of(pair) for pair in blind_pairs],
+    )
+
+
+def _people(counts_by_name: dict[str, PersonCounts]) -> list[PersonFigures]:
+    """Everybody who has done a sentence."""
+    people: list[PersonFigures] = []
+    for name in sorted(counts_by_name):  # PostgreSQL does not keep the order of keys
+        counts = counts_by_name[name]
+        if counts.get("sentences"):
+            people.append({"name": name, **counts, "pace": _pace(counts)})
+    return people
+
+
+def _pace(counts: PersonCounts) -> int | None:
+    seconds = counts.get("seconds", 0)
+    sentences = counts.get("timed_sentences", 0)
+    if seconds < MIN_SECONDS_FOR_PACE or not sentences:
         return None
-    return round(3600 * sentences / seconds)
+    return round(SECONDS_PER_HOUR * sentences / seconds)
 
 
-def agreements(summary: dict[str, Any], blind: bool) -> list[dict[str, Any]]:
-    """Span F1 in all and by type, and the share of links that agree. None is undefined."""
-    pairs = {tuple(pair["people"]): pair for pair in summary["pairs"] if pair["blind"] == blind}
-    people = [own["name"] for own in pace(summary)]
-    if len(people) <= MAX_PEOPLE and not blind:
-        pairs = {pair: {"documents": 0, "counts": {}} for pair in combinations(people, 2)} | pairs
-    rows = []
-    for names, pair in pairs.items():
-        scores = {type: agreement(Counts(*counts)) for type, counts in pair["counts"].items()}
-        overall = {"all": scores.pop(ALL, None), "links": scores.pop(LINKS, None)}
-        rows.append({"people": names, "documents": pair["documents"], **overall, "types": scores})
-    return rows
+def _with_empty_pairs(pairs: list[PairCounts], names: list[str]) -> list[PairCounts]:
+    by_people = {}
+    for people in combinations(names, 2):
+        by_people[people] = PairCounts(people=people, blind=False, documents=0, counts={})
+    for pair in pairs:
+        first, second = pair["people"]
+        by_people[first, second] = pair
+    return list(by_people.values())
 
 
-def figures(summary: dict[str, Any]) -> dict[str, Any]:
-    return {
-        **{name: summary[name] for name in ("made_at", "totals", "finished", "corrections")},
-        "people": pace(summary),
-        "agreement": agreements(summary, blind=False),
-        "blind_agreement": agreements(summary, blind=True),
-    }
+def _agreement_of(pair: PairCounts) -> PairFigures:
+    first, second = pair["people"]
+    by_type = {type: agreement(Counts(*counts)) for type, counts in pair["counts"].items()}
+    overall = by_type.pop(ALL, None)
+    links = by_type.pop(LINKS, None)
+    return PairFigures(people=(first, second), documents=pair["documents"], all=overall, links=links, types=by_type)
