@@ -1,9 +1,51 @@
-"""What follows from an upload's preview: how its types map, and whose work it is."""
+"""An upload's preview, and what follows from it: how its types map, and whose work it is."""
 
 import hashlib
+from typing import TypedDict
 
 from annotator.models import Upload
 from edl_core import text
+from edl_core.formats import Entry
+
+
+class PreviewRow(TypedDict):
+    """The beginning of one document."""
+
+    id: str
+    text: str
+    names: list[list[str]]
+    """The text and the type of each of its first names."""
+
+
+class Preview(TypedDict):
+    """What an upload holds. It is stored as JSON in `Upload.preview`."""
+
+    formats: dict[str, int]
+    """How many files there are of each format."""
+    legacy_encodings: list[str]
+    documents: int
+    names: int
+    entries: int
+    """How many different lexicon entries it has."""
+    is_annotated: bool
+    is_wikipedia: bool
+    already_there: int
+    """How many of its first documents the project has already."""
+    has_own_layers: bool
+    """Whether the uploader has already annotated some of those documents."""
+    types: dict[str, int]
+    """How many names there are of each type, as the files spell it."""
+    people: list[str]
+    """The annotators that the files name."""
+    columns: list[str]
+    """The headings of its first table of documents."""
+    column: int | None
+    """Which of those holds the text, counted from 1."""
+    rows: list[PreviewRow]
+    first_entries: list[Entry]
+    """In JSON, each is a list of the word, the gloss and the type."""
+    errors: int
+    problems: list[str]
 
 
 def digest_of(document: text.Document) -> str:
@@ -11,18 +53,28 @@ def digest_of(document: text.Document) -> str:
 
 
 def type_map(upload: Upload) -> dict[str, str]:
-    """What each type in the files becomes; empty for no name. One that the project lacks is added, unless borrowed."""
-    project, chosen = upload.project, upload.options.get("types", {})
-    is_borrowed = upload.use == Upload.Use.BORROW or (upload.preview or {}).get("is_wikipedia")
-    usual = {
-        type: text.map_type(project.current_type(type), project.types)
-        for type in (upload.preview or {}).get("types", ())
-    }
-    mapping = {type: chosen.get(type, own or ("" if is_borrowed else type)) for type, own in usual.items()}
-    return {type: project.current_type(becomes) for type, becomes in mapping.items()}
+    """What each type in the files becomes. An empty string means that its mentions are not names.
+
+    A type that the project lacks is added to it, unless the upload is only borrowed.
+    """
+    project = upload.project
+    preview = upload.preview or {}
+    chosen_types = upload.options.get("types", {})
+    is_borrowed = upload.use == Upload.Use.BORROW or preview.get("is_wikipedia")
+    mapping = {}
+    for file_type in preview.get("types", ()):
+        default = text.map_type(project.current_type(file_type), project.types)
+        if not default:
+            default = "" if is_borrowed else file_type
+        mapping[file_type] = project.current_type(chosen_types.get(file_type, default))
+    return mapping
 
 
 def person_for(upload: Upload) -> str:
     """Whose work the annotations are, where the files do not say."""
-    is_another = (upload.preview or {}).get("has_own_layers")
-    return upload.person or (upload.name.partition(".")[0] if is_another else upload.author)
+    if upload.person:
+        return upload.person
+    if upload.preview and upload.preview.get("has_own_layers"):
+        # A second annotation of texts that the uploader has done is most likely somebody else's.
+        return upload.name.partition(".")[0]
+    return upload.author

@@ -8,7 +8,7 @@ from annotator.services import locks
 from annotator.services.imports import holdings, uploads
 from annotator.services.jobs import runs
 from annotator.services.maintenance import stakes
-from annotator.services.maintenance.stakes import UploadStake
+from annotator.services.maintenance.stakes import AtStake, UploadStake
 from edl_core.errors import EdlError
 
 
@@ -21,7 +21,7 @@ def _stake_of(upload: Upload) -> UploadStake:
     return UploadStake(upload, also_gone=uploads.being_deleted(upload.project))
 
 
-def at_stake(row: Project | Upload) -> dict[str, int]:
+def at_stake(row: Project | Upload) -> AtStake:
     if isinstance(row, Upload):
         return stakes.count_upload(_stake_of(row))
     return stakes.count_project(row)
@@ -50,7 +50,7 @@ def delete_upload(upload: Upload, user: User, last_edit: int | None = None) -> N
 
 
 def delete_project(project: Project, last_edit: int | None = None) -> None:
-    """It is out of everybody's sight at once. Its rows go in the background, and housekeeping removes its files."""
+    """It is out of everybody's sight at once. Its rows go in the background, and the cleanup removes its files."""
     with locks.changing(project.pk):
         if last_edit is not None and Edit.objects.filter(layer__project=project, pk__gt=last_edit).exists():
             raise NewWork("Somebody has worked in the project meanwhile.")
