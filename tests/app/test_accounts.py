@@ -1,22 +1,19 @@
 """Passwords, tokens, the login lock, and what a role lets a person do."""
 
 import re
-from importlib import import_module
 from ipaddress import ip_network
-from pathlib import Path
 
 import pytest
-from django.apps import apps
 from django.contrib.auth.management.commands import changepassword
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 
-from annotator import migrations
 from annotator.models import Role
 from annotator.services.maintenance import deletion
 from annotator.services.projects import projects
 from annotator.services.team import accounts, members
+from tests.app.migrating import repair_with
 from tests.app.steps import join
 
 OLD, NEW = "correct-horse", "battery-staple"
@@ -115,8 +112,7 @@ def test_stored_accounts_of_former_leads_are_repaired(lead, asha, juma, project)
     in_no_project = User.objects.create_user("baraka")
     User.objects.update(is_staff=True)
     User.objects.filter(pk=juma.pk).update(is_superuser=True)
-    (path,) = Path(migrations.__file__).parent.glob("*_staff_from_leading.py")
-    import_module(f"annotator.migrations.{path.stem}").tie_staff_status_to_leading(apps, None)
+    repair_with("staff_from_leading")
     assert set(User.objects.filter(is_staff=True)) == {lead, juma, second_lead, in_no_project}
     members.set_role(project, "zawadi", Role.ANNOTATOR)
     assert (is_staff(asha), is_staff(second_lead)) == (False, False)

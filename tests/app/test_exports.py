@@ -5,16 +5,15 @@ import json
 import random
 import re
 from dataclasses import replace
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 
 from annotator.services.exports import export_job, exports
 from annotator.services.jobs import runs
 from annotator.services.projects import mention_types
 from edl_core.formats import WRITERS
 from edl_core.text import Document, Mention
+from tests.app.migrating import repair_with
 from tests.app.steps import add_text, edit, exported, mark, names_in, upload_documents
 
 PARTS = ("train", "dev", "test")
@@ -182,5 +181,5 @@ def test_the_parts_of_an_earlier_split_are_kept_as_far_as_its_files_show_them(pr
     earlier = dict(project.documents.values_list("name", "split_part"))
     upload_documents(project, articles(1, seed=1))
     project.documents.update(split_part="")
-    import_module("annotator.migrations.0013_keep_split_parts").keep_split_parts(apps, None)
+    repair_with("keep_split_parts")
     assert dict(project.documents.values_list("name", "split_part")) == earlier | {"1-0": ""}

@@ -1,12 +1,7 @@
 """Edits and undos follow renamed types and merged clusters."""
 
-from importlib import import_module
-from pathlib import Path
-
 import pytest
-from django.apps import apps
 
-from annotator import migrations
 from annotator.services.kb import knowledge_bases
 from annotator.services.linking import relinking
 from annotator.services.projects import mention_types, projects
@@ -14,6 +9,7 @@ from annotator.services.reading import notes
 from annotator.services.review import consistency
 from edl_core.errors import EdlError
 from tests.app.linking_steps import history_of, stored_links, undo
+from tests.app.migrating import repair_with
 from tests.app.steps import add_text, edit, mark, slots
 
 AMINA, BARAKA = "span:0-10", "span:14-24"
@@ -23,11 +19,6 @@ PER = {"type": "PER"}
 @pytest.fixture
 def document(project):
     return add_text(project, "Amina Juma na Baraka Ali.")
-
-
-def migrate(name, function):
-    (path,) = Path(migrations.__file__).parent.glob(f"*_{name}.py")
-    getattr(import_module(f"annotator.migrations.{path.stem}"), function)(apps, None)
 
 
 def test_the_history_follows_a_rename_though_the_old_name_is_a_type_again(project, asha, document):
@@ -124,7 +115,7 @@ def test_migrating_repairs_dead_types_and_mentions_left_in_a_merged_cluster(proj
     project.types, project.renamed = ["PERSON"], {"PER": "PERSON"}
     project.save()
 
-    migrate("repair_types_and_merges", "repair")
+    repair_with("repair_types_and_merges")
     project.refresh_from_db()
     assert project.types == ["PERSON", "DATE"]
     assert list(project.mentions.order_by("start").values_list("type", "link")) == [
@@ -139,6 +130,6 @@ def test_migrating_records_an_imported_id_that_only_the_history_has(project, ash
     edit(asha, document, (AMINA, PER))
     project.mentions.update(link="m.0tc7")
     edit(asha, document, (AMINA, PER | {"link": "m.0tc7"}, None))
-    migrate("record_imported_ids", "record_imported_ids")
+    repair_with("record_imported_ids")
     assert undo(asha, document, history_of(asha, document)[-1]).status == "saved"
     assert stored_links(project) == ["m.0tc7"]
