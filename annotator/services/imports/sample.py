@@ -11,7 +11,7 @@ from annotator.services import access
 from annotator.services.imports import uploads
 from annotator.services.projects.projects import create_project, one_at_a_time
 
-SAMPLE = Path(__file__).parent.parent / "sample"
+SAMPLE = Path(__file__).parents[2] / "sample"
 
 
 def open_sample(user: User) -> Project:
