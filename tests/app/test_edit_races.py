@@ -8,7 +8,7 @@ from django.db import connection
 
 from annotator.models import Project
 from annotator.services.kb import knowledge_bases
-from annotator.services.layers import store
+from annotator.services.layers import layers, store
 from annotator.services.linking import relinking
 from annotator.services.projects import mention_types
 from tests.app.linking_steps import build_sheet, linked_names, stored_links
@@ -77,6 +77,8 @@ def test_no_name_keeps_a_type_that_is_renamed_meanwhile(project, documents, link
 
     while_three_people_edit(project, documents, rename_twice, {"type": "PER", "link": link})
     assert {row.type for row in [*project.mentions.all(), *project.clusters.all()]} == {"HUMAN"}
+    for layer in project.layers.filter(document__in=documents):
+        layers.finish(layer.name, layer.document)
     assert len(set(stored_links(project))) == 1
 
 

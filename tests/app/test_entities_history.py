@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from annotator.services.layers import layers
 from annotator.services.linking import relinking
 from edl_core.errors import EdlError
 from tests.app.linking_steps import build_sheet, history_of, linked_names, stored_links, undo
@@ -17,6 +18,7 @@ def document(project):
 def test_an_annotators_rename_of_a_shared_cluster_is_recorded_and_undone(project, lead, asha, juma, document):
     for user in (asha, juma):
         mark(user, document, ("Zuberi", "PER", "NIL"))
+        layers.finish(user.username, document)
     relinking.rename(project, asha, "NIL1", "The chief")
     (change,) = relinking.history(project, lead)
     assert (change.author, change.label) == ("asha", "Renamed Zuberi (NIL1) to The chief")
