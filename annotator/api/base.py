@@ -1,155 +1,74 @@
-"""Each endpoint is declared once: its path, who may call it, what it takes and what it gives.
+"""What the API's views share."""
 
-The path's first part says which row its id names, and that row is fetched through `access`, so none can be left open.
-"""
-
-from collections import defaultdict
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from django.contrib.auth.models import User
 from django.db.models import Model
-from django.http import HttpResponseBase
-from django.urls import URLPattern, path
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, inline_serializer
-from rest_framework import serializers as s
-from rest_framework import views
-from rest_framework.pagination import LimitOffsetPagination
-from rest_framework.parsers import FormParser, MultiPartParser
-from rest_framework.request import Request
+from rest_framework import status
+from rest_framework.generics import GenericAPIView
+from rest_framework.metadata import SimpleMetadata
 from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
 
-from annotator import models
-from annotator.api.parsers import CheckedJSONParser
-from annotator.services import access, outages
-from edl_core.errors import EdlError
+from annotator.models import Job, Project
+from annotator.serializers.jobs import JobSerializer
 
-F = TypeVar("F", bound=Callable[..., Any])
-Shape = type[s.Serializer]
-PARSERS = [CheckedJSONParser, FormParser, MultiPartParser]
-ROWS: dict[str, type[Model]] = {
-    "projects": models.Project,
-    "documents": models.Document,
-    "uploads": models.Upload,
-    "exports": models.Export,
-    "models": models.ModelVersion,
-    "jobs": models.Job,
-    "findings": models.Finding,
-    "questions": models.Question,
-    "relinks": models.Relink,
-    "scores": models.Score,
-}
+Row = TypeVar("Row", bound=Model)
 
 
-class Operation(NamedTuple):
-    function: Callable[..., Any]
-    role: str
-    takes: Shape | None
-    gives: Any
-    status: int
-    is_list: bool
+class MetadataWithoutFields(SimpleMetadata):
+    """DRF's answer to OPTIONS would say that a POST takes the fields of the list. The schema has the right ones."""
+
+    def determine_actions(self, request: Any, view: Any) -> dict[str, Any]:
+        return {}
 
 
-class Paging(s.Serializer):
-    limit = s.IntegerField(default=100, min_value=1, max_value=1000)
-    offset = s.IntegerField(default=0, min_value=0, max_value=10**9)
+class ApiView(GenericAPIView):
+    metadata_class = MetadataWithoutFields
+    roles: dict[str, str] = {}
+    """The lowest role that may use each HTTP method. `permissions.HasRole` enforces it."""
+
+    @property
+    def user(self) -> User:
+        """The permission lets no anonymous caller through."""
+        return cast(User, self.request.user)
+
+    def validated_query(self, serializer_class: type[BaseSerializer]) -> dict[str, Any]:
+        """The address's parameters. An invalid one ends the call with 400."""
+        # As a QueryDict, they would be read like an HTML form's fields, where an empty one counts as left out.
+        serializer = serializer_class(data=self.request.query_params.dict())
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def validated_body(self, serializer_class: type[BaseSerializer], partial: bool = False) -> dict[str, Any]:
+        """The fields of the JSON or the form. An invalid one ends the call with 400."""
+        serializer = serializer_class(data=self.request.data, partial=partial)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
 
 
-class Page(NamedTuple):
-    """A list whose rows need more work, which is done only for those that are sent."""
+class RowView(ApiView, Generic[Row]):
+    """A view whose address has the id of a project, or of a row that belongs to one."""
 
-    rows: Any
-    finish: Callable[[list[Any]], Any]
+    model: type[Row]
+    row: Row
+    """The one with that id. The permission sets it, once it has checked the caller's role in the project."""
 
-
-_operations: defaultdict[str, dict[str, Operation]] = defaultdict(dict)
-
-
-def operation(
-    call: str,
-    role: str = models.Role.LEAD,
-    takes: Shape | None = None,
-    gives: Any = None,
-    status: int = 200,
-    is_list: bool = False,
-) -> Callable[[F], F]:
-    """The function gets the request, the row that the path names, if any, and the checked input as keywords."""
-
-    def register(function: F) -> F:
-        method, route = call.split()
-        _operations[route][method.lower()] = Operation(function, role, takes, gives, status, is_list)
-        return function
-
-    return register
+    def get_object(self) -> Row:
+        return self.row
 
 
-def user_of(request: Request) -> User:
-    """Every endpoint requires one."""
-    return cast(User, request.user)
+class ProjectView(RowView[Project]):
+    model = Project
+
+    @property
+    def project(self) -> Project:
+        return self.row
 
 
-def _checked(shape: Shape | None, data: Any, is_partial: bool = False) -> dict[str, Any]:
-    given = (shape or s.Serializer)(data=data if shape else {}, partial=is_partial)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
+def job_accepted(job: Job) -> Response:
+    return Response(JobSerializer(job).data, status=status.HTTP_202_ACCEPTED)
 
 
-def _answer(own: Operation, route: str, request: Request, pk: int | None) -> HttpResponseBase:
-    row = [] if pk is None else [access.get_row(ROWS[route.partition("/")[0]], request.user, pk, own.role)]
-    data = request.query_params.dict() if request.method in ("GET", "DELETE") else request.data
-    result = own.function(request, *row, **_checked(own.takes, data, request.method == "PATCH"))
-    if isinstance(result, HttpResponseBase):
-        return result
-    if own.is_list:
-        _checked(Paging, data)
-        rows, finish = result if isinstance(result, Page) else (result, list)
-        (pages := LimitOffsetPagination()).default_limit = 100
-        return pages.get_paginated_response(
-            own.gives(finish(pages.paginate_queryset(rows, request) or []), many=True).data
-        )
-    if result is None:
-        return Response(status=204)
-    return Response(own.gives(result).data if isinstance(result, Model) else result, status=own.status)
-
-
-def _handler(own: Operation, method: str, route: str) -> Callable[..., HttpResponseBase]:
-    def handle(view: views.APIView, request: Request, pk: int | None = None) -> HttpResponseBase:
-        return _answer(own, route, request, pk)
-
-    name, gives = own.function.__name__, own.gives
-    if own.is_list:
-        around: dict[str, Any] = {
-            "count": s.IntegerField(),
-            "next": s.CharField(allow_null=True),
-            "previous": s.CharField(allow_null=True),
-        }
-        gives = inline_serializer(f"{name.title().replace('_', '')}Page", {**around, "results": gives(many=True)})
-    in_query, summary, _, rest = method in ("get", "delete"), *(own.function.__doc__ or "").strip().partition("\n")
-    who = f"For: {', '.join(access.at_least(own.role))}." if "<" in route else ""
-    return extend_schema(
-        operation_id=name,
-        summary=summary,
-        description=f"{' '.join(rest.split())} {who}".strip(),
-        tags=[own.function.__module__.rpartition(".")[2]],
-        parameters=[shape for shape in (in_query and own.takes, own.is_list and Paging) if shape],
-        request=None if in_query else own.takes,
-        responses={own.status if gives else 204: gives, **dict.fromkeys([400, 401, 403, 404], OpenApiTypes.OBJECT)},
-    )(handle)
-
-
-def urls() -> list[URLPattern]:
-    patterns = []
-    for route, methods in _operations.items():
-        handlers = {method: _handler(own, method, route) for method, own in methods.items()}
-        view: Any = type("View", (views.APIView,), {**handlers, "parser_classes": PARSERS})
-        patterns.append(path(route, view.as_view(), name=next(iter(methods.values())).function.__name__))
-    return patterns
-
-
-def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, EdlError):
-        return Response({"detail": str(error)}, status=400)
-    if isinstance(error, outages.FAULTS):
-        return Response({"detail": outages.explain(error)}, status=503)
-    return views.exception_handler(error, context)
+def no_content() -> Response:
+    return Response(status=status.HTTP_204_NO_CONTENT)

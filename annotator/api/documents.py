@@ -1,134 +1,225 @@
-"""Choosing documents, and annotating them."""
+"""Choosing documents, annotating them, and the aids to reading them."""
 
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import status
 from rest_framework.exceptions import NotAuthenticated
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api import shapes
-from annotator.api.base import operation, user_of
-from annotator.models import ADJUDICATED, Document, Project, Role
-from annotator.serializers import inputs
+from annotator.api.base import ApiView, ProjectView, RowView, no_content
+from annotator.api.permissions import ANY_ACCOUNT
+from annotator.models import ADJUDICATED, Document, Layer, Note, Role
+from annotator.serializers.common import SearchQuery
+from annotator.serializers.documents import (
+    DocumentActionSerializer,
+    DocumentQuery,
+    DocumentsChangedSerializer,
+    DocumentSerializer,
+)
+from annotator.serializers.entities import EntitySerializer
+from annotator.serializers.layers import EditsSerializer, LayerChoiceSerializer, LayerSerializer
+from annotator.serializers.lexicon import NewNoteSerializer, NoteSerializer
+from annotator.serializers.projects import PresetSerializer
+from annotator.serializers.room import ConcordanceQuery, RoomStateQuery, SpanQuery
 from annotator.services import access
 from annotator.services.layers import edits, layers
-from annotator.services.linking import candidates as candidates_service
+from annotator.services.linking import candidates
 from annotator.services.projects import document_actions, document_search
 from annotator.services.reading import notes
-from annotator.services.room import concordance
-from annotator.services.room import occurrences as occurrences_service
+from annotator.services.room import concordance, occurrences
 from annotator.services.room.state import room_state
 from annotator.services.schedule import queue
 from annotator.services.visibility import visibility
 from edl_core.errors import EdlError
 from edl_core.text import MAX_NAME_CHARACTERS
 
-ANYONE = Role.ANNOTATOR
+
+@extend_schema_view(get=extend_schema(operation_id="list_documents", parameters=[DocumentQuery]))
+class DocumentList(ProjectView, ListAPIView):
+    """List a project's documents, filtered and ranked."""
+
+    roles = {"GET": Role.ANNOTATOR, "POST": Role.LEAD}
+    serializer_class = DocumentSerializer
+
+    def get_queryset(self) -> Any:
+        return document_search.filtered(self.project, self.user, **self.validated_query(DocumentQuery))
+
+    @extend_schema(
+        operation_id="act_on_documents", request=DocumentActionSerializer, responses=DocumentsChangedSerializer
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        """Assign, reopen or set aside documents, or make them blind or gold."""
+        changed = document_actions.act(self.project, **self.validated_body(DocumentActionSerializer))
+        return Response({"changed": changed})
 
 
-@operation("GET projects/<int:pk>/documents/", ANYONE, inputs.DocumentFilter, shapes.DocumentData, is_list=True)
-def list_documents(request: Request, project: Project, **wanted: Any) -> Any:
-    """Its documents, filtered and ranked"""
-    return document_search.filtered(project, user_of(request), **wanted)
+class KeywordPresets(ProjectView):
+    roles = {"PUT": Role.LEAD}
+
+    @extend_schema(operation_id="save_preset", request=PresetSerializer, responses=dict[str, str])
+    def put(self, request: Request, pk: int) -> Response:
+        """Save or delete a list of keywords.
+
+        It gives all of the project's lists, by name.
+        """
+        body = self.validated_body(PresetSerializer)
+        document_search.save_preset(self.project, body["name"], body["keywords"])
+        return Response(self.project.presets)
 
 
-@operation("POST projects/<int:pk>/documents/", takes=inputs.DocumentAction, gives=OpenApiTypes.OBJECT)
-def act_on_documents(request: Request, project: Project, **given: Any) -> dict[str, int]:
-    """Assign, reopen or set aside documents, or make them blind or gold"""
-    return {"changed": document_actions.act(project, **given)}
+class NextDocument(ProjectView):
+    roles = {"POST": Role.ANNOTATOR}
+
+    @extend_schema(operation_id="next_document", request=None, responses={200: DocumentSerializer, 204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Take your next document.
+
+        It answers 204 if none is waiting.
+        """
+        document = queue.next_document(self.user, self.project)
+        if document is None:
+            return no_content()
+        return Response(DocumentSerializer(document).data)
 
 
-@operation("PUT projects/<int:pk>/presets/", takes=inputs.Preset, gives=OpenApiTypes.OBJECT)
-def save_preset(request: Request, project: Project, name: str, keywords: str) -> Any:
-    """Save or delete a list of keywords"""
-    document_search.save_preset(project, name, keywords)
-    return project.presets
+class DocumentView(RowView[Document]):
+    model = Document
+
+    @property
+    def document(self) -> Document:
+        return self.row
+
+    def working_layer_name(self, of: str | None) -> str:
+        """The caller's layer, or the adjudicated one if they ask for it and may. Nobody works in another person's."""
+        if of is not None:
+            access.check(self.user, self.document.project_id, Role.ADJUDICATOR)
+        if of == ADJUDICATED:
+            return ADJUDICATED
+        return self.user.username
+
+    def check_span(self, start: int, end: int) -> None:
+        last_possible_end = min(len(self.document.text), start + MAX_NAME_CHARACTERS)
+        if not start < end <= last_possible_end:
+            raise EdlError("That span is not within the text, or is too long for a name.")
 
 
-@operation("POST projects/<int:pk>/next/", ANYONE, gives=shapes.DocumentData)
-def next_document(request: Request, project: Project) -> Document | None:
-    """Take your next document
+class DocumentDetail(DocumentView):
+    roles = {"GET": Role.ANNOTATOR}
 
-    It answers 204 if none is waiting.
-    """
-    return queue.next_document(user_of(request), project)
+    @extend_schema(operation_id="get_document", parameters=[RoomStateQuery], responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, pk: int) -> Response:
+        """Get a document's `text`, `reading`, `suggestions` and your `layer`.
 
-
-@operation("GET documents/<int:pk>/", ANYONE, inputs.Versions, OpenApiTypes.OBJECT)
-def get_document(request: Request, document: Document, of: str | None, **known: str) -> Response:
-    """Its `text`, `reading`, `suggestions` and your `layer`
-
-    Given the versions that you have, it leaves out the parts that have not changed. With `of=(adjudicated)`, the
-    suggestions are what the annotators agree on and what the vote gives, with their rows and disputes.
-    """
-    state = room_state(document, access.get_layer(request.user, document, of), known, of, user_of(request).username)
-    text = {} if known["reading"] else {**shapes.DocumentData(document).data, "text": document.text}
-    return Response(text | state | {"user": request.user.pk}, headers={"Cache-Control": "no-store"})
-
-
-@operation("GET documents/<int:pk>/layers/", Role.ADJUDICATOR, gives=shapes.LayerData, is_list=True)
-def list_layers(request: Request, document: Document) -> Any:
-    """Who has worked on it"""
-    return document.layers.order_by("pk")
+        Given the versions that you have, it leaves out the parts that have not changed. With `of=(adjudicated)`, the
+        suggestions are what the annotators agree on and what the vote gives, with their rows and disputes.
+        """
+        known_versions = self.validated_query(RoomStateQuery)
+        of = known_versions.pop("of")
+        layer = access.get_layer(self.user, self.document, of)
+        answer: dict[str, Any] = {"user": self.user.pk}
+        if not known_versions["reading"]:
+            answer.update(DocumentSerializer(self.document).data, text=self.document.text)
+        answer.update(room_state(self.document, layer, known_versions, of, self.user.username))
+        return Response(answer, headers={"Cache-Control": "no-store"})
 
 
-@operation("POST edits/", takes=inputs.Edits, gives=OpenApiTypes.OBJECT)
-def save_edits(request: Request, **given: Any) -> dict[str, Any]:
-    """Apply edits in order
+@extend_schema_view(get=extend_schema(operation_id="list_layers"))
+class LayerList(DocumentView, ListAPIView):
+    """List who has worked on a document."""
 
-    One that is refused does not stop the rest.
-    """
-    if given.get("user", request.user.pk) != request.user.pk:
-        raise NotAuthenticated("These edits are another person's. Sign in as them to save them.")
-    return {"results": [edits.apply(user_of(request), edit)._asdict() for edit in given["edits"]]}
+    roles = {"GET": Role.ADJUDICATOR}
+    serializer_class = LayerSerializer
 
-
-def _layer_name(request: Request, document: Document, of: str | None) -> str:
-    """The person's own, or the adjudicated one. Nobody writes in another's."""
-    access.get_layer(request.user, document, of)
-    return ADJUDICATED if of == ADJUDICATED else user_of(request).username
+    def get_queryset(self) -> QuerySet[Layer]:
+        return self.document.layers.order_by("pk")
 
 
-@operation("POST documents/<int:pk>/finish/", ANYONE, inputs.OfLayer)
-def finish(request: Request, document: Document, of: str | None) -> None:
-    """Finish your layer, or the adjudicated one"""
-    layers.finish(_layer_name(request, document, of), document)
+class Edits(ApiView):
+    # Each edit names its documents, so `edits.apply` checks the caller's role for each.
+    roles = {"POST": ANY_ACCOUNT}
+
+    @extend_schema(operation_id="save_edits", request=EditsSerializer, responses=OpenApiTypes.OBJECT)
+    def post(self, request: Request) -> Response:
+        """Apply edits in order.
+
+        One that is refused does not stop the rest.
+        """
+        body = self.validated_body(EditsSerializer)
+        if body.get("user", self.user.pk) != self.user.pk:
+            raise NotAuthenticated("These edits are another person's. Sign in as them to save them.")
+        results = [edits.apply(self.user, edit)._asdict() for edit in body["edits"]]
+        return Response({"results": results})
 
 
-def _span(document: Document, start: int, end: int) -> tuple[int, int]:
-    if not start < end <= min(len(document.text), start + MAX_NAME_CHARACTERS):
-        raise EdlError("That span is not within the text, or is too long for a name.")
-    return start, end
+class Finish(DocumentView):
+    roles = {"POST": Role.ANNOTATOR}
+
+    @extend_schema(operation_id="finish", request=LayerChoiceSerializer, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Finish your layer, or the adjudicated one."""
+        body = self.validated_body(LayerChoiceSerializer)
+        layers.finish(self.working_layer_name(body["of"]), self.document)
+        return no_content()
 
 
-@operation("GET documents/<int:pk>/candidates/", ANYONE, inputs.Place, shapes.EntityData(many=True))
-def candidates(request: Request, document: Document, start: int, end: int, of: str | None, **told: Any) -> Any:
-    """What a span may refer to, best first"""
-    allowed = visibility.in_document(document, _layer_name(request, document, of))
-    return candidates_service.candidates(allowed, *_span(document, start, end), told["type"], told["translation"])
+class Candidates(DocumentView):
+    roles = {"GET": Role.ANNOTATOR}
+    pagination_class = None
+
+    @extend_schema(operation_id="candidates", parameters=[SpanQuery], responses=EntitySerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """List what a span may refer to, best first."""
+        query = self.validated_query(SpanQuery)
+        visible = visibility.in_document(self.document, self.working_layer_name(query["of"]))
+        self.check_span(query["start"], query["end"])
+        entities = candidates.candidates(visible, query["start"], query["end"], query["type"], query["translation"])
+        return Response(entities)
 
 
-@operation("GET documents/<int:pk>/occurrences/", ANYONE, inputs.Place, OpenApiTypes.ANY)
-def occurrences(request: Request, document: Document, start: int, end: int, of: str | None, **told: Any) -> Any:
-    """A name's other places, inflected ones included"""
-    name = _layer_name(request, document, of)
-    return occurrences_service.occurrences(name, document, *_span(document, start, end), told["everywhere"])
+class Occurrences(DocumentView):
+    roles = {"GET": Role.ANNOTATOR}
+
+    @extend_schema(operation_id="occurrences", parameters=[SpanQuery], responses=OpenApiTypes.ANY)
+    def get(self, request: Request, pk: int) -> Response:
+        """List a name's other places, inflected ones included."""
+        query = self.validated_query(SpanQuery)
+        layer_name = self.working_layer_name(query["of"])
+        self.check_span(query["start"], query["end"])
+        places = occurrences.occurrences(layer_name, self.document, query["start"], query["end"], query["everywhere"])
+        return Response(places)
 
 
-@operation("GET projects/<int:pk>/concordance/", ANYONE, inputs.Concordance, OpenApiTypes.OBJECT)
-def search_corpus(request: Request, project: Project, blind: bool, **wanted: Any) -> dict[str, Any]:
-    """The sentences that have some words, in script, romanization or English"""
-    return concordance.search(visibility.for_person(project, user_of(request).username, blind), **wanted)
+class Concordance(ProjectView):
+    roles = {"GET": Role.ANNOTATOR}
+
+    @extend_schema(operation_id="search_corpus", parameters=[ConcordanceQuery], responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, pk: int) -> Response:
+        """Find the sentences that have some words, in script, romanization or English."""
+        query = self.validated_query(ConcordanceQuery)
+        visible = visibility.for_person(self.project, self.user.username, query["blind"])
+        return Response(concordance.search(visible, query["q"], limit=query["limit"], offset=query["offset"]))
 
 
-@operation("GET projects/<int:pk>/notes/", ANYONE, inputs.Query, shapes.NoteData, is_list=True)
-def list_notes(request: Request, project: Project, q: str) -> Any:
-    """The team's glosses, names, designators and affixes"""
-    return notes.listing(notes.in_sight_of(project, user_of(request)), q)
+@extend_schema_view(get=extend_schema(operation_id="list_notes", parameters=[SearchQuery]))
+class NoteList(ProjectView, ListAPIView):
+    """List the team's glosses, names, designators and affixes."""
 
+    roles = {"GET": Role.ANNOTATOR, "POST": Role.ANNOTATOR}
+    serializer_class = NoteSerializer
 
-@operation("POST projects/<int:pk>/notes/", ANYONE, inputs.NewNote, shapes.NoteData, 201)
-def save_note(request: Request, project: Project, **given: Any) -> Any:
-    """Add, replace or delete one"""
-    return notes.save_note(project, user_of(request), **given)
+    def get_queryset(self) -> QuerySet[Note]:
+        query = self.validated_query(SearchQuery)
+        return notes.listing(notes.in_sight_of(self.project, self.user), query["q"])
+
+    @extend_schema(operation_id="save_note", request=NewNoteSerializer, responses={201: NoteSerializer, 204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Add, replace or delete a note."""
+        note = notes.save_note(self.project, self.user, **self.validated_body(NewNoteSerializer))
+        if note is None:
+            return no_content()
+        return Response(NoteSerializer(note).data, status=status.HTTP_201_CREATED)

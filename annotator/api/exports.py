@@ -1,43 +1,62 @@
-"""Exports."""
+"""Exports, with their files and data cards."""
 
-from typing import Any
-
+from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponse
 from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotator.api import shapes
-from annotator.api.base import operation, user_of
-from annotator.models import Export, Job, Project
-from annotator.serializers import inputs
+from annotator.api.base import ProjectView, RowView, job_accepted
+from annotator.models import Export, Role
+from annotator.serializers.common import SearchQuery
+from annotator.serializers.exports import ExportSerializer, NewExportSerializer
+from annotator.serializers.jobs import JobSerializer
 from annotator.services.exports import exports
 from edl_core.errors import EdlError
 
-
-@operation("GET projects/<int:pk>/exports/", takes=inputs.Query, gives=shapes.ExportData, is_list=True)
-def list_exports(request: Request, project: Project, q: str) -> Any:
-    """Its exports, the newest first"""
-    return project.exports.filter(title__icontains=q).defer("card")
+PLAIN_TEXT = "text/plain; charset=utf-8"
 
 
-@operation("POST projects/<int:pk>/exports/", takes=inputs.NewExport, gives=shapes.JobData, status=202)
-def start_export(request: Request, project: Project, **given: Any) -> Job:
-    """Export a corpus, or the whole project as an archive"""
-    return exports.request_export(project, user_of(request), **given)
+@extend_schema_view(get=extend_schema(operation_id="list_exports", parameters=[SearchQuery]))
+class ExportList(ProjectView, ListAPIView):
+    """List a project's exports, the newest first."""
+
+    roles = {"GET": Role.LEAD, "POST": Role.LEAD}
+    serializer_class = ExportSerializer
+
+    def get_queryset(self) -> QuerySet[Export]:
+        query = self.validated_query(SearchQuery)
+        return self.project.exports.filter(title__icontains=query["q"]).defer("card")
+
+    @extend_schema(operation_id="start_export", request=NewExportSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Export a corpus, or the whole project as an archive."""
+        job = exports.request_export(self.project, self.user, **self.validated_body(NewExportSerializer))
+        return job_accepted(job)
 
 
-@operation("GET exports/<int:pk>/file/", gives=OpenApiTypes.BINARY)
-def export_file(request: Request, export: Export) -> FileResponse:
-    """Download an export"""
-    if not export.path.is_file():
-        raise EdlError("That export's file is gone from the data folder. Export again.")
-    kind = "application/zip" if export.path.suffix == ".zip" else "text/plain; charset=utf-8"
-    return FileResponse(
-        export.path.open("rb"), as_attachment=True, filename=exports.download_name(export), content_type=kind
-    )
+class ExportFile(RowView[Export]):
+    model = Export
+    roles = {"GET": Role.LEAD}
+
+    @extend_schema(operation_id="export_file", responses=OpenApiTypes.BINARY)
+    def get(self, request: Request, pk: int) -> FileResponse:
+        """Download an export."""
+        export = self.get_object()
+        if not export.path.is_file():
+            raise EdlError("That export's file is gone from the data folder. Export again.")
+        content_type = "application/zip" if export.path.suffix == ".zip" else PLAIN_TEXT
+        file_name = exports.download_name(export)
+        return FileResponse(export.path.open("rb"), as_attachment=True, filename=file_name, content_type=content_type)
 
 
-@operation("GET exports/<int:pk>/card/", gives=OpenApiTypes.STR)
-def export_card(request: Request, export: Export) -> HttpResponse:
-    """Its data card, in Markdown"""
-    return HttpResponse(export.card, "text/plain; charset=utf-8")
+class ExportCard(RowView[Export]):
+    model = Export
+    roles = {"GET": Role.LEAD}
+
+    @extend_schema(operation_id="export_card", responses=OpenApiTypes.STR)
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        """Get an export's data card, in Markdown."""
+        return HttpResponse(self.get_object().card, content_type=PLAIN_TEXT)

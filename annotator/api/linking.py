@@ -1,87 +1,154 @@
 """Knowledge bases, entities and NIL clusters."""
 
-from functools import partial
 from typing import Any
 
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import status
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotator.api import shapes
-from annotator.api.base import Page, operation, user_of
-from annotator.models import Job, Project, Relink, Role, Upload
-from annotator.serializers import inputs
+from annotator.api.base import ApiView, ProjectView, RowView, job_accepted, no_content
+from annotator.api.permissions import ANY_ACCOUNT
+from annotator.models import KnowledgeBase, Mention, Relink, Role, Upload
+from annotator.serializers.common import SearchQuery
+from annotator.serializers.entities import (
+    EntityQuery,
+    EntitySerializer,
+    LinkChoiceSerializer,
+    LinkNameSerializer,
+    LinkQuery,
+    LinkSerializer,
+    MentionSerializer,
+    MoveSerializer,
+    NewEntitySerializer,
+    RelinkSerializer,
+)
+from annotator.serializers.jobs import JobSerializer
+from annotator.serializers.knowledge_bases import (
+    KnowledgeBaseChoiceSerializer,
+    KnowledgeBaseSerializer,
+    NewKnowledgeBaseSerializer,
+)
 from annotator.services.imports import uploads
 from annotator.services.kb import knowledge_bases
 from annotator.services.linking import candidates, relinking
-from annotator.services.visibility.visibility import for_person
-
-ANYONE = Role.ANNOTATOR
+from annotator.services.visibility import visibility
 
 
-@operation("GET knowledge-bases/", takes=inputs.Query, gives=shapes.KnowledgeBaseData, is_list=True)
-def list_knowledge_bases(request: Request, q: str) -> Any:
-    """Those that you made, and those of the projects that you lead"""
-    return knowledge_bases.available_to(request.user).filter(name__icontains=q)
+@extend_schema_view(get=extend_schema(operation_id="list_knowledge_bases", parameters=[SearchQuery]))
+class KnowledgeBaseList(ApiView, ListAPIView):
+    """List the knowledge bases that you made, and those of the projects that you lead."""
+
+    roles = {"GET": ANY_ACCOUNT}
+    serializer_class = KnowledgeBaseSerializer
+
+    def get_queryset(self) -> QuerySet[KnowledgeBase]:
+        query = self.validated_query(SearchQuery)
+        return knowledge_bases.available_to(self.user).filter(name__icontains=query["q"])
 
 
-@operation("POST projects/<int:pk>/kb/", takes=inputs.NewKnowledgeBase, gives=shapes.JobData, status=202)
-def build_knowledge_base(request: Request, project: Project, **given: Any) -> Job:
-    """Build one from files, and link the project to it"""
-    return uploads.receive(project, user_of(request), Upload.Kind.KB, **given)
+class ProjectKnowledgeBase(ProjectView):
+    roles = {"POST": Role.LEAD, "PUT": Role.LEAD}
+
+    @extend_schema(
+        operation_id="build_knowledge_base", request=NewKnowledgeBaseSerializer, responses={202: JobSerializer}
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        """Build a knowledge base from files, and link the project to it."""
+        body = self.validated_body(NewKnowledgeBaseSerializer)
+        return job_accepted(uploads.receive(self.project, self.user, Upload.Kind.KB, **body))
+
+    @extend_schema(
+        operation_id="switch_knowledge_base", request=KnowledgeBaseChoiceSerializer, responses={202: JobSerializer}
+    )
+    def put(self, request: Request, pk: int) -> Response:
+        """Link the project to another knowledge base."""
+        body = self.validated_body(KnowledgeBaseChoiceSerializer)
+        return job_accepted(knowledge_bases.request_switch(self.project, self.user, body["kb"]))
 
 
-@operation("PUT projects/<int:pk>/kb/", takes=inputs.KnowledgeBaseChoice, gives=shapes.JobData, status=202)
-def switch_knowledge_base(request: Request, project: Project, kb: int | None) -> Job:
-    """Link the project to another"""
-    return knowledge_bases.request_switch(project, user_of(request), kb)
+class Entities(ProjectView):
+    roles = {"GET": Role.ANNOTATOR, "POST": Role.ANNOTATOR}
+    pagination_class = None
+
+    @extend_schema(operation_id="search_entities", parameters=[EntityQuery], responses=EntitySerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """Search for entities by English, script, romanization, id or address."""
+        query = self.validated_query(EntityQuery)
+        visible = visibility.for_person(self.project, self.user.username, query["blind"])
+        return Response(candidates.search(visible, query["q"], query["type"]))
+
+    @extend_schema(operation_id="add_entity", request=NewEntitySerializer, responses={201: EntitySerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Add an entity that the knowledge base lacks."""
+        added = knowledge_bases.add_entity(self.project, self.user, **self.validated_body(NewEntitySerializer))
+        description = candidates.describe(self.project, [added.link])[added.link]
+        return Response({"id": added.link, **description}, status=status.HTTP_201_CREATED)
 
 
-@operation("GET projects/<int:pk>/entities/", ANYONE, inputs.Search, shapes.EntityData(many=True))
-def search_entities(request: Request, project: Project, q: str, type: str, blind: bool) -> Any:
-    """Search by English, script, romanization, id or address"""
-    return candidates.search(for_person(project, user_of(request).username, blind), q, type)
+@extend_schema_view(get=extend_schema(operation_id="list_links", parameters=[LinkQuery]))
+class LinkList(ProjectView, ListAPIView):
+    """List the entities and NIL clusters in use.
 
-
-@operation("POST projects/<int:pk>/entities/", ANYONE, inputs.NewEntity, shapes.EntityData, 201)
-def add_entity(request: Request, project: Project, **given: str) -> dict[str, str]:
-    """Add an entity that the knowledge base lacks"""
-    link = knowledge_bases.add_entity(project, user_of(request), **given).link
-    return {"id": link, **candidates.describe(project, [link])[link]}
-
-
-@operation("GET projects/<int:pk>/links/", ANYONE, inputs.LinkFilter, shapes.LinkData, is_list=True)
-def list_links(request: Request, project: Project, **wanted: str) -> Page:
-    """The entities and NIL clusters in use
-
-    Here and below, an annotator sees and moves only their own mentions.
+    Here, and in the calls on mentions and relinks, an annotator sees and moves only their own mentions.
     """
-    return Page(relinking.listing(project, user_of(request), **wanted), partial(relinking.described, project))
+
+    roles = {"GET": Role.ANNOTATOR, "PUT": Role.ANNOTATOR}
+    serializer_class = LinkSerializer
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return relinking.listing(self.project, self.user, **self.validated_query(LinkQuery))
+
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
+        """Names are looked up only for the links on the page."""
+        page = super().paginate_queryset(queryset)
+        return relinking.described(self.project, page or [])
+
+    @extend_schema(operation_id="name_link", request=LinkNameSerializer, responses={204: None})
+    def put(self, request: Request, pk: int) -> Response:
+        """Name a NIL cluster or an added entity."""
+        body = self.validated_body(LinkNameSerializer)
+        relinking.rename(self.project, self.user, body["link"], body["name"])
+        return no_content()
 
 
-@operation("PUT projects/<int:pk>/links/", ANYONE, inputs.LinkName)
-def name_link(request: Request, project: Project, link: str, name: str) -> None:
-    """Name a NIL cluster or an added entity"""
-    relinking.rename(project, user_of(request), link, name)
+@extend_schema_view(get=extend_schema(operation_id="list_mentions", parameters=[LinkChoiceSerializer]))
+class MentionList(ProjectView, ListAPIView):
+    """List a link's mentions."""
+
+    roles = {"GET": Role.ANNOTATOR}
+    serializer_class = MentionSerializer
+
+    def get_queryset(self) -> QuerySet[Mention]:
+        query = self.validated_query(LinkChoiceSerializer)
+        return relinking.mentions_of(self.project, self.user, query["link"])
 
 
-@operation("GET projects/<int:pk>/mentions/", ANYONE, inputs.Link, shapes.MentionData, is_list=True)
-def list_mentions(request: Request, project: Project, link: str) -> Any:
-    """A link's mentions"""
-    return relinking.mentions_of(project, user_of(request), link)
+@extend_schema_view(get=extend_schema(operation_id="list_relinks"))
+class RelinkList(ProjectView, ListAPIView):
+    """List the merges, splits, relinkings, renames and declined offers so far."""
+
+    roles = {"GET": Role.ANNOTATOR, "POST": Role.ANNOTATOR}
+    serializer_class = RelinkSerializer
+
+    def get_queryset(self) -> QuerySet[Relink]:
+        return relinking.history(self.project, self.user)
+
+    @extend_schema(operation_id="relink", request=MoveSerializer, responses={201: RelinkSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Merge, split or relink: give all of a link's mentions, or `only` some, another link."""
+        relink = relinking.move(self.project, self.user, **self.validated_body(MoveSerializer))
+        return Response(RelinkSerializer(relink).data, status=status.HTTP_201_CREATED)
 
 
-@operation("GET projects/<int:pk>/relinks/", ANYONE, gives=shapes.RelinkData, is_list=True)
-def list_relinks(request: Request, project: Project) -> Any:
-    """The merges, splits, relinkings, renames and declined offers so far"""
-    return relinking.history(project, user_of(request))
+class RelinkUndo(RowView[Relink]):
+    model = Relink
+    roles = {"POST": Role.ANNOTATOR}
 
-
-@operation("POST projects/<int:pk>/relinks/", ANYONE, inputs.Move, shapes.RelinkData, 201)
-def relink(request: Request, project: Project, **given: Any) -> Relink:
-    """Merge, split or relink: give all of a link's mentions, or `only` some, another"""
-    return relinking.move(project, user_of(request), **given)
-
-
-@operation("POST relinks/<int:pk>/undo/", ANYONE, gives=shapes.RelinkData, status=201)
-def undo_relink(request: Request, done: Relink) -> Relink:
-    """Take one back"""
-    return relinking.undo(done, user_of(request))
+    @extend_schema(operation_id="undo_relink", request=None, responses={201: RelinkSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Undo one of the listed relinks."""
+        undoing = relinking.undo(self.get_object(), self.user)
+        return Response(RelinkSerializer(undoing).data, status=status.HTTP_201_CREATED)

@@ -1,100 +1,140 @@
 """Projects, their types and their jobs."""
 
-from typing import Any
-
+from django.db.models import QuerySet
 from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import status
+from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotator.api import shapes
-from annotator.api.base import operation, user_of
+from annotator.api.base import ApiView, ProjectView, RowView, job_accepted, no_content
+from annotator.api.permissions import ANY_ACCOUNT
 from annotator.job_kinds import JobKind
 from annotator.models import Job, Project, Role
-from annotator.serializers import inputs
+from annotator.serializers.common import SearchQuery
+from annotator.serializers.jobs import JobDetailSerializer, JobQuery, JobSerializer
+from annotator.serializers.projects import ArchiveSerializer, ProjectSerializer, TypeRenameSerializer
 from annotator.services import access
 from annotator.services.imports import archive_projects
-from annotator.services.jobs import runs, workers
+from annotator.services.jobs import runs
 from annotator.services.maintenance import deletion
 from annotator.services.projects import mention_types, projects
 from annotator.services.review import dashboard, stats
 from edl_core.errors import EdlError
 
 
-@operation("GET projects/", takes=inputs.Query, gives=shapes.ProjectData, is_list=True)
-def list_projects(request: Request, q: str) -> Any:
-    """The projects that you are in"""
-    return access.projects_of(request.user).filter(name__icontains=q)
+@extend_schema_view(get=extend_schema(operation_id="list_projects", parameters=[SearchQuery]))
+class ProjectList(ApiView, ListAPIView):
+    """List the projects that you are in."""
+
+    roles = {"GET": ANY_ACCOUNT, "POST": ANY_ACCOUNT}
+    serializer_class = ProjectSerializer
+
+    def get_queryset(self) -> QuerySet[Project]:
+        query = self.validated_query(SearchQuery)
+        return access.projects_of(self.user).filter(name__icontains=query["q"])
+
+    @extend_schema(operation_id="create_project", responses={201: ProjectSerializer})
+    def post(self, request: Request) -> Response:
+        """Start a project."""
+        project = projects.create_project(self.user, **self.validated_body(ProjectSerializer))
+        return Response(ProjectSerializer(project).data, status=status.HTTP_201_CREATED)
 
 
-@operation("POST projects/", takes=shapes.ProjectData, gives=shapes.ProjectData, status=201)
-def create_project(request: Request, **fields: Any) -> Project:
-    """Start a project"""
-    return projects.create_project(user_of(request), **fields)
+class ArchiveRestore(ApiView):
+    roles = {"POST": ANY_ACCOUNT}
+
+    @extend_schema(operation_id="restore_archive", request=ArchiveSerializer, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        """Restore a project archive as a new project."""
+        body = self.validated_body(ArchiveSerializer)
+        project = archive_projects.create_from_archive(self.user, body["file"])
+        return job_accepted(project.jobs.filter(kind=JobKind.IMPORT).latest("pk"))
 
 
-@operation("POST archives/", takes=inputs.Archive, gives=shapes.JobData, status=202)
-def restore_archive(request: Request, file: Any) -> Job | None:
-    """Restore a project archive as a new project"""
-    return archive_projects.create_from_archive(user_of(request), file).jobs.filter(kind=JobKind.IMPORT).first()
+@extend_schema_view(get=extend_schema(operation_id="get_project"))
+class ProjectDetail(ProjectView, RetrieveAPIView):
+    """Get a project's settings, topics and keyword presets."""
+
+    roles = {"GET": Role.ANNOTATOR, "PATCH": Role.LEAD, "DELETE": Role.LEAD}
+    serializer_class = ProjectSerializer
+
+    @extend_schema(operation_id="update_project")
+    def patch(self, request: Request, pk: int) -> Response:
+        """Change a project's settings."""
+        settings = self.validated_body(ProjectSerializer, partial=True)
+        lang = settings.pop("lang", self.project.lang)
+        if lang != self.project.lang:
+            raise EdlError("A project's language cannot be changed.")
+        project = projects.update_project(self.project, **settings)
+        return Response(ProjectSerializer(project).data)
+
+    @extend_schema(operation_id="delete_project")
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete a project, with all of its work."""
+        deletion.delete_project(self.project)
+        return no_content()
 
 
-@operation("GET projects/<int:pk>/", Role.ANNOTATOR, gives=shapes.ProjectData)
-def get_project(request: Request, project: Project) -> Project:
-    """A project's settings, topics and keyword presets"""
-    return project
+class ProjectAtStake(ProjectView):
+    roles = {"GET": Role.LEAD}
+
+    @extend_schema(operation_id="count_project", responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, pk: int) -> Response:
+        """Count what deleting a project would take."""
+        return Response(deletion.at_stake(self.project))
 
 
-@operation("PATCH projects/<int:pk>/", takes=shapes.ProjectData, gives=shapes.ProjectData)
-def update_project(request: Request, project: Project, **fields: Any) -> Project:
-    """Change its settings"""
-    if fields.pop("lang", project.lang) != project.lang:
-        raise EdlError("A project's language cannot be changed.")
-    return projects.update_project(project, **fields)
+class TypeRename(ProjectView):
+    roles = {"POST": Role.LEAD}
+
+    @extend_schema(operation_id="rename_type", request=TypeRenameSerializer, responses=ProjectSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Rename a type in every layer, or merge it into another."""
+        body = self.validated_body(TypeRenameSerializer)
+        mention_types.rename(self.project, body["old"], body["new"])
+        return Response(ProjectSerializer(self.project).data)
 
 
-@operation("DELETE projects/<int:pk>/")
-def delete_project(request: Request, project: Project) -> None:
-    """Delete it, with all of its work"""
-    deletion.delete_project(project)
+class Dashboard(ProjectView):
+    roles = {"GET": Role.LEAD}
+
+    @extend_schema(operation_id="get_dashboard", responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, pk: int) -> Response:
+        """Get a project's progress, pace, corrections and agreement.
+
+        While `is_stale`, they are being counted again. An agreement of null is undefined.
+        """
+        figures = dashboard.figures(stats.summary_of(self.project))
+        return Response({**figures, "is_stale": stats.is_stale(self.project)})
 
 
-@operation("GET projects/<int:pk>/at-stake/", gives=OpenApiTypes.OBJECT)
-def count_project(request: Request, project: Project) -> dict[str, int]:
-    """Count what deleting it would take"""
-    return deletion.at_stake(project)
+@extend_schema_view(get=extend_schema(operation_id="list_jobs", parameters=[JobQuery]))
+class JobList(ProjectView, ListAPIView):
+    """List a project's jobs, the newest first."""
+
+    roles = {"GET": Role.LEAD}
+    serializer_class = JobSerializer
+
+    def get_queryset(self) -> QuerySet[Job]:
+        filters = self.validated_query(JobQuery)
+        return self.project.jobs.filter(parent=None, **filters)
 
 
-@operation("POST projects/<int:pk>/types/rename/", takes=inputs.Renaming, gives=shapes.ProjectData)
-def rename_type(request: Request, project: Project, old: str, new: str) -> Project:
-    """Rename a type in every layer, or merge it into another"""
-    mention_types.rename(project, old, new)
-    return project
-
-
-@operation("GET projects/<int:pk>/dashboard/", gives=OpenApiTypes.OBJECT)
-def get_dashboard(request: Request, project: Project) -> dict[str, Any]:
-    """Progress, pace, corrections and agreement
-
-    While `is_stale`, they are being counted again. An agreement of null is undefined.
-    """
-    return dashboard.figures(stats.summary_of(project)) | {"is_stale": stats.is_stale(project)}
-
-
-@operation("GET projects/<int:pk>/jobs/", takes=inputs.JobFilter, gives=shapes.JobData, is_list=True)
-def list_jobs(request: Request, project: Project, **wanted: str) -> Any:
-    """Its jobs, the newest first"""
-    return project.jobs.filter(parent=None, **wanted)
-
-
-@operation("GET jobs/<int:pk>/", gives=shapes.JobData)
-def get_job(request: Request, job: Job) -> dict[str, Any]:
-    """A job's progress and result
+@extend_schema_view(get=extend_schema(operation_id="get_job"))
+class JobDetail(RowView[Job], RetrieveAPIView):
+    """Get a job's progress and result.
 
     Poll it until `state` is done, failed or cancelled. `lacks_a_worker` says that nothing can run it just now.
     """
-    return {**shapes.JobData(job).data, "lacks_a_worker": job.is_active and workers.lack_a_worker([job.kind])}
 
+    model = Job
+    roles = {"GET": Role.LEAD, "DELETE": Role.LEAD}
+    serializer_class = JobDetailSerializer
 
-@operation("DELETE jobs/<int:pk>/")
-def cancel_job(request: Request, job: Job) -> None:
-    """Cancel a job"""
-    runs.cancel(job)
+    @extend_schema(operation_id="cancel_job")
+    def delete(self, request: Request, pk: int) -> Response:
+        """Cancel a job."""
+        runs.cancel(self.get_object())
+        return no_content()

@@ -1,64 +1,100 @@
 """Adjudication, consistency and questions."""
 
-from typing import Any
-
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotator.api import shapes
-from annotator.api.base import operation, user_of
-from annotator.models import Finding, Job, Project, Question, Role
-from annotator.serializers import inputs
+from annotator.api.base import ProjectView, RowView, job_accepted, no_content
+from annotator.models import Document, Finding, Question, Role
+from annotator.serializers.common import SearchQuery
+from annotator.serializers.jobs import JobSerializer
+from annotator.serializers.review import (
+    AnswerSerializer,
+    DisputedDocumentSerializer,
+    DisputeQuery,
+    FindingQuery,
+    FindingSerializer,
+    QuestionSerializer,
+)
 from annotator.services.layers import questions
 from annotator.services.review import adjudication, consistency, stats
 
-JUDGE = Role.ADJUDICATOR
 
-
-@operation("GET projects/<int:pk>/disputes/", JUDGE, inputs.DisputeFilter, shapes.DisputedData, is_list=True)
-def list_disputes(request: Request, project: Project, **wanted: Any) -> Any:
-    """The documents to adjudicate
+@extend_schema_view(get=extend_schema(operation_id="list_disputes", parameters=[DisputeQuery]))
+class DisputeList(ProjectView, ListAPIView):
+    """List the documents to adjudicate.
 
     Read one with `of=(adjudicated)`, and send edits with `"layer": "adjudicated"`.
     """
-    stats.summary_of(project)
-    stats.catch_up(project)
-    return adjudication.to_adjudicate(project, **wanted)
+
+    roles = {"GET": Role.ADJUDICATOR}
+    serializer_class = DisputedDocumentSerializer
+
+    def get_queryset(self) -> QuerySet[Document]:
+        filters = self.validated_query(DisputeQuery)
+        # Asking for the summary has a worker count any new work. Meanwhile, the latest documents are counted here.
+        stats.summary_of(self.project)
+        stats.catch_up(self.project)
+        return adjudication.to_adjudicate(self.project, **filters)
 
 
-@operation("GET projects/<int:pk>/findings/", JUDGE, inputs.FindingFilter, shapes.FindingData, is_list=True)
-def list_findings(request: Request, project: Project, **wanted: str) -> Any:
-    """What the last consistency check found"""
-    return consistency.findings(project, **wanted)
+@extend_schema_view(get=extend_schema(operation_id="list_findings", parameters=[FindingQuery]))
+class FindingList(ProjectView, ListAPIView):
+    """List what the last consistency check found."""
+
+    roles = {"GET": Role.ADJUDICATOR, "POST": Role.ADJUDICATOR}
+    serializer_class = FindingSerializer
+
+    def get_queryset(self) -> QuerySet[Finding]:
+        return consistency.findings(self.project, **self.validated_query(FindingQuery))
+
+    @extend_schema(operation_id="check_consistency", request=None, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Check consistency again."""
+        return job_accepted(consistency.request_check(self.project, self.user))
 
 
-@operation("POST projects/<int:pk>/findings/", JUDGE, gives=shapes.JobData, status=202)
-def check_consistency(request: Request, project: Project) -> Job:
-    """Check again"""
-    return consistency.request_check(project, user_of(request))
+class FindingDetail(RowView[Finding]):
+    model = Finding
+    roles = {"POST": Role.ADJUDICATOR, "DELETE": Role.ADJUDICATOR}
+
+    @extend_schema(operation_id="fix_finding", request=None, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Take what a finding proposes."""
+        consistency.fix(self.get_object(), self.user)
+        return no_content()
+
+    @extend_schema(operation_id="dismiss_finding", responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Say that the place is right as it is."""
+        consistency.dismiss(self.get_object())
+        return no_content()
 
 
-@operation("POST findings/<int:pk>/", JUDGE)
-def fix_finding(request: Request, finding: Finding) -> None:
-    """Take what a finding proposes"""
-    consistency.fix(finding, user_of(request))
-
-
-@operation("DELETE findings/<int:pk>/", JUDGE)
-def dismiss_finding(request: Request, finding: Finding) -> None:
-    """Say that the place is right as it is"""
-    consistency.dismiss(finding)
-
-
-@operation("GET projects/<int:pk>/questions/", Role.ANNOTATOR, inputs.Query, shapes.QuestionData, is_list=True)
-def list_questions(request: Request, project: Project, q: str) -> Any:
-    """Annotators' questions, those with no answer first
+@extend_schema_view(get=extend_schema(operation_id="list_questions", parameters=[SearchQuery]))
+class QuestionList(ProjectView, ListAPIView):
+    """List annotators' questions, those with no answer first.
 
     An annotator gets only their own, those with an answer first.
     """
-    return questions.visible_to(user_of(request), project, q)
+
+    roles = {"GET": Role.ANNOTATOR}
+    serializer_class = QuestionSerializer
+
+    def get_queryset(self) -> QuerySet[Question]:
+        query = self.validated_query(SearchQuery)
+        return questions.visible_to(self.user, self.project, query["q"])
 
 
-@operation("PUT questions/<int:pk>/answer/", JUDGE, inputs.Answer)
-def answer_question(request: Request, question: Question, text: str) -> None:
-    """Answer one"""
-    questions.answer(question, text)
+class QuestionAnswer(RowView[Question]):
+    model = Question
+    roles = {"PUT": Role.ADJUDICATOR}
+
+    @extend_schema(operation_id="answer_question", request=AnswerSerializer, responses={204: None})
+    def put(self, request: Request, pk: int) -> Response:
+        """Answer a question."""
+        body = self.validated_body(AnswerSerializer)
+        questions.answer(self.get_object(), body["text"])
+        return no_content()

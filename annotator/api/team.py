@@ -1,53 +1,85 @@
 """Members, invitations and password resets."""
 
-from typing import Any
-
-from drf_spectacular.types import OpenApiTypes
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import status
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotator.api import shapes
-from annotator.api.base import operation, user_of
-from annotator.models import Membership, Project
-from annotator.serializers import inputs
+from annotator.api.base import ProjectView, no_content
+from annotator.models import Membership, Role
+from annotator.serializers.common import SearchQuery
+from annotator.serializers.team import (
+    HandedOverSerializer,
+    HandOverSerializer,
+    MemberChoiceSerializer,
+    MemberRoleSerializer,
+    MemberSerializer,
+    NewInvitationSerializer,
+    OneTimeLinkSerializer,
+)
 from annotator.services.team import accounts, members
 
 
-@operation("GET projects/<int:pk>/members/", takes=inputs.Query, gives=shapes.MemberData, is_list=True)
-def list_members(request: Request, project: Project, q: str) -> Any:
-    """Who is in it"""
-    return members.listing(project, q)
+@extend_schema_view(get=extend_schema(operation_id="list_members", parameters=[SearchQuery]))
+class MemberList(ProjectView, ListAPIView):
+    """List a project's members."""
+
+    roles = {"GET": Role.LEAD, "PUT": Role.LEAD, "DELETE": Role.LEAD}
+    serializer_class = MemberSerializer
+
+    def get_queryset(self) -> QuerySet[Membership]:
+        query = self.validated_query(SearchQuery)
+        return members.listing(self.project, query["q"])
+
+    @extend_schema(operation_id="set_role", request=MemberRoleSerializer)
+    def put(self, request: Request, pk: int) -> Response:
+        """Change a member's role."""
+        body = self.validated_body(MemberRoleSerializer)
+        membership = members.set_role(self.project, body["username"], body["role"])
+        return Response(MemberSerializer(membership).data)
+
+    @extend_schema(operation_id="remove_member", parameters=[MemberChoiceSerializer])
+    def delete(self, request: Request, pk: int) -> Response:
+        """Remove a member, and keep their work."""
+        query = self.validated_query(MemberChoiceSerializer)
+        members.remove(self.project, query["username"])
+        return no_content()
 
 
-@operation("PUT projects/<int:pk>/members/", takes=inputs.MemberRole, gives=shapes.MemberData)
-def set_role(request: Request, project: Project, username: str, role: str) -> Membership:
-    """Change a member's role"""
-    return members.set_role(project, username, role)
+class InvitationList(ProjectView):
+    roles = {"POST": Role.LEAD}
+    serializer_class = OneTimeLinkSerializer
+
+    @extend_schema(operation_id="invite", request=NewInvitationSerializer, responses={201: OneTimeLinkSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Make a `link` with which one person joins."""
+        body = self.validated_body(NewInvitationSerializer)
+        invitation = accounts.invite(self.project, body["role"])
+        return Response(self.get_serializer(invitation).data, status=status.HTTP_201_CREATED)
 
 
-@operation("DELETE projects/<int:pk>/members/", takes=inputs.Member)
-def remove_member(request: Request, project: Project, username: str) -> None:
-    """Remove a member, and keep their work"""
-    members.remove(project, username)
+class PasswordResets(ProjectView):
+    roles = {"POST": Role.LEAD}
+    serializer_class = OneTimeLinkSerializer
+
+    @extend_schema(operation_id="offer_reset", request=MemberChoiceSerializer, responses={201: OneTimeLinkSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Make a `link` with which a member chooses a new password."""
+        body = self.validated_body(MemberChoiceSerializer)
+        membership = members.member(self.project, body["username"])
+        reset = accounts.offer_reset(self.user, membership.user)
+        return Response(self.get_serializer(reset).data, status=status.HTTP_201_CREATED)
 
 
-@operation("POST projects/<int:pk>/invitations/", takes=inputs.NewInvitation, gives=OpenApiTypes.OBJECT, status=201)
-def invite(request: Request, project: Project, role: str) -> dict[str, str]:
-    """Make a `link` with which one person joins"""
-    return {"link": request.build_absolute_uri(accounts.invite(project, role).get_absolute_url())}
+class HandOver(ProjectView):
+    roles = {"POST": Role.LEAD}
 
-
-@operation("POST projects/<int:pk>/resets/", takes=inputs.Member, gives=OpenApiTypes.OBJECT, status=201)
-def offer_reset(request: Request, project: Project, username: str) -> dict[str, str]:
-    """Make a `link` with which a member chooses a new password"""
-    reset = accounts.offer_reset(user_of(request), members.member(project, username).user)
-    return {"link": request.build_absolute_uri(reset.get_absolute_url())}
-
-
-@operation("POST projects/<int:pk>/hand-over/", takes=inputs.HandOver, gives=OpenApiTypes.OBJECT)
-def hand_over(request: Request, project: Project, name: str, username: str) -> dict[str, int]:
-    """Make imported work a member's own
-
-    It gives how many `documents` became theirs, and how many are `left`, because they have work of their own there.
-    """
-    handed_over = members.hand_over(project, name, username)
-    return {"documents": handed_over, "left": members.count_documents(project, name)}
+    @extend_schema(operation_id="hand_over", request=HandOverSerializer, responses=HandedOverSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Give imported work to a member, in the documents where they have none."""
+        body = self.validated_body(HandOverSerializer)
+        handed_over = members.hand_over(self.project, body["name"], body["username"])
+        left = members.count_documents(self.project, body["name"])
+        return Response({"documents": handed_over, "left": left})

@@ -4,104 +4,161 @@ import threading
 import time
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api import shapes
-from annotator.api.base import operation, user_of
+from annotator.api.base import ProjectView, RowView, job_accepted, no_content
 from annotator.job_kinds import JobKind
-from annotator.models import Job, ModelVersion, Project, Score
-from annotator.serializers import inputs
+from annotator.models import Job, ModelVersion, Role, Score
+from annotator.serializers.common import SearchQuery
+from annotator.serializers.jobs import JobSerializer
+from annotator.serializers.scores import NewScoreSerializer, ScoreErrorSerializer, ScoreSerializer
+from annotator.serializers.training import (
+    LendersSerializer,
+    ModelVersionSerializer,
+    RawTextSerializer,
+    TrainingSerializer,
+)
 from annotator.services.jobs import runs, workers
 from annotator.services.review import scores
 from annotator.services.schedule import retraining
 from annotator.services.training import borrowing, versions
+from edl_core.errors import EdlError
 
-PATIENCE = 60
-"""Seconds that a call to tag text waits for a worker."""
+MAX_WAIT_SECONDS = 60
+"""How long a call to tag text waits for a worker."""
+POLL_SECONDS = 0.05
+"""How often it looks whether the worker is done."""
 MAX_WAITING_CALLS = 8
-"""Each holds one of the web process's threads, which has as many more for them."""
+"""Each waiting call holds a thread, so the web process has this many extra threads."""
 _waiting_calls = threading.BoundedSemaphore(MAX_WAITING_CALLS)
 
 
-@operation("GET projects/<int:pk>/models/", gives=shapes.ModelData, is_list=True)
-def list_models(request: Request, project: Project) -> Any:
-    """Its model versions, the newest first"""
-    return project.models.defer("revisions")
+@extend_schema_view(get=extend_schema(operation_id="list_models"))
+class ModelList(ProjectView, ListAPIView):
+    """List a project's model versions, the newest first."""
+
+    roles = {"GET": Role.LEAD, "POST": Role.LEAD}
+    serializer_class = ModelVersionSerializer
+
+    def get_queryset(self) -> QuerySet[ModelVersion]:
+        return self.project.models.defer("revisions")
+
+    @extend_schema(operation_id="retrain", request=TrainingSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Train a new model."""
+        body = self.validated_body(TrainingSerializer)
+        return job_accepted(retraining.request_training(self.project, self.user, body["preset"]))
 
 
-@operation("POST projects/<int:pk>/models/", takes=inputs.Training, gives=shapes.JobData, status=202)
-def retrain(request: Request, project: Project, preset: str) -> Job:
-    """Train a new one"""
-    return retraining.request_training(project, user_of(request), preset)
+class Lenders(ProjectView):
+    roles = {"PUT": Role.LEAD}
+
+    @extend_schema(operation_id="set_lenders", request=LendersSerializer, responses={204: None})
+    def put(self, request: Request, pk: int) -> Response:
+        """Borrow from exactly these projects of yours."""
+        body = self.validated_body(LendersSerializer)
+        borrowing.set_lenders(self.project, self.user, body["lenders"])
+        return no_content()
 
 
-@operation("PUT projects/<int:pk>/lenders/", takes=inputs.Lenders)
-def set_lenders(request: Request, project: Project, lenders: list[int]) -> None:
-    """Borrow from exactly these projects of yours"""
-    borrowing.set_lenders(project, user_of(request), lenders)
+class ModelPin(RowView[ModelVersion]):
+    model = ModelVersion
+    roles = {"POST": Role.LEAD, "DELETE": Role.LEAD}
+
+    @extend_schema(operation_id="pin", request=None, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Make a model live, and keep it so."""
+        versions.pin(self.get_object())
+        return no_content()
+
+    @extend_schema(operation_id="unpin", responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Let new models go live again."""
+        versions.unpin(self.get_object().project)
+        return no_content()
 
 
-@operation("POST models/<int:pk>/pin/")
-def pin(request: Request, version: ModelVersion) -> None:
-    """Make a model live, and keep it so"""
-    versions.pin(version)
+class ModelFile(RowView[ModelVersion]):
+    model = ModelVersion
+    roles = {"GET": Role.LEAD}
+
+    @extend_schema(operation_id="model_file", responses=OpenApiTypes.BINARY)
+    def get(self, request: Request, pk: int) -> FileResponse:
+        """Download a model's folder as a zip file."""
+        version = self.get_object()
+        zip_path = versions.archive(version)
+        return FileResponse(zip_path.open("rb"), as_attachment=True, filename=f"model-{version.number}.zip")
 
 
-@operation("DELETE models/<int:pk>/pin/")
-def unpin(request: Request, version: ModelVersion) -> None:
-    """Let new models go live again"""
-    versions.unpin(version.project)
+class TagText(ProjectView):
+    roles = {"POST": Role.LEAD}
 
-
-@operation("GET models/<int:pk>/file/", gives=OpenApiTypes.BINARY)
-def model_file(request: Request, version: ModelVersion) -> FileResponse:
-    """Download a model's folder as a zip file"""
-    return FileResponse(
-        versions.archive(version).open("rb"), as_attachment=True, filename=f"model-{version.number}.zip"
+    @extend_schema(
+        operation_id="tag_text", request=RawTextSerializer, responses={200: OpenApiTypes.OBJECT, 202: JobSerializer}
     )
+    def post(self, request: Request, pk: int) -> Response:
+        """Find and link the names in raw text, with the live model.
 
-
-@operation("POST projects/<int:pk>/tag/", takes=inputs.RawText, gives=OpenApiTypes.OBJECT)
-def tag_text(request: Request, project: Project, text: str, lang: str = "") -> Any:
-    """Find and link the names in raw text, with the live model
-
-    It gives a JSONL document. It answers 202 with the job if no worker has done it within a minute, or at once if
-    eight calls are waiting already.
-    """
-    job = runs.enqueue(JobKind.TAG_TEXT, project, user_of(request), text=text, lang=lang or project.lang)
-    if not workers.lack_a_worker([job.kind]) and _waiting_calls.acquire(blocking=False):
-        try:
+        It gives a JSONL document. It answers 202 with the job if no worker has done it within a minute, or at once if
+        no worker is running or eight calls are waiting already.
+        """
+        body = self.validated_body(RawTextSerializer)
+        lang = body.get("lang") or self.project.lang
+        job = runs.enqueue(JobKind.TAG_TEXT, self.project, self.user, text=body["text"], lang=lang)
+        if not workers.lack_a_worker([job.kind]):
             _wait_for(job)
-        finally:
-            _waiting_calls.release()
-    if job.state == Job.State.DONE:
-        return job.result
-    return Response(shapes.JobData(job).data, 202) if job.is_active else Response({"detail": job.message}, 400)
+        if job.is_active:
+            return job_accepted(job)
+        if job.state != Job.State.DONE:
+            raise EdlError(job.message)
+        return Response(job.result)
 
 
 def _wait_for(job: Job) -> None:
-    deadline = time.monotonic() + PATIENCE
-    while job.is_active and time.monotonic() < deadline:
-        time.sleep(0.05)
-        job.refresh_from_db(fields=["state", "result", "message"])
+    """Returns when the job ends or the time is up, or at once if too many calls are waiting."""
+    if not _waiting_calls.acquire(blocking=False):
+        return
+    try:
+        deadline = time.monotonic() + MAX_WAIT_SECONDS
+        while job.is_active and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS)
+            job.refresh_from_db(fields=["state", "result", "message"])
+    finally:
+        _waiting_calls.release()
 
 
-@operation("GET projects/<int:pk>/scores/", takes=inputs.Query, gives=shapes.ScoreData, is_list=True)
-def list_scores(request: Request, project: Project, q: str) -> Any:
-    """Scores against the gold set, with their breakdowns and intervals"""
-    return project.scores.filter(system__icontains=q).defer("errors")
+@extend_schema_view(get=extend_schema(operation_id="list_scores", parameters=[SearchQuery]))
+class ScoreList(ProjectView, ListAPIView):
+    """List the scores against the gold set, with their breakdowns and intervals."""
+
+    roles = {"GET": Role.LEAD, "POST": Role.LEAD}
+    serializer_class = ScoreSerializer
+
+    def get_queryset(self) -> QuerySet[Score]:
+        query = self.validated_query(SearchQuery)
+        return self.project.scores.filter(system__icontains=query["q"]).defer("errors")
+
+    @extend_schema(operation_id="start_score", request=NewScoreSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Score the live model, the vote or a person."""
+        body = self.validated_body(NewScoreSerializer)
+        return job_accepted(scores.request_score(self.project, self.user, body["system"]))
 
 
-@operation("POST projects/<int:pk>/scores/", takes=inputs.Scoring, gives=shapes.JobData, status=202)
-def start_score(request: Request, project: Project, system: str) -> Job:
-    """Score the live model, the vote or a person"""
-    return scores.request_score(project, user_of(request), system)
+@extend_schema_view(get=extend_schema(operation_id="list_errors", parameters=[SearchQuery]))
+class ScoreErrorList(RowView[Score], ListAPIView):
+    """List a score's errors."""
 
+    model = Score
+    roles = {"GET": Role.LEAD}
+    serializer_class = ScoreErrorSerializer
 
-@operation("GET scores/<int:pk>/errors/", takes=inputs.Query, gives=shapes.ErrorData, is_list=True)
-def list_errors(request: Request, score: Score, q: str) -> Any:
-    """A score's errors"""
-    return scores.errors_of(score, q)
+    def get_queryset(self) -> Any:
+        query = self.validated_query(SearchQuery)
+        return scores.errors_of(self.get_object(), query["q"])

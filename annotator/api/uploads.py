@@ -1,55 +1,73 @@
-"""Uploads."""
+"""Uploads, with their previews."""
 
-from typing import Any
-
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotator.api import shapes
-from annotator.api.base import operation, user_of
-from annotator.models import Job, Project, Upload
-from annotator.serializers import inputs
-from annotator.services.imports import previews, uploads
+from annotator.api.base import ProjectView, RowView, job_accepted, no_content
+from annotator.models import Role, Upload
+from annotator.serializers.common import SearchQuery
+from annotator.serializers.jobs import JobSerializer
+from annotator.serializers.uploads import (
+    ImportOptionsSerializer,
+    NewUploadSerializer,
+    UploadDetailSerializer,
+    UploadSerializer,
+)
+from annotator.services.imports import uploads
 from annotator.services.maintenance import deletion
 
 
-@operation("GET projects/<int:pk>/uploads/", takes=inputs.Query, gives=shapes.UploadData, is_list=True)
-def list_uploads(request: Request, project: Project, q: str) -> Any:
-    """What has been uploaded"""
-    return uploads.listing(project, q)
+@extend_schema_view(get=extend_schema(operation_id="list_uploads", parameters=[SearchQuery]))
+class UploadList(ProjectView, ListAPIView):
+    """List what has been uploaded."""
+
+    roles = {"GET": Role.LEAD, "POST": Role.LEAD}
+    serializer_class = UploadSerializer
+
+    def get_queryset(self) -> QuerySet[Upload]:
+        query = self.validated_query(SearchQuery)
+        return uploads.listing(self.project, query["q"])
+
+    @extend_schema(operation_id="upload", request=NewUploadSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Import files or text.
+
+        The job's `result` has the upload's id. With `preview`, nothing is saved until the upload is imported.
+        """
+        job = uploads.receive(self.project, self.user, **self.validated_body(NewUploadSerializer))
+        return job_accepted(job)
 
 
-@operation("POST projects/<int:pk>/uploads/", takes=inputs.NewUpload, gives=shapes.JobData, status=202)
-def upload(request: Request, project: Project, **given: Any) -> Job:
-    """Import files or text
+@extend_schema_view(get=extend_schema(operation_id="get_upload"))
+class UploadDetail(RowView[Upload], RetrieveAPIView):
+    """Get an upload's preview, with its `type_map` and what is `at_stake` if it is deleted.
 
-    The job's `result` has the upload's id. With `preview`, nothing is saved until the upload is imported.
+    In `at_stake`, the counts whose names start with `kept` are of what would stay.
     """
-    return uploads.receive(project, user_of(request), **given)
+
+    model = Upload
+    roles = {"GET": Role.LEAD, "DELETE": Role.LEAD}
+    serializer_class = UploadDetailSerializer
+
+    @extend_schema(operation_id="delete_upload")
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete an upload, with the documents and glosses that no other upload holds, and all the work on those.
+
+        A job of the kind `delete` does it. If somebody works on those documents meanwhile, the job stops and says so.
+        """
+        deletion.delete_upload(self.get_object(), self.user)
+        return no_content()
 
 
-@operation("GET uploads/<int:pk>/", gives=shapes.UploadData)
-def get_upload(request: Request, upload: Upload) -> dict[str, Any]:
-    """An upload's preview, with its `type_map` and what is `at_stake` if it is deleted
+class UploadImport(RowView[Upload]):
+    model = Upload
+    roles = {"POST": Role.LEAD}
 
-    There, the counts whose names start with `kept` are of what would stay.
-    """
-    return {
-        **shapes.UploadData(upload).data,
-        "type_map": previews.type_map(upload),
-        "at_stake": deletion.at_stake(upload),
-    }
-
-
-@operation("DELETE uploads/<int:pk>/")
-def delete_upload(request: Request, upload: Upload) -> None:
-    """Delete it, with the documents and glosses that no other upload holds, and all the work on those
-
-    A job of the kind `delete` does it. If somebody works on those documents meanwhile, the job stops and says so.
-    """
-    deletion.delete_upload(upload, user_of(request))
-
-
-@operation("POST uploads/<int:pk>/import/", takes=inputs.ImportOptions, gives=shapes.JobData, status=202)
-def import_upload(request: Request, upload: Upload, **chosen: Any) -> Job:
-    """Import an upload that was previewed"""
-    return uploads.submit(upload, user_of(request), **chosen)
+    @extend_schema(operation_id="import_upload", request=ImportOptionsSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Import an upload that was previewed."""
+        job = uploads.submit(self.get_object(), self.user, **self.validated_body(ImportOptionsSerializer))
+        return job_accepted(job)

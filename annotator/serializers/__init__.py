@@ -1,1 +1,1 @@
-"""What the API takes and gives."""
+"""What the API takes and gives, one file a noun."""

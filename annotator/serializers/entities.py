@@ -1,0 +1,82 @@
+"""Entities, the links that mentions have to them or to NIL clusters, and changes to those links."""
+
+from rest_framework import serializers
+
+from annotator.models import AddedEntity, Mention, Relink
+from annotator.serializers.common import (
+    MAX_LINK_LENGTH,
+    MAX_QUERY_LENGTH,
+    MAX_TYPE_LENGTH,
+    SearchQuery,
+    column_length,
+    optional_ids,
+    optional_text,
+)
+from annotator.services.linking import relinking
+
+MAX_ENTITY_NAME_LENGTH = column_length(AddedEntity, "name")
+MAX_ADDRESS_LENGTH = 300
+
+
+class EntitySerializer(serializers.Serializer):
+    id = serializers.CharField()
+    name = serializers.CharField()
+    type = serializers.CharField()
+    description = serializers.CharField()
+    probability = serializers.FloatField(required=False)
+
+
+class EntityQuery(serializers.Serializer):
+    q = serializers.CharField(max_length=MAX_QUERY_LENGTH)
+    type = optional_text(MAX_TYPE_LENGTH)
+    blind = serializers.BooleanField(default=False, help_text="Leave out whatever is made from the team's labels.")
+
+
+class NewEntitySerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=MAX_ENTITY_NAME_LENGTH)
+    type = optional_text(MAX_TYPE_LENGTH)
+    description = optional_text(column_length(AddedEntity, "description"))
+    id = optional_text(MAX_ADDRESS_LENGTH, help_text="Its Wikidata id or address, if it has one.")
+
+
+class LinkSerializer(serializers.Serializer):
+    link = serializers.CharField()
+    name = serializers.CharField()
+    type = serializers.CharField()
+    description = serializers.CharField()
+    mentions = serializers.IntegerField()
+    offer = EntitySerializer(allow_null=True)
+
+
+class LinkQuery(SearchQuery):
+    kind = serializers.ChoiceField(list(relinking.KINDS), default="", allow_blank=True)
+
+
+class LinkChoiceSerializer(serializers.Serializer):
+    link = serializers.CharField(max_length=MAX_LINK_LENGTH)
+
+
+class LinkNameSerializer(LinkChoiceSerializer):
+    name = serializers.CharField(max_length=MAX_ENTITY_NAME_LENGTH)
+
+
+class MoveSerializer(LinkChoiceSerializer):
+    to = optional_text(
+        MAX_LINK_LENGTH, help_text="An entity's id, a NIL cluster, NIL+ for a new one, or nothing for undecided."
+    )
+    only = optional_ids()
+
+
+class MentionSerializer(serializers.ModelSerializer):
+    document = serializers.IntegerField(source="layer.document_id")
+    author = serializers.CharField(source="layer.name")
+
+    class Meta:
+        model = Mention
+        fields = ["id", "document", "author", "start", "end", "type", "mention_type", "translation", "link"]
+
+
+class RelinkSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Relink
+        fields = ["id", "author", "kind", "label", "source", "target", "details", "is_undone", "created_at"]

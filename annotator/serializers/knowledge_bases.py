@@ -1,0 +1,31 @@
+from rest_framework import serializers
+
+from annotator.models import KnowledgeBase
+from annotator.serializers.common import MAX_LANGUAGE_NAME_LENGTH, LanguageField, column_length, optional_text
+from annotator.serializers.uploads import MAX_CREDIT_LENGTH, EncodingField, files_field
+
+MAX_LANGUAGES = 100
+
+
+class KnowledgeBaseSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = KnowledgeBase
+        fields = ["id", "name", "size", "created_at"]
+
+
+class NewKnowledgeBaseSerializer(serializers.Serializer):
+    file = files_field(min_length=1)
+    name = optional_text(column_length(KnowledgeBase, "name"))
+    languages = serializers.ListField(
+        child=LanguageField(max_length=MAX_LANGUAGE_NAME_LENGTH),
+        default=list,
+        max_length=MAX_LANGUAGES,
+        help_text="Besides English and the project's.",
+    )
+    starter = serializers.BooleanField(default=False, help_text="Add the starter KB's places.")
+    credit = optional_text(MAX_CREDIT_LENGTH)
+    encoding = EncodingField()
+
+
+class KnowledgeBaseChoiceSerializer(serializers.Serializer):
+    kb = serializers.IntegerField(default=None, allow_null=True, min_value=1, help_text="Null is the starter KB.")

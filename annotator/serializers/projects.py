@@ -1,0 +1,32 @@
+from rest_framework import serializers
+
+from annotator.models import Project
+from annotator.serializers.common import MAX_KEYWORDS_LENGTH, MAX_LANGUAGE_NAME_LENGTH, MAX_TYPE_LENGTH, optional_text
+from annotator.services.projects import projects
+
+MAX_PRESET_NAME_LENGTH = 50
+
+
+class ProjectSerializer(serializers.ModelSerializer):
+    lang = serializers.CharField(max_length=MAX_LANGUAGE_NAME_LENGTH)
+    types = serializers.ListField(child=serializers.CharField(), required=False)
+    chosen_keys = serializers.DictField(child=serializers.CharField(allow_blank=True), required=False)
+
+    class Meta:
+        model = Project
+        read_only_fields = ["live_model", "is_pinned", "kb", "topics", "presets"]
+        fields = ["id", "lang", *projects.EDITABLE, *read_only_fields]
+
+
+class ArchiveSerializer(serializers.Serializer):
+    file = serializers.FileField()
+
+
+class TypeRenameSerializer(serializers.Serializer):
+    old = serializers.CharField(max_length=MAX_TYPE_LENGTH)
+    new = serializers.CharField(max_length=MAX_TYPE_LENGTH)
+
+
+class PresetSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=MAX_PRESET_NAME_LENGTH)
+    keywords = optional_text(MAX_KEYWORDS_LENGTH, help_text="With none, the preset is deleted.")

@@ -1,0 +1,44 @@
+"""Model versions, what they are trained with, and the text that they tag."""
+
+from rest_framework import serializers
+
+from annotator.models import ModelVersion
+from annotator.serializers.common import MAX_LANGUAGE_NAME_LENGTH, LanguageField, optional_ids
+from edl_core.tagging.settings import PRESETS
+
+MAX_TAGGED_CHARACTERS = 100_000
+
+
+class ModelVersionSerializer(serializers.ModelSerializer):
+    trouble = serializers.CharField(source="unusable_reason", help_text="Why it cannot be used, if it cannot.")
+
+    class Meta:
+        model = ModelVersion
+        fields = [
+            "id",
+            "project",
+            "number",
+            "settings",
+            "sentences",
+            "borrowed_sentences",
+            "names",
+            "held_out_names",
+            "scores",
+            "is_worse",
+            "is_asked_for",
+            "trouble",
+            "created_at",
+        ]
+
+
+class TrainingSerializer(serializers.Serializer):
+    preset = serializers.ChoiceField(list(PRESETS), default="quick")
+
+
+class LendersSerializer(serializers.Serializer):
+    lenders = optional_ids()
+
+
+class RawTextSerializer(serializers.Serializer):
+    text = serializers.CharField(max_length=MAX_TAGGED_CHARACTERS, trim_whitespace=False)
+    lang = LanguageField(required=False, max_length=MAX_LANGUAGE_NAME_LENGTH)

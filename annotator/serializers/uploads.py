@@ -1,0 +1,111 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from annotator.models import Upload
+from annotator.serializers.common import MAX_TYPE_LENGTH, MAX_USERNAME_LENGTH, column_length
+from annotator.services.imports import previews
+from annotator.services.maintenance import deletion
+from edl_core.errors import EdlError
+from edl_core.formats import READERS
+from edl_core.formats.encodings import encoding_named
+from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS
+
+MAX_CREDIT_LENGTH = column_length(Upload, "credit")
+MAX_COLUMN_NAME_LENGTH = 200
+MAX_ENCODING_NAME_LENGTH = 50
+MAX_FILE_NAME_LENGTH = 1000
+
+
+class EncodingField(serializers.CharField):
+    """Takes any of an encoding's names, and gives its usual one."""
+
+    def __init__(self) -> None:
+        help_text = (
+            "That of the files that are not in UTF-8 or UTF-16, such as Windows-1252. Without it, it is guessed."
+        )
+        super().__init__(required=False, allow_blank=True, max_length=MAX_ENCODING_NAME_LENGTH, help_text=help_text)
+
+    def to_internal_value(self, data: str) -> str:
+        try:
+            return encoding_named(super().to_internal_value(data))
+        except EdlError as error:
+            raise serializers.ValidationError(str(error)) from error
+
+
+def files_field(**options: Any) -> serializers.ListField:
+    one_file = serializers.FileField(allow_empty_file=True, max_length=MAX_FILE_NAME_LENGTH)
+    return serializers.ListField(child=one_file, **options)
+
+
+class UploadSerializer(serializers.ModelSerializer):
+    documents = serializers.IntegerField(
+        source="documents.count", read_only=True, help_text="The documents that it added."
+    )
+    size = serializers.IntegerField(source="entry_count", help_text="The lexicon entries that it added.")
+
+    class Meta:
+        model = Upload
+        fields = [
+            "id",
+            "project",
+            "author",
+            "kind",
+            "name",
+            "files",
+            "preview",
+            "use",
+            "person",
+            "options",
+            "credit",
+            "is_imported",
+            "documents",
+            "size",
+            "created_at",
+        ]
+
+
+class UploadDetailSerializer(UploadSerializer):
+    type_map = serializers.SerializerMethodField(help_text="What each type in the files becomes; empty drops it.")
+    at_stake = serializers.SerializerMethodField(help_text="What deleting the upload would take.")
+
+    class Meta(UploadSerializer.Meta):
+        fields = [*UploadSerializer.Meta.fields, "type_map", "at_stake"]
+
+    def get_type_map(self, upload: Upload) -> dict[str, str]:
+        return previews.type_map(upload)
+
+    def get_at_stake(self, upload: Upload) -> dict[str, int]:
+        return deletion.at_stake(upload)
+
+
+class ImportOptionsSerializer(serializers.Serializer):
+    use = serializers.ChoiceField(Upload.Use.values, required=False, help_text="What the annotations become.")
+    person = serializers.CharField(
+        required=False, allow_blank=True, max_length=MAX_USERNAME_LENGTH, help_text="Whose work they are."
+    )
+    format = serializers.ChoiceField(["", *READERS], required=False, allow_blank=True)
+    column = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=MAX_COLUMN_NAME_LENGTH,
+        help_text="A table's text, by name or number.",
+    )
+    encoding = EncodingField()
+    types = serializers.DictField(
+        child=serializers.CharField(allow_blank=True, max_length=MAX_TYPE_LENGTH),
+        required=False,
+        help_text="What each type becomes; empty drops it.",
+    )
+    credit = serializers.CharField(required=False, allow_blank=True, max_length=MAX_CREDIT_LENGTH)
+    preview = serializers.BooleanField(default=False, help_text="Only read the files, and say what they hold.")
+
+
+class NewUploadSerializer(ImportOptionsSerializer):
+    file = files_field(default=list)
+    text = serializers.CharField(
+        default="", allow_blank=True, trim_whitespace=False, max_length=MAX_DOCUMENT_CHARACTERS
+    )
+    kind = serializers.ChoiceField(
+        [Upload.Kind.DOCUMENTS.value, Upload.Kind.LEXICON.value], default=Upload.Kind.DOCUMENTS.value
+    )
