@@ -1,26 +1,48 @@
 // Puts what was typed back into a form that the server refused.
 
-const typed = new Map(Object.entries(JSON.parse(document.getElementById("typed").textContent)));
+import { find } from "./dom.js";
 
-const fieldsOf = (form, name) => [...form.elements].filter((field) => field.name === name);
+/** @type {Map<string, string[]>} The values that were sent under each name. */
+const sentValues = new Map(Object.entries(JSON.parse(find("#typed").textContent)));
+
+/** @param {HTMLFormElement} form */
+const fieldsOf = (form) => /** @type {HTMLInputElement[]} */ ([...form.elements]);
+
+/** @param {HTMLInputElement} field */
 const isFixed = (field) => field.type === "hidden" || field.type === "submit";
+
+/** @param {HTMLInputElement} field */
 const isTick = (field) => field.type === "checkbox" || field.type === "radio";
 
-/** A page may have many forms alike, which differ only in their hidden values and their buttons. */
+/**
+ * A page may have many forms alike, which differ only in their hidden values and their buttons.
+ * @param {HTMLFormElement} form
+ */
 function couldHaveSent(form) {
-  return [...typed].every(([name, values]) =>
-    values.every((value) => fieldsOf(form, name).some((field) => !isFixed(field) || field.value === value)),
-  );
+  for (const [name, values] of sentValues) {
+    const fields = fieldsOf(form).filter((field) => field.name === name);
+    for (const value of values) {
+      const hasSource = fields.some((field) => !isFixed(field) || field.value === value);
+      if (!hasSource) return false;
+    }
+  }
+  return true;
 }
 
+/** @param {HTMLFormElement} form */
 function refill(form) {
-  for (const field of form.elements) {
-    const values = typed.get(field.name) ?? [];
-    if (isTick(field) && field.name) field.checked = values.includes(field.value);
-    else if (values.length && !isFixed(field) && field.type !== "file")
-      field.value = values[fieldsOf(form, field.name).indexOf(field)] ?? field.value;
+  const fields = fieldsOf(form);
+  for (const field of fields) {
+    const values = sentValues.get(field.name) ?? [];
+    if (isTick(field) && field.name) {
+      field.checked = values.includes(field.value);
+    } else if (values.length > 0 && !isFixed(field) && field.type !== "file") {
+      const namesakes = fields.filter((other) => other.name === field.name);
+      field.value = values[namesakes.indexOf(field)] ?? field.value;
+    }
   }
 }
 
-const sent = [...document.querySelectorAll("form[method=post]")].find(couldHaveSent);
-if (sent) refill(sent);
+const postForms = [...document.forms].filter((form) => form.matches("[method=post]"));
+const refusedForm = postForms.find(couldHaveSent);
+if (refusedForm) refill(refusedForm);

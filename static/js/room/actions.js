@@ -3,6 +3,7 @@
 import { spanSlot } from "../edits/slots.js";
 import { contains } from "../edits/spans.js";
 import { outbox } from "../user.js";
+import { shortened } from "../wording.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";
 import { layer } from "./layer.js";
@@ -18,12 +19,6 @@ const NEW_NAME = { mention_type: "NAM", translation: "", link: null, origin: "ma
 
 export const change = (slot, after) => ({ slot, before: layer.slots.get(slot) ?? null, after });
 
-function shortened(label) {
-  const characters = [...label];
-  if (characters.length <= MAX_LABEL_CHARACTERS) return label;
-  return `${characters.slice(0, MAX_LABEL_CHARACTERS - 1).join("")}…`;
-}
-
 /** Whatever tells of an edit's success belongs in `onSaved`, which gets the changes that it really made. */
 export function commit(label, changes, { action = "do", onSaved } = {}) {
   if (isReadOnly) return toast(`This is ${page.of}'s work. You can only look.`);
@@ -34,7 +29,7 @@ export function commit(label, changes, { action = "do", onSaved } = {}) {
       kb_switches: loadedKbSwitches,
       type_renames: page.type_renames,
       action,
-      label: shortened(label),
+      label: shortened(label, MAX_LABEL_CHARACTERS),
       changes,
     });
     if (onSaved) whenSaved(editId, onSaved);

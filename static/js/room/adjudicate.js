@@ -1,6 +1,7 @@
 // An adjudicator's own gestures, and the panel's list of the annotators' answers.
 
-import { $, count, el, fill } from "../dom.js";
+import { $, el, fill } from "../dom.js";
+import { count } from "../wording.js";
 import { acceptance, change, commit } from "./actions.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";

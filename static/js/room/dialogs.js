@@ -1,8 +1,9 @@
 // The smaller dialogs: a note for the lead, finishing, and the tour.
 
 import { csrfToken, post } from "../api.js";
-import { $, count } from "../dom.js";
+import { $ } from "../dom.js";
 import { outbox } from "../user.js";
+import { count } from "../wording.js";
 import { change, commit } from "./actions.js";
 import * as cursor from "./cursor.js";
 import * as disputes from "./disputes.js";

@@ -1,7 +1,8 @@
 // The concordance: a few lines in the panel, and a search over the whole corpus.
 
 import { get } from "../api.js";
-import { $, classes, count, el, fill } from "../dom.js";
+import { $, classes, el, fill } from "../dom.js";
+import { count } from "../wording.js";
 import * as cursor from "./cursor.js";
 import { glossNode } from "./draw.js";
 import { page } from "./page.js";

@@ -1,8 +1,9 @@
 // "Apply everywhere": a preview of a name's other occurrences, then one edit for all that are ticked.
 
 import { get } from "../api.js";
-import { $, count, el, fill, onSubmit } from "../dom.js";
+import { $, el, fill, onSubmit } from "../dom.js";
 import { isSameValue } from "../edits/mentions.js";
+import { count } from "../wording.js";
 import { change, commit, withName } from "./actions.js";
 import { lineNode } from "./elsewhere.js";
 import { fullLinkLabel } from "./link_names.js";

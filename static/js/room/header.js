@@ -1,9 +1,10 @@
 // The bar at the top: progress, the engine, and the truth about what is saved.
 
-import { $, count, el, fill } from "../dom.js";
+import { $, el, fill } from "../dom.js";
 import { isReversal, makesDifference } from "../edits/changes.js";
 import { emptied } from "../edits/narrowing.js";
 import { outbox } from "../user.js";
+import { count } from "../wording.js";
 import * as disputes from "./disputes.js";
 import { layer } from "./layer.js";
 import { changed, isAdjudicating, loadedKbSwitches, page } from "./page.js";

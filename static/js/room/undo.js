@@ -1,8 +1,8 @@
 // Undo and redo.
 
-import { count } from "../dom.js";
 import { makesDifference } from "../edits/changes.js";
 import { isSpanSlot, spanOf } from "../edits/slots.js";
+import { count } from "../wording.js";
 import { commit } from "./actions.js";
 import * as cursor from "./cursor.js";
 import { layer } from "./layer.js";
