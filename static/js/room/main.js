@@ -1,17 +1,17 @@
-import "./controls.js";
+import "./commands.js";
 import "./pointer.js";
 import { $ } from "../dom.js";
-import { drawAnswers } from "./adjudicate.js";
-import * as cursor from "./cursor.js";
-import { tourIfFirstVisit } from "./dialogs.js";
-import { draw } from "./draw.js";
-import { drawHeader } from "./header.js";
-import { layer } from "./layer.js";
-import * as names from "./names.js";
-import { changed, onChange, page } from "./page.js";
-import { drawPanel } from "./panel.js";
+import { drawAnswers } from "./actions/adjudication.js";
+import { tourIfFirstVisit } from "./dialogs/finish.js";
+import { drawHeader } from "./draw/header.js";
+import { draw } from "./draw/sentences.js";
+import { drawPanel } from "./panel/panel.js";
+import * as cursor from "./state/cursor.js";
+import { layer } from "./state/layer.js";
+import * as names from "./state/names.js";
+import { changed, onChange, page } from "./state/page.js";
+import * as text from "./state/text.js";
 import { loadState, startSyncing } from "./sync.js";
-import * as text from "./text.js";
 
 function refresh() {
   layer.refresh();

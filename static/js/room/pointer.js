@@ -1,7 +1,7 @@
 // Clicking and dragging in the text.
 
 import { $ } from "../dom.js";
-import * as cursor from "./cursor.js";
+import * as cursor from "./state/cursor.js";
 
 const list = $("#sentences");
 const offsetOf = (node) => Number(node.closest(".word").dataset.start);

@@ -4,12 +4,12 @@ import { get } from "../api.js";
 import { $ } from "../dom.js";
 import { makesDifference } from "../edits/changes.js";
 import { outbox } from "../user.js";
-import * as cursor from "./cursor.js";
-import * as disputes from "./disputes.js";
-import { layer } from "./layer.js";
-import * as names from "./names.js";
-import { changed, entities, loadedKbSwitches, ofLayer, page } from "./page.js";
-import * as text from "./text.js";
+import * as cursor from "./state/cursor.js";
+import * as disputes from "./state/disputes.js";
+import { layer } from "./state/layer.js";
+import * as names from "./state/names.js";
+import { changed, entities, loadedKbSwitches, ofLayer, page } from "./state/page.js";
+import * as text from "./state/text.js";
 
 const user = Number(document.body.dataset.user);
 let running = null;

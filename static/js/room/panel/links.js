@@ -1,13 +1,13 @@
 // Linking the name under the cursor: its candidates, and search in the knowledge base.
 
-import { get } from "../api.js";
-import { $, classes, el, fill } from "../dom.js";
-import { isNil } from "../edits/mentions.js";
-import { setLink, withName } from "./actions.js";
-import { openAddEntity } from "./add_entity.js";
-import { digitOf, keyOf } from "./keycodes.js";
-import { linkLabel } from "./link_names.js";
-import { entities, ofLayer, page } from "./page.js";
+import { get } from "../../api.js";
+import { $, classes, el, fill } from "../../dom.js";
+import { isNil } from "../../edits/mentions.js";
+import { setLink, withName } from "../actions/mentions.js";
+import { openAddEntity } from "../dialogs/add_entity.js";
+import { digitOf, keyOf } from "../keycodes.js";
+import { linkLabel } from "../state/entities.js";
+import { entities, ofLayer, page } from "../state/page.js";
 
 /** A digit picks a row, unless typing goes on within this time: "10 Downing Street" is a search. */
 const PICK_PAUSE_MS = 1000;

@@ -1,7 +1,7 @@
 // The annotators' rows and their disputes, for an adjudicator; and so which sentences are left to review.
 
-import { spanSlot } from "../edits/slots.js";
-import { overlap } from "../edits/spans.js";
+import { spanSlot } from "../../edits/slots.js";
+import { overlap } from "../../edits/spans.js";
 import { layer } from "./layer.js";
 import * as names from "./names.js";
 import { isAdjudicating } from "./page.js";

@@ -1,10 +1,10 @@
 // The annotators' rows, stacked under each word for an adjudicator.
 
-import { classes, el } from "../dom.js";
-import { overlap } from "../edits/spans.js";
-import * as disputes from "./disputes.js";
-import { fullLinkLabel } from "./link_names.js";
-import { typeClass } from "./page.js";
+import { classes, el } from "../../dom.js";
+import { overlap } from "../../edits/spans.js";
+import * as disputes from "../state/disputes.js";
+import { fullLinkLabel } from "../state/entities.js";
+import { typeClass } from "../state/page.js";
 
 /** Where people differ only over the link, its id is all that tells their rows apart. */
 function barLabel(name, sentence) {

@@ -1,15 +1,15 @@
 // "Apply everywhere": a preview of a name's other occurrences, then one edit for all that are ticked.
 
-import { get } from "../api.js";
-import { $, el, fill, onSubmit } from "../dom.js";
-import { isSameValue } from "../edits/mentions.js";
-import { count } from "../wording.js";
-import { change, commit, withName } from "./actions.js";
-import { lineNode } from "./elsewhere.js";
-import { fullLinkLabel } from "./link_names.js";
-import { ofLayer, page, toast } from "./page.js";
-import { sync } from "./sync.js";
-import * as text from "./text.js";
+import { get } from "../../api.js";
+import { $, el, fill, onSubmit } from "../../dom.js";
+import { isSameValue } from "../../edits/mentions.js";
+import { count } from "../../wording.js";
+import { change, commit, withName } from "../actions/mentions.js";
+import { lineNode } from "../panel/elsewhere.js";
+import { fullLinkLabel } from "../state/entities.js";
+import { ofLayer, page, toast } from "../state/page.js";
+import * as text from "../state/text.js";
+import { sync } from "../sync.js";
 
 const dialog = $("#everywhere");
 const form = $("form", dialog);

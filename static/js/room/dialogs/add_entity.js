@@ -1,9 +1,9 @@
 // The dialog that adds an entity to the knowledge base, and links the name under the cursor to it.
 
-import { post } from "../api.js";
-import { $, onSubmit } from "../dom.js";
-import { setLink } from "./actions.js";
-import { entities, page } from "./page.js";
+import { post } from "../../api.js";
+import { $, onSubmit } from "../../dom.js";
+import { setLink } from "../actions/mentions.js";
+import { entities, page } from "../state/page.js";
 
 const dialog = $("#add-entity");
 const form = $("form", dialog);

@@ -1,6 +1,6 @@
 // What the server put in the page, and the signal that something must be redrawn.
 
-import { $ } from "../dom.js";
+import { $ } from "../../dom.js";
 
 export const page = JSON.parse($("#room-data").textContent);
 export const isAdjudicating = page.is_adjudicating;

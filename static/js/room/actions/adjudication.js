@@ -1,15 +1,15 @@
 // An adjudicator's own gestures, and the panel's list of the annotators' answers.
 
-import { $, el, fill } from "../dom.js";
-import { count } from "../wording.js";
-import { acceptance, change, commit } from "./actions.js";
-import * as cursor from "./cursor.js";
-import * as disputes from "./disputes.js";
-import { layer } from "./layer.js";
-import { linkDetails, linkLabel } from "./link_names.js";
-import * as names from "./names.js";
-import { toast } from "./page.js";
-import * as text from "./text.js";
+import { $, el, fill } from "../../dom.js";
+import { count } from "../../wording.js";
+import * as cursor from "../state/cursor.js";
+import * as disputes from "../state/disputes.js";
+import { linkDetails, linkLabel } from "../state/entities.js";
+import { layer } from "../state/layer.js";
+import * as names from "../state/names.js";
+import { toast } from "../state/page.js";
+import * as text from "../state/text.js";
+import { acceptance, change, commit } from "./mentions.js";
 
 const ABOUT = { span: "Is it a name, and where are its edges?", type: "Which type?", link: "Which link?" };
 const here = () => disputes.at(cursor.sentence(), cursor.cell());

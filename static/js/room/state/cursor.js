@@ -1,7 +1,7 @@
 // Where the person is: on a word, on a name, or on a selection of words.
 
-import { spanSlot } from "../edits/slots.js";
-import { overlap } from "../edits/spans.js";
+import { spanSlot } from "../../edits/slots.js";
+import { overlap } from "../../edits/spans.js";
 import * as disputes from "./disputes.js";
 import * as names from "./names.js";
 import { changed, toast } from "./page.js";

@@ -1,18 +1,28 @@
 // Every command, and the keys and clicks that run it. templates/room/help.html lists them for people.
 
 import { $, ignoreSecondClicks } from "../dom.js";
-import { accept, markDone, moveEdge, reject, reopen, setLink, setType, skip, toggleNominal } from "./actions.js";
-import { acceptVote, nextDispute, take } from "./adjudicate.js";
-import * as cursor from "./cursor.js";
-import { finish, openQuestion, openTour } from "./dialogs.js";
-import { openFind } from "./elsewhere.js";
-import { openEverywhere } from "./everywhere.js";
+import { acceptVote, nextDispute, take } from "./actions/adjudication.js";
+import {
+  accept,
+  markDone,
+  moveEdge,
+  reject,
+  reopen,
+  setLink,
+  setType,
+  skip,
+  toggleNominal,
+} from "./actions/mentions.js";
+import { reverse } from "./actions/undo.js";
+import { openEverywhere } from "./dialogs/everywhere.js";
+import { finish, openQuestion, openTour } from "./dialogs/finish.js";
+import { openTeach } from "./dialogs/teach.js";
 import { keyOf } from "./keycodes.js";
-import { layer } from "./layer.js";
-import { focusSearch } from "./links.js";
-import { isAdjudicating, page } from "./page.js";
-import { openTeach } from "./teach.js";
-import { reverse } from "./undo.js";
+import { openFind } from "./panel/elsewhere.js";
+import { focusSearch } from "./panel/links.js";
+import * as cursor from "./state/cursor.js";
+import { layer } from "./state/layer.js";
+import { isAdjudicating, page } from "./state/page.js";
 
 const list = $("#sentences");
 

@@ -1,16 +1,16 @@
 // Draws the sentences. Only those whose content has changed are drawn again.
 
-import { $, classes, el, fill } from "../dom.js";
-import { spanSlot } from "../edits/slots.js";
-import { overlap } from "../edits/spans.js";
-import * as cursor from "./cursor.js";
-import * as disputes from "./disputes.js";
-import { layer } from "./layer.js";
-import { linkLabel } from "./link_names.js";
-import * as names from "./names.js";
-import { isReadOnly, page, typeClass } from "./page.js";
+import { $, classes, el, fill } from "../../dom.js";
+import { spanSlot } from "../../edits/slots.js";
+import { overlap } from "../../edits/spans.js";
+import * as cursor from "../state/cursor.js";
+import * as disputes from "../state/disputes.js";
+import { linkLabel } from "../state/entities.js";
+import { layer } from "../state/layer.js";
+import * as names from "../state/names.js";
+import { isReadOnly, page, typeClass } from "../state/page.js";
+import * as text from "../state/text.js";
 import { legendNode, rowsNode } from "./rows.js";
-import * as text from "./text.js";
 
 const SIGNS = { sound: "≈ ", related: "~ " };
 const AT_ONCE = 12;

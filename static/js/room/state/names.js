@@ -1,7 +1,7 @@
 // What is on show in each sentence: the person's mentions, and the suggestions and hints that they leave open.
 
-import { isSpanSlot, spanOf, spanSlot } from "../edits/slots.js";
-import { contains, overlap } from "../edits/spans.js";
+import { isSpanSlot, spanOf, spanSlot } from "../../edits/slots.js";
+import { contains, overlap } from "../../edits/spans.js";
 import { layer } from "./layer.js";
 import { entities, isAdjudicating } from "./page.js";
 import * as text from "./text.js";

@@ -1,12 +1,12 @@
 // Tells the team something about a word: a gloss, a name in English, a designator or an affix.
 
-import { post } from "../api.js";
-import { $, el, fill, onSubmit } from "../dom.js";
-import { update } from "./actions.js";
-import * as cursor from "./cursor.js";
-import { isReadOnly, page, toast } from "./page.js";
-import { sync } from "./sync.js";
-import * as text from "./text.js";
+import { post } from "../../api.js";
+import { $, el, fill, onSubmit } from "../../dom.js";
+import { update } from "../actions/mentions.js";
+import * as cursor from "../state/cursor.js";
+import { isReadOnly, page, toast } from "../state/page.js";
+import * as text from "../state/text.js";
+import { sync } from "../sync.js";
 
 const dialog = $("#teach");
 const form = $("form", dialog);

@@ -1,15 +1,15 @@
 // The bar at the top: progress, the engine, and the truth about what is saved.
 
-import { $, el, fill } from "../dom.js";
-import { isReversal, makesDifference } from "../edits/changes.js";
-import { emptied } from "../edits/narrowing.js";
-import { outbox } from "../user.js";
-import { count } from "../wording.js";
-import * as disputes from "./disputes.js";
-import { layer } from "./layer.js";
-import { changed, isAdjudicating, loadedKbSwitches, page } from "./page.js";
-import { failure, sync } from "./sync.js";
-import * as text from "./text.js";
+import { $, el, fill } from "../../dom.js";
+import { isReversal, makesDifference } from "../../edits/changes.js";
+import { emptied } from "../../edits/narrowing.js";
+import { outbox } from "../../user.js";
+import { count } from "../../wording.js";
+import * as disputes from "../state/disputes.js";
+import { layer } from "../state/layer.js";
+import { changed, isAdjudicating, loadedKbSwitches, page } from "../state/page.js";
+import * as text from "../state/text.js";
+import { failure, sync } from "../sync.js";
 
 const REFUSAL_STATUSES = [401, 403, 404];
 let lastProblems = "";

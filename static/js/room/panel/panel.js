@@ -1,13 +1,13 @@
 // The side panel: what the cursor is on, why it was suggested, and what its words mean.
 
-import { $, classes, el, fill } from "../dom.js";
-import * as cursor from "./cursor.js";
-import * as disputes from "./disputes.js";
-import { glossNode } from "./draw.js";
+import { $, classes, el, fill } from "../../dom.js";
+import { glossNode } from "../draw/sentences.js";
+import * as cursor from "../state/cursor.js";
+import * as disputes from "../state/disputes.js";
+import { page, typeClass } from "../state/page.js";
+import * as text from "../state/text.js";
 import { showElsewhere } from "./elsewhere.js";
 import { showLinks } from "./links.js";
-import { page, typeClass } from "./page.js";
-import * as text from "./text.js";
 
 const MAX_WORDS = 6;
 const SOURCES = {

@@ -1,13 +1,13 @@
 // Undo and redo.
 
-import { makesDifference } from "../edits/changes.js";
-import { isSpanSlot, spanOf } from "../edits/slots.js";
-import { count } from "../wording.js";
-import { commit } from "./actions.js";
-import * as cursor from "./cursor.js";
-import { layer } from "./layer.js";
-import { page, toast } from "./page.js";
-import * as text from "./text.js";
+import { makesDifference } from "../../edits/changes.js";
+import { isSpanSlot, spanOf } from "../../edits/slots.js";
+import { count } from "../../wording.js";
+import * as cursor from "../state/cursor.js";
+import { layer } from "../state/layer.js";
+import { page, toast } from "../state/page.js";
+import * as text from "../state/text.js";
+import { commit } from "./mentions.js";
 
 const PARTICIPLES = { undo: "undone", redo: "redone" };
 

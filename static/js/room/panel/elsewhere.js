@@ -1,12 +1,12 @@
 // The concordance: a few lines in the panel, and a search over the whole corpus.
 
-import { get } from "../api.js";
-import { $, classes, el, fill } from "../dom.js";
-import { count } from "../wording.js";
-import * as cursor from "./cursor.js";
-import { glossNode } from "./draw.js";
-import { page } from "./page.js";
-import * as text from "./text.js";
+import { get } from "../../api.js";
+import { $, classes, el, fill } from "../../dom.js";
+import { count } from "../../wording.js";
+import { glossNode } from "../draw/sentences.js";
+import * as cursor from "../state/cursor.js";
+import { page } from "../state/page.js";
+import * as text from "../state/text.js";
 
 const PANEL_LINES = 3;
 let panelTimer, searchTimer, panelQuery;

@@ -1,6 +1,6 @@
 // How a link is written. Different entities often have the same name.
 
-import { isNil } from "../edits/mentions.js";
+import { isNil } from "../../edits/mentions.js";
 import { entities } from "./page.js";
 
 /** Short, for a name's tag. */

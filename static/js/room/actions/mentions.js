@@ -1,17 +1,17 @@
 // The gestures that change a layer. Each is one edit, painted at once and then sent.
 
-import { spanSlot } from "../edits/slots.js";
-import { contains } from "../edits/spans.js";
-import { outbox } from "../user.js";
-import { shortened } from "../wording.js";
-import * as cursor from "./cursor.js";
-import * as disputes from "./disputes.js";
-import { layer } from "./layer.js";
-import { fullLinkLabel } from "./link_names.js";
-import * as names from "./names.js";
-import { changed, isAdjudicating, isReadOnly, layerKind, loadedKbSwitches, page, toast } from "./page.js";
-import { sync, whenSaved } from "./sync.js";
-import * as text from "./text.js";
+import { spanSlot } from "../../edits/slots.js";
+import { contains } from "../../edits/spans.js";
+import { outbox } from "../../user.js";
+import { shortened } from "../../wording.js";
+import * as cursor from "../state/cursor.js";
+import * as disputes from "../state/disputes.js";
+import { fullLinkLabel } from "../state/entities.js";
+import { layer } from "../state/layer.js";
+import * as names from "../state/names.js";
+import { changed, isAdjudicating, isReadOnly, layerKind, loadedKbSwitches, page, toast } from "../state/page.js";
+import * as text from "../state/text.js";
+import { sync, whenSaved } from "../sync.js";
 
 const MAX_LABEL_CHARACTERS = 100;
 const PLACES = ["GPE", "LOC", "FAC"];

@@ -1,15 +1,15 @@
 // The smaller dialogs: a note for the lead, finishing, and the tour.
 
-import { csrfToken, post } from "../api.js";
-import { $ } from "../dom.js";
-import { outbox } from "../user.js";
-import { count } from "../wording.js";
-import { change, commit } from "./actions.js";
-import * as cursor from "./cursor.js";
-import * as disputes from "./disputes.js";
-import { layer } from "./layer.js";
-import { changed, isReadOnly, ofLayer, page, toast } from "./page.js";
-import { sync } from "./sync.js";
+import { csrfToken, post } from "../../api.js";
+import { $ } from "../../dom.js";
+import { outbox } from "../../user.js";
+import { count } from "../../wording.js";
+import { change, commit } from "../actions/mentions.js";
+import * as cursor from "../state/cursor.js";
+import * as disputes from "../state/disputes.js";
+import { layer } from "../state/layer.js";
+import { changed, isReadOnly, ofLayer, page, toast } from "../state/page.js";
+import { sync } from "../sync.js";
 
 let askedAbout;
 
