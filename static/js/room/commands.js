@@ -1,18 +1,10 @@
 // Every command, and the keys and clicks that run it. templates/room/help.html lists them for people.
 
 import { $, ignoreSecondClicks } from "../dom.js";
-import { acceptVote, nextDispute, take } from "./actions/adjudication.js";
-import {
-  accept,
-  markDone,
-  moveEdge,
-  reject,
-  reopen,
-  setLink,
-  setType,
-  skip,
-  toggleNominal,
-} from "./actions/mentions.js";
+import { acceptVote, takeAnswer } from "./actions/adjudication.js";
+import { acceptName, moveEdge, rejectName, setLink, setType, toggleNominal } from "./actions/mentions.js";
+import * as moves from "./actions/moves.js";
+import { markDone, toggleDone, toggleSkipped } from "./actions/sentences.js";
 import { reverse } from "./actions/undo.js";
 import { openEverywhere } from "./dialogs/everywhere.js";
 import { finish, openQuestion, openTour } from "./dialogs/finish.js";
@@ -21,33 +13,32 @@ import { keyOf } from "./keycodes.js";
 import { openFind } from "./panel/elsewhere.js";
 import { focusSearch } from "./panel/links.js";
 import * as cursor from "./state/cursor.js";
-import { layer } from "./state/layer.js";
 import { isAdjudicating, page } from "./state/page.js";
 
 const list = $("#sentences");
 
 /** By the name that a button gives in data-do: its keys, and what it does with or without Shift. */
 const COMMANDS = {
-  done: [["Enter"], (shift) => (shift ? finish() : markDone())],
-  skip: [["S"], () => skip()],
+  done: [["Enter"], (shift) => (shift ? finish() : markDone(cursor.sentence()))],
+  skip: [["S"], () => toggleSkipped(cursor.sentence())],
   finish: [[], finish],
-  left: [["ArrowLeft"], (shift) => cursor.step(false, shift)],
-  right: [["ArrowRight"], (shift) => cursor.step(true, shift)],
-  up: [["ArrowUp"], () => cursor.stepSentence(-1)],
-  down: [["ArrowDown"], () => cursor.stepSentence(1)],
-  nextName: [["J"], () => cursor.stepName(1)],
-  previousName: [["K"], () => cursor.stepName(-1)],
-  hint: [["H"], isAdjudicating ? nextDispute : cursor.nextHint],
+  left: [["ArrowLeft"], (shift) => moves.stepWord("left", { isSelecting: shift })],
+  right: [["ArrowRight"], (shift) => moves.stepWord("right", { isSelecting: shift })],
+  up: [["ArrowUp"], () => moves.stepSentence(-1)],
+  down: [["ArrowDown"], () => moves.stepSentence(1)],
+  nextName: [["J"], () => moves.stepName(1)],
+  previousName: [["K"], () => moves.stepName(-1)],
+  hint: [["H"], isAdjudicating ? moves.moveToNextDispute : moves.moveToNextHint],
   vote: [isAdjudicating ? ["V"] : [], acceptVote],
-  word: [["W"], cursor.selectWord],
-  clear: [["Escape"], cursor.clear],
-  accept: [["Space"], accept],
-  reject: [["X", "Delete", "Backspace"], reject],
+  word: [["W"], moves.selectWord],
+  clear: [["Escape"], moves.dropSelection],
+  accept: [["Space"], acceptName],
+  reject: [["X", "Delete", "Backspace"], rejectName],
   nominal: [["M"], toggleNominal],
-  growLeft: [["["], (shift) => moveEdge("left", true, shift)],
-  growRight: [["]"], (shift) => moveEdge("right", true, shift)],
-  trimLeft: [[","], (shift) => moveEdge("left", false, shift)],
-  trimRight: [["."], (shift) => moveEdge("right", false, shift)],
+  growLeft: [["["], (shift) => moveEdge("left", { isOutward: true, byLetter: shift })],
+  growRight: [["]"], (shift) => moveEdge("right", { isOutward: true, byLetter: shift })],
+  trimLeft: [[","], (shift) => moveEdge("left", { isOutward: false, byLetter: shift })],
+  trimRight: [["."], (shift) => moveEdge("right", { isOutward: false, byLetter: shift })],
   link: [["L"], focusSearch],
   nil: [["N"], () => setLink("NIL")],
   everywhere: [["A"], openEverywhere],
@@ -68,7 +59,7 @@ function commandFor(event, key) {
   const isAltGr = event.getModifierState("AltGraph") || "[]".includes(event.key);
   if ((event.ctrlKey || event.metaKey || event.altKey) && !isAltGr)
     return !event.altKey && { Z: COMMANDS.undo, Y: COMMANDS.redo }[key]?.[1];
-  if (isAdjudicating && event.shiftKey && /^[1-9]$/.test(key)) return () => take(key - 1);
+  if (isAdjudicating && event.shiftKey && /^[1-9]$/.test(key)) return () => takeAnswer(key - 1);
   const type = page.types.find((one) => page.keys[one] === key);
   return type ? () => setType(type) : Object.values(COMMANDS).find(([keys]) => keys.includes(key))?.[1];
 }
@@ -86,8 +77,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 const SENTENCE_BUTTONS = {
-  done: (index) => (layer.status(index) === "done" ? reopen(index) : markDone(index)),
-  skip: skip,
+  done: toggleDone,
+  skip: toggleSkipped,
   ask: openQuestion,
 };
 

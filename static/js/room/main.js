@@ -1,31 +1,42 @@
+// The room starts here. A key runs a command (commands.js), whose action (actions/) puts an edit in the outbox and
+// redraws the room from its state (state/). sync.js then sends the edit.
+
 import "./commands.js";
 import "./pointer.js";
-import { $ } from "../dom.js";
-import { drawAnswers } from "./actions/adjudication.js";
+import { find } from "../dom.js";
+import { putCursorWhereAddressSays } from "./address.js";
 import { tourIfFirstVisit } from "./dialogs/finish.js";
 import { drawHeader } from "./draw/header.js";
 import { draw } from "./draw/sentences.js";
+import { drawAnswers } from "./panel/answers.js";
 import { drawPanel } from "./panel/panel.js";
+import { onRedraw, redraw } from "./redraw.js";
 import * as cursor from "./state/cursor.js";
 import { layer } from "./state/layer.js";
 import * as names from "./state/names.js";
-import { changed, onChange, page } from "./state/page.js";
-import * as text from "./state/text.js";
+import { page } from "./state/page.js";
+import * as suggestions from "./state/suggestions.js";
 import { loadState, startSyncing } from "./sync.js";
 
-function refresh() {
+function refreshState() {
   layer.refresh();
-  names.refresh(cursor.sentence());
+  suggestions.releaseHeldBack(cursor.sentence());
+  names.refresh();
 }
 
 loadState(page);
-refresh();
-const asked = Number(location.hash.slice(1)) - 1;
-cursor.enter(text.sentences[asked] ? asked : (cursor.firstUnreviewed() ?? 0));
-if (location.hash.startsWith("#at"))
-  cursor.put(Math.min(Number(location.hash.slice(3)) || 0, text.tokens.at(-1).start));
-[refresh, draw, drawHeader, drawPanel, drawAnswers].forEach(onChange);
-changed();
-$("#sentences").focus({ preventScroll: true });
+refreshState();
+putCursorWhereAddressSays();
+
+onRedraw(() => {
+  refreshState();
+  draw();
+  drawHeader();
+  drawPanel();
+  drawAnswers();
+});
+redraw();
+
+find("#sentences").focus({ preventScroll: true });
 startSyncing();
 tourIfFirstVisit();

@@ -1,6 +1,7 @@
 // Clicking and dragging in the text.
 
 import { $ } from "../dom.js";
+import * as moves from "./actions/moves.js";
 import * as cursor from "./state/cursor.js";
 
 const list = $("#sentences");
@@ -14,15 +15,15 @@ list.addEventListener("mousedown", (event) => {
   list.classList.add("pointing");
   const [word, name, sentence] = [".word", ".name", ".sentence"].map((selector) => event.target.closest(selector));
   pressed = word && offsetOf(word);
-  if (word && event.shiftKey) cursor.selectTo(pressed);
-  else if (word && event.detail === 2) cursor.selectWord();
-  else if (word) cursor.moveTo(pressed);
-  else if (name) cursor.moveTo(offsetOf($(".word", name)), name.dataset.slot);
-  else if (sentence) cursor.stepSentence(sentence.dataset.index - cursor.sentence());
+  if (word && event.shiftKey) moves.selectTo(pressed);
+  else if (word && event.detail === 2) moves.selectWord();
+  else if (word) moves.moveTo(pressed);
+  else if (name) moves.moveTo(offsetOf($(".word", name)), name.dataset.slot);
+  else if (sentence) moves.stepSentence(sentence.dataset.index - cursor.sentence());
 });
 list.addEventListener("mousemove", (event) => {
   if (pressed !== null && event.target.closest(".word") && offsetOf(event.target) !== cursor.cell().start)
-    cursor.selectTo(offsetOf(event.target));
+    moves.selectTo(offsetOf(event.target));
 });
 addEventListener("mouseup", () => {
   pressed = null;

@@ -1,151 +1,142 @@
-// The gestures that change a layer. Each is one edit, painted at once and then sent.
+// The gestures that make, change and remove the name under the cursor.
 
-import { spanSlot } from "../../edits/slots.js";
+import { editedMention, isMention, isNominal, isSameValue, makeMention } from "../../edits/mentions.js";
+import { REJECTED, spanSlot } from "../../edits/slots.js";
 import { contains } from "../../edits/spans.js";
-import { outbox } from "../../user.js";
-import { shortened } from "../../wording.js";
+import { PLACE_TYPES } from "../constants.js";
 import * as cursor from "../state/cursor.js";
 import * as disputes from "../state/disputes.js";
 import { fullLinkLabel } from "../state/entities.js";
 import { layer } from "../state/layer.js";
 import * as names from "../state/names.js";
-import { changed, isAdjudicating, isReadOnly, layerKind, loadedKbSwitches, page, toast } from "../state/page.js";
+import * as suggestions from "../state/suggestions.js";
 import * as text from "../state/text.js";
-import { sync, whenSaved } from "../sync.js";
+import { toast } from "../toast.js";
+import { commit, quoted } from "./commit.js";
+import * as moves from "./moves.js";
 
-const MAX_LABEL_CHARACTERS = 100;
-const PLACES = ["GPE", "LOC", "FAC"];
-const NEW_NAME = { mention_type: "NAM", translation: "", link: null, origin: "manual", model: null };
-
-export const change = (slot, after) => ({ slot, before: layer.slots.get(slot) ?? null, after });
-
-/** Whatever tells of an edit's success belongs in `onSaved`, which gets the changes that it really made. */
-export function commit(label, changes, { action = "do", onSaved } = {}) {
-  if (isReadOnly) return toast(`This is ${page.of}'s work. You can only look.`);
-  if (changes.length) {
-    const editId = outbox.add({
-      document: page.document,
-      layer: layerKind,
-      kb_switches: loadedKbSwitches,
-      type_renames: page.type_renames,
-      action,
-      label: shortened(label, MAX_LABEL_CHARACTERS),
-      changes,
-    });
-    if (onSaved) whenSaved(editId, onSaved);
-  }
-  changed();
-  sync(isAdjudicating);
-}
-
-const said = (span) => `“${text.spell(span, "sounds")}”`;
-
-/** A suggestion that the person has changed is no longer the engine's alone. */
-const edited = (name, fields) => ({
-  ...name.value,
-  ...(name.value.origin === "suggested" && { origin: "corrected" }),
-  ...fields,
-});
-
-/** Run an action on the name under the cursor. */
-export function withName(action) {
+/** The name under the cursor. If there is none, the person is told so. */
+export function requireName() {
   const { name } = cursor.target();
-  if (name) action(name);
-  else toast("First make this a name: press its type's number.");
+  if (!name) toast("First make this a name: press its type's number.");
+  return name;
 }
 
-/** The label is what comes before the name's sound, and `labelEnd` what follows it. */
-export function update(name, fields, label, labelEnd = "") {
-  const isSame = Object.entries(fields).every(([field, value]) => name.value[field] === value);
-  if (isSame && !name.suggestion) return;
+/**
+ * Give a name these fields. A suggestion is accepted by that, even if it has them already.
+ * @param {Name} name
+ * @param {Partial<Mention>} fields
+ * @param {string} label
+ */
+export function updateName(name, fields, label) {
+  const updated = editedMention(name.value, fields);
+  const isUnchanged = isSameValue(name.value, updated);
+  if (isUnchanged && !name.suggestion) return;
   cursor.put(name.start, name.slot);
-  commit(`${label} ${said(name)}${labelEnd}`, [change(name.slot, isSame ? name.value : edited(name, fields))]);
+  commit(label, [layer.changeTo(name.slot, isUnchanged ? name.value : updated)]);
 }
 
+/** @param {string} type */
 export function setType(type) {
   const target = cursor.target();
-  const { name } = target;
-  if (name) {
-    // A link that was only suggested, and for another kind of thing, must not be confirmed along the way.
-    const isKin = type === name.value.type || [type, name.value.type].every((one) => PLACES.includes(one));
-    return update(name, name.suggestion && !isKin ? { type, link: null } : { type }, `${type} for`);
-  }
+  if (target.name) retype(target.name, type);
+  else markName(target, type);
+}
+
+/**
+ * @param {Name} name
+ * @param {string} type
+ */
+function retype(name, type) {
+  const areBothPlaces = PLACE_TYPES.includes(type) && PLACE_TYPES.includes(name.value.type);
+  const isSameKind = type === name.value.type || areBothPlaces;
+  // A link that was only suggested, and for another kind of thing, must not be confirmed along the way.
+  const link = name.suggestion && !isSameKind ? null : name.value.link;
+  updateName(name, { type, link }, `${type} for ${quoted(name)}`);
+}
+
+/**
+ * @param {Target} target
+ * @param {string} type
+ */
+function markName(target, type) {
   const slot = spanSlot(target);
-  // Marking part of a suggestion with its own type corrects it. With another type, it is a nested name.
-  const replaced = names.all.filter(
-    (other) => other.suggestion && other.value.type === type && contains(other, target),
-  );
+  const mention = makeMention({ type, translation: target.hint?.translation });
+  // Marking part of a suggestion with the suggestion's type corrects it. With another type, it is a nested name.
+  const corrected = names.all.filter((name) => name.suggestion && name.value.type === type && contains(name, target));
+  const rejections = corrected.map((name) => layer.changeTo(name.slot, REJECTED));
   cursor.put(target.start, slot);
-  const value = { ...NEW_NAME, type, translation: target.hint?.translation ?? "" };
-  commit(`${type} for ${said(target)}`, [
-    change(slot, value),
-    ...replaced.map((other) => change(other.slot, "rejected")),
-  ]);
+  commit(`${type} for ${quoted(target)}`, [layer.changeTo(slot, mention), ...rejections]);
 }
 
-export const accept = () => withName((name) => update(name, {}, "Accept"));
+export function acceptName() {
+  const name = requireName();
+  if (name) updateName(name, {}, `Accept ${quoted(name)}`);
+}
 
+/** @param {Link} link */
 export function setLink(link) {
+  const name = requireName();
+  if (!name) return;
   const destination = fullLinkLabel(link) || "nothing";
-  withName((name) => update(name, { link }, "Link", ` to ${destination}`));
+  updateName(name, { link }, `Link ${quoted(name)} to ${destination}`);
 }
 
-export const toggleNominal = () =>
-  withName((name) =>
-    update(name, { mention_type: name.value.mention_type === "NOM" ? "NAM" : "NOM" }, "Name or nominal for"),
-  );
+export function toggleNominal() {
+  const name = requireName();
+  if (!name) return;
+  const mentionType = isNominal(name.value) ? "NAM" : "NOM";
+  updateName(name, { mention_type: mentionType }, `Name or nominal for ${quoted(name)}`);
+}
 
-export function reject() {
+/** Say that the name, the dispute or the hint under the cursor is no name. */
+export function rejectName() {
   const { name, hint } = cursor.target();
-  const dispute = !name && disputes.at(cursor.sentence(), cursor.cell());
-  const refusal = (slot) => change(slot, "rejected");
-  if (dispute) return commit(`Not a name: ${said(dispute)}`, disputes.slotsOf(dispute).map(refusal));
-  if (!name && !hint) return toast("There is no name here to remove.");
-  commit(`Not a name: ${said(name ?? hint)}`, [refusal(spanSlot(name ?? hint))]);
+  const dispute = cursor.dispute();
+  if (name) rejectSlots(name, [name.slot]);
+  else if (dispute) rejectSlots(dispute, disputes.slotsOf(dispute));
+  else if (hint) rejectSlots(hint, [spanSlot(hint)]);
+  else toast("There is no name here to remove.");
 }
 
-/** `edge` is "left" or "right", as on the screen. */
-export const moveEdge = (edge, outward, byLetter) =>
-  withName((name) => {
-    const side = (edge === "left") !== text.sentences[cursor.sentence()].rtl ? "start" : "end";
-    const offset = text.nextEdge(name[side], side, outward === (side === "end") ? 1 : -1, byLetter);
-    const span = { start: name.start, end: name.end, [side]: offset };
-    if (offset === undefined || span.start >= span.end)
-      return toast(outward ? "The text ends here." : "It cannot get shorter. Hold Shift to trim by a letter.");
-    const slot = spanSlot(span);
-    if (layer.slots.get(slot)?.type) return toast("Another name already has exactly those words.");
-    cursor.put(span.start, slot);
-    // The old span stays rejected if it was suggested, or the suggestion would come back.
-    commit(`Resize ${said(name)}`, [
-      change(name.slot, names.isSuggested(name) ? "rejected" : null),
-      change(slot, edited(name, {})),
-    ]);
-  });
-
-function review(index, status, accepted = []) {
-  const isSame = layer.status(index) === status && !disputes.inSentence(index).changed;
-  const changes = isSame ? [] : [...accepted, change(`sentence:${index}`, status)];
-  disputes.inSentence(index).changed = false;
-  const next = cursor.firstUnreviewed(index);
-  if (next !== undefined && next !== index) cursor.enter(next);
-  else toast("Every sentence is reviewed. Shift+Enter finishes the document.");
-  commit(`Sentence ${index + 1} ${status}`, changes);
+/**
+ * @param {Span} span
+ * @param {Slot[]} slots
+ */
+function rejectSlots(span, slots) {
+  const rejections = slots.map((slot) => layer.changeTo(slot, REJECTED));
+  commit(`Not a name: ${quoted(span)}`, rejections);
 }
 
-/** Accepts exactly the suggestions that are on the screen. */
-export const acceptance = (index) =>
-  names.shown[index].names.filter((name) => name.suggestion).map((name) => change(name.slot, name.value));
-
-/** A skipped sentence hides its suggestions, so it is reopened to be looked at first. */
-export function markDone(index = cursor.sentence()) {
-  if (layer.status(index) === "skipped") return reopen(index);
-  const tied = disputes.open(index).find((dispute) => dispute.waits);
-  if (!tied) return review(index, "done", acceptance(index));
-  cursor.moveTo(tied.start, disputes.slotsOf(tied)[0]);
-  toast("Settle this first: Shift and a row’s number takes that answer, and X says that it is no name.");
+/**
+ * @param {"left" | "right"} edge As on the screen.
+ * @param {{isOutward: boolean, byLetter: boolean}} options
+ */
+export function moveEdge(edge, { isOutward, byLetter }) {
+  const name = requireName();
+  if (!name) return;
+  const side = moves.sideOf(edge);
+  const isForward = side === "end" ? isOutward : !isOutward;
+  const offset = text.nextEdge(name[side], { side, isForward, byLetter });
+  const span = { start: name.start, end: name.end, [side]: offset };
+  if (offset !== undefined && span.start < span.end) resize(name, span);
+  else if (isOutward) toast("The text ends here.");
+  else toast("It cannot get shorter. Hold Shift to trim by a letter.");
 }
 
-export const reopen = (index) => commit(`Reopen sentence ${index + 1}`, [change(`sentence:${index}`, null)]);
-
-export const skip = (index = cursor.sentence()) =>
-  layer.status(index) === "skipped" ? reopen(index) : review(index, "skipped");
+/**
+ * @param {Name} name
+ * @param {Span} span
+ */
+function resize(name, span) {
+  const slot = spanSlot(span);
+  if (isMention(layer.slots.get(slot))) {
+    toast("Another name already has exactly those words.");
+    return;
+  }
+  // The old span stays rejected if it was suggested, or the suggestion would come back.
+  const removal = layer.changeTo(name.slot, suggestions.isSuggested(name) ? REJECTED : null);
+  const addition = layer.changeTo(slot, editedMention(name.value));
+  cursor.put(span.start, slot);
+  commit(`Resize ${quoted(name)}`, [removal, addition]);
+}

@@ -1,43 +1,59 @@
-// Undo and redo.
+// Undo and redo. edits/history.js works out what they reverse.
 
-import { makesDifference } from "../../edits/changes.js";
-import { isSpanSlot, spanOf } from "../../edits/slots.js";
+import { reversedChanges } from "../../edits/history.js";
+import { isMention } from "../../edits/mentions.js";
+import { isSpanSlot, sentenceOf, spanOf } from "../../edits/slots.js";
 import { count } from "../../wording.js";
 import * as cursor from "../state/cursor.js";
 import { layer } from "../state/layer.js";
-import { page, toast } from "../state/page.js";
 import * as text from "../state/text.js";
-import { commit } from "./mentions.js";
+import { toast } from "../toast.js";
+import { commit, isInThisDocument } from "./commit.js";
 
-const PARTICIPLES = { undo: "undone", redo: "redone" };
+const WORDING = {
+  undo: { success: "Undone", failure: "Not undone" },
+  redo: { success: "Redone", failure: "Not redone" },
+};
 
-const reversed = (change) => ({ ...change, before: change.after, after: change.before });
-
-function moveCursorTo(changes) {
-  const here = changes.filter((change) => (change.document ?? page.document) === page.document);
-  const { slot } = here.find((change) => change.after?.type) ?? here.at(-1) ?? {};
-  if (!slot) return;
-  const place = isSpanSlot(slot) ? spanOf(slot) : text.sentences[slot.split(":")[1]];
-  cursor.put(place.start, slot);
-}
-
-function outcome(action, label, wantedCount, reversedCount) {
-  const participle = PARTICIPLES[action];
-  const capitalized = participle[0].toUpperCase() + participle.slice(1);
-  if (reversedCount === wantedCount) return `${capitalized}: ${label}`;
-  if (reversedCount === 0) return `Not ${participle}: ${label}. It has been changed since, and stays as it is.`;
-  const share = `${reversedCount} of ${count(wantedCount, "place")}`;
-  return `${capitalized} in ${share}: ${label}. What has been changed since stays as it is.`;
-}
-
-/** `action` is "undo" or "redo". */
+/** @param {Reversal} action */
 export function reverse(action) {
-  const gesture = layer.reversible()[action];
-  if (!gesture) return toast(`Nothing to ${action}.`);
-  const changes = gesture.changes.filter(makesDifference).map(reversed).reverse();
-  moveCursorTo(changes);
-  commit(gesture.label, changes, {
+  const edit = layer.reversible()[action];
+  if (!edit) {
+    toast(`Nothing to ${action}.`);
+    return;
+  }
+  const changes = reversedChanges(edit);
+  putCursorOn(changes);
+  commit(edit.label, changes, {
     action,
-    onSaved: (madeChanges) => toast(outcome(action, gesture.label, changes.length, madeChanges.length)),
+    onSaved: (madeChanges) => {
+      toast(outcome(action, edit.label, { wantedCount: changes.length, madeCount: madeChanges.length }));
+    },
   });
+}
+
+/**
+ * On a name that comes back, if any does.
+ * @param {Change[]} changes
+ */
+function putCursorOn(changes) {
+  const changesHere = changes.filter(isInThisDocument);
+  const shownChange = changesHere.find((change) => isMention(change.after)) ?? changesHere.at(-1);
+  if (!shownChange) return;
+  const { slot } = shownChange;
+  const span = isSpanSlot(slot) ? spanOf(slot) : text.sentences[sentenceOf(slot)];
+  cursor.put(span.start, slot);
+}
+
+/**
+ * @param {Reversal} action
+ * @param {string} label
+ * @param {{wantedCount: number, madeCount: number}} counts Of changes.
+ */
+function outcome(action, label, { wantedCount, madeCount }) {
+  const wording = WORDING[action];
+  if (madeCount === wantedCount) return `${wording.success}: ${label}`;
+  if (madeCount === 0) return `${wording.failure}: ${label}. It has been changed since, and stays as it is.`;
+  const share = `${madeCount} of ${count(wantedCount, "place")}`;
+  return `${wording.success} in ${share}: ${label}. What has been changed since stays as it is.`;
 }

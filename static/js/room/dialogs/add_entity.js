@@ -3,7 +3,8 @@
 import { post } from "../../api.js";
 import { $, onSubmit } from "../../dom.js";
 import { setLink } from "../actions/mentions.js";
-import { entities, page } from "../state/page.js";
+import { entities } from "../state/entities.js";
+import { page } from "../state/page.js";
 
 const dialog = $("#add-entity");
 const form = $("form", dialog);
@@ -23,7 +24,7 @@ onSubmit(form, async () => {
   try {
     const fields = Object.fromEntries(new FormData(form));
     const added = await post(`projects/${page.project}/entities/`, { ...fields, type: entityType });
-    entities[added.id] = added;
+    entities.set(added.id, added);
     dialog.close();
     setLink(added.id);
   } catch (error) {

@@ -4,12 +4,15 @@ import { get } from "../../api.js";
 import { $, el, fill, onSubmit } from "../../dom.js";
 import { isSameValue } from "../../edits/mentions.js";
 import { count } from "../../wording.js";
-import { change, commit, withName } from "../actions/mentions.js";
+import { commit } from "../actions/commit.js";
+import { requireName } from "../actions/mentions.js";
 import { lineNode } from "../panel/elsewhere.js";
 import { fullLinkLabel } from "../state/entities.js";
-import { ofLayer, page, toast } from "../state/page.js";
+import { layer } from "../state/layer.js";
+import { layerQuery, page } from "../state/page.js";
 import * as text from "../state/text.js";
 import { sync } from "../sync.js";
+import { toast } from "../toast.js";
 
 const dialog = $("#everywhere");
 const form = $("form", dialog);
@@ -50,7 +53,7 @@ async function load() {
       start: name.start,
       end: name.end,
       everywhere,
-      ...ofLayer,
+      ...layerQuery,
     });
     if (request !== asked) return;
     places = found.filter((place) => !isSameValue(place.value, name.value));
@@ -71,14 +74,14 @@ async function load() {
   drawCount();
 }
 
-export const openEverywhere = () =>
-  withName((own) => {
-    name = own;
-    const link = fullLinkLabel(name.value.link);
-    $("#everywhere-name").textContent = `“${text.spell(name, "sounds")}” as ${name.value.type}${link && `, ${link}`}`;
-    dialog.showModal();
-    loading = load();
-  });
+export function openEverywhere() {
+  name = requireName();
+  if (!name) return;
+  const link = fullLinkLabel(name.value.link);
+  $("#everywhere-name").textContent = `“${text.sound(name)}” as ${name.value.type}${link && `, ${link}`}`;
+  dialog.showModal();
+  loading = load();
+}
 
 form.addEventListener("change", (event) => (event.target.name === "scope" ? (loading = load()) : drawCount()));
 onSubmit(form, async () => {
@@ -96,9 +99,9 @@ onSubmit(form, async () => {
     after: { ...name.value, origin: "applied" },
   }));
   dialog.close();
-  const acceptance = name.suggestion ? [change(name.slot, name.value)] : [];
+  const acceptance = name.suggestion ? [layer.changeTo(name.slot, name.value)] : [];
   const sourceSlot = name.slot;
-  commit(`Apply “${text.spell(name, "sounds")}” everywhere`, [...acceptance, ...changes], {
+  commit(`Apply “${text.sound(name)}” everywhere`, [...acceptance, ...changes], {
     onSaved: (madeChanges) => report(madeChanges, sourceSlot),
   });
 });

@@ -4,12 +4,15 @@ import { csrfToken, post } from "../../api.js";
 import { $ } from "../../dom.js";
 import { outbox } from "../../user.js";
 import { count } from "../../wording.js";
-import { change, commit } from "../actions/mentions.js";
+import { commit } from "../actions/commit.js";
+import { skipTheRest } from "../actions/sentences.js";
+import { redraw } from "../redraw.js";
 import * as cursor from "../state/cursor.js";
-import * as disputes from "../state/disputes.js";
 import { layer } from "../state/layer.js";
-import { changed, isReadOnly, ofLayer, page, toast } from "../state/page.js";
+import { isReadOnly, layerQuery, page } from "../state/page.js";
+import * as progress from "../state/progress.js";
 import { sync } from "../sync.js";
+import { toast } from "../toast.js";
 
 let askedAbout;
 
@@ -21,7 +24,7 @@ export function openQuestion(index = cursor.sentence()) {
 }
 
 $("#ask form").addEventListener("submit", () => {
-  const asked = change(`question:${askedAbout}`, $("#ask-text").value.trim() || null);
+  const asked = layer.changeTo(`question:${askedAbout}`, $("#ask-text").value.trim() || null);
   if (asked.before !== asked.after) commit(`Note on sentence ${askedAbout + 1}`, [asked]);
 });
 
@@ -45,7 +48,7 @@ async function finishAndOpenNext() {
     return false;
   }
   try {
-    await post(`documents/${page.document}/finish/`, ofLayer);
+    await post(`documents/${page.document}/finish/`, layerQuery);
     $("#next [name=csrfmiddlewaretoken]").value = csrfToken();
     $("#next").submit();
     return true;
@@ -58,7 +61,7 @@ async function finishAndOpenNext() {
 /** Finishing accepts nothing: it asks about what is left. */
 export function finish() {
   if (isReadOnly) return;
-  const left = disputes.left().length;
+  const left = progress.unreviewed().length;
   if (!left) return leave();
   $("#finish-title").textContent = `${count(left, "sentence")} ${left === 1 ? "is" : "are"} not reviewed`;
   $("#finish").showModal();
@@ -66,17 +69,10 @@ export function finish() {
 
 $("#finish form").addEventListener("submit", ({ submitter }) => {
   if (submitter.value === "review") {
-    cursor.enter(cursor.firstUnreviewed());
-    return changed();
+    cursor.enter(progress.nextUnreviewed());
+    return redraw();
   }
-  if (submitter.value === "skip")
-    commit(
-      "Skip the rest",
-      disputes
-        .left()
-        .filter(({ index }) => !layer.status(index))
-        .map(({ index }) => change(`sentence:${index}`, "skipped")),
-    );
+  if (submitter.value === "skip") skipTheRest();
   leave();
 });
 

@@ -2,11 +2,13 @@
 
 import { post } from "../../api.js";
 import { $, el, fill, onSubmit } from "../../dom.js";
-import { update } from "../actions/mentions.js";
+import { quoted } from "../actions/commit.js";
+import { updateName } from "../actions/mentions.js";
 import * as cursor from "../state/cursor.js";
-import { isReadOnly, page, toast } from "../state/page.js";
+import { isReadOnly, page } from "../state/page.js";
 import * as text from "../state/text.js";
 import { sync } from "../sync.js";
+import { toast } from "../toast.js";
 
 const dialog = $("#teach");
 const form = $("form", dialog);
@@ -25,7 +27,7 @@ function parts() {
   if (kind === "suffix")
     return [...new Set([stemEnd, ...cuts.toReversed()])].filter((cut) => cut < size).map((cut) => piece(cut));
   if (kind === "prefix") return [...new Set([stemStart, ...cuts])].filter((cut) => cut > 0).map((cut) => piece(0, cut));
-  const whole = [text.spell(target), text.spell(target, "sounds")];
+  const whole = [text.script(target), text.sound(target)];
   const own = [piece(0), piece(stemStart, stemEnd), ...cuts.toReversed().map((cut) => piece(0, cut))];
   const isPhrase = kind === "name" || (kind === "gloss" && target.isSelection);
   return [...new Map(isPhrase ? [whole, ...own] : isDesignator() ? own : [...own, whole])];
@@ -70,7 +72,8 @@ onSubmit(form, async () => {
   const kind = fields.kind.value;
   const value = isDesignator() ? fields.type.value : fields.meaning.value.trim();
   if (kind === "name" && target.name && !isReadOnly && fields.word.selectedIndex === 0) {
-    update(cursor.target().name ?? target.name, { translation: value }, "English for");
+    const name = cursor.target().name ?? target.name;
+    updateName(name, { translation: value }, `English for ${quoted(name)}`);
   }
   if (!value) return dialog.close(); // notes are deleted on the lexicon page, where one can see whose they are
   try {
@@ -82,5 +85,5 @@ onSubmit(form, async () => {
   }
   dialog.close();
   toast("Saved in the team’s lexicon.");
-  sync(true);
+  sync({ alsoPoll: true });
 });

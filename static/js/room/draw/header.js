@@ -5,10 +5,10 @@ import { isReversal, makesDifference } from "../../edits/changes.js";
 import { emptied } from "../../edits/narrowing.js";
 import { outbox } from "../../user.js";
 import { count } from "../../wording.js";
-import * as disputes from "../state/disputes.js";
+import { redraw } from "../redraw.js";
 import { layer } from "../state/layer.js";
-import { changed, isAdjudicating, loadedKbSwitches, page } from "../state/page.js";
-import * as text from "../state/text.js";
+import { isAdjudicating, loadedKbSwitches, page } from "../state/page.js";
+import * as progress from "../state/progress.js";
 import { failure, sync } from "../sync.js";
 
 const REFUSAL_STATUSES = [401, 403, 404];
@@ -57,8 +57,8 @@ function refusalNode(entry) {
   const { edit, problem } = entry;
   const settleBy = (settle) => () => {
     settle(entry);
-    changed();
-    sync(true);
+    redraw();
+    sync({ alsoPoll: true });
   };
   const heading = { undo: "Not undone", redo: "Not redone" }[edit.action] ?? "Not saved";
   const isConflict = problem.status === "conflict";
@@ -78,8 +78,8 @@ function refusalNode(entry) {
 }
 
 export function drawHeader() {
-  const total = text.sentences.filter(({ index }) => disputes.needsReview(index)).length;
-  const reviewed = total - disputes.left().length;
+  const total = progress.toReview().length;
+  const reviewed = total - progress.unreviewed().length;
   Object.assign($("#progress"), { max: total || 1, value: reviewed });
   $("#reviewed").textContent =
     `${reviewed} of ${count(total, isAdjudicating ? "disputed sentence" : "sentence")}${layer.isFinished ? ", finished" : ""}`;

@@ -4,7 +4,7 @@ import { classes, el } from "../../dom.js";
 import { overlap } from "../../edits/spans.js";
 import * as disputes from "../state/disputes.js";
 import { fullLinkLabel } from "../state/entities.js";
-import { typeClass } from "../state/page.js";
+import { typeClass } from "./types.js";
 
 /** Where people differ only over the link, its id is all that tells their rows apart. */
 function barLabel(name, sentence) {

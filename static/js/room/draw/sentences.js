@@ -3,16 +3,18 @@
 import { $, classes, el, fill } from "../../dom.js";
 import { spanSlot } from "../../edits/slots.js";
 import { overlap } from "../../edits/spans.js";
+import { GLOSS_SIGNS } from "../constants.js";
 import * as cursor from "../state/cursor.js";
 import * as disputes from "../state/disputes.js";
 import { linkLabel } from "../state/entities.js";
 import { layer } from "../state/layer.js";
 import * as names from "../state/names.js";
-import { isReadOnly, page, typeClass } from "../state/page.js";
+import { isReadOnly, page } from "../state/page.js";
+import * as progress from "../state/progress.js";
 import * as text from "../state/text.js";
 import { legendNode, rowsNode } from "./rows.js";
+import { typeClass } from "./types.js";
 
-const SIGNS = { sound: "≈ ", related: "~ " };
 const AT_ONCE = 12;
 const drawn = [];
 let latest;
@@ -21,7 +23,7 @@ let lastPlace = "";
 
 export function glossNode([meaning, kind, source]) {
   const title = kind === "team" ? `${meaning} (by ${source})` : meaning;
-  return el("span", { class: `gloss ${kind}`, dir: "ltr", title }, (SIGNS[kind] ?? "") + meaning);
+  return el("span", { class: `gloss ${kind}`, dir: "ltr", title }, (GLOSS_SIGNS[kind] ?? "") + meaning);
 }
 
 function cellNode(cell, hints) {
@@ -54,7 +56,7 @@ function cellNode(cell, hints) {
     pointer &&
       el("span", { class: `designator ${typeClass(pointer.type)}`, dir: "ltr" }, `${pointer.kind} ${pointer.type}`),
     phrase &&
-      el("span", { class: "phrase" }, phrase.starts && cell.start === cell.token.start && glossNode(phrase.gloss)),
+      el("span", { class: "phrase" }, phrase.startsHere && cell.start === cell.token.start && glossNode(phrase.gloss)),
   );
 }
 
@@ -127,7 +129,7 @@ function drawSentence(node, sentence, status, question) {
   const own = names.shown[sentence.index].names;
   const hints = [...names.shown[sentence.index].hints, ...disputes.open(sentence.index)];
   const answer = layer.answers[sentence.index];
-  node.dataset.status = status ?? (disputes.needsReview(sentence.index) ? "unreviewed" : "agreed");
+  node.dataset.status = status ?? (progress.needsReview(sentence.index) ? "unreviewed" : "agreed");
   fill(
     node,
     gutter(sentence.index, status, question),
@@ -149,7 +151,7 @@ function drawSentence(node, sentence, status, question) {
       sentence.translation &&
         el(
           "p",
-          { class: classes("translation", sentence.sharesLine && "shared") },
+          { class: classes("translation", sentence.sharesTranslation && "shared") },
           text.translatedBy && el("span", { class: "badge", title: text.translatedBy }, "machine"),
           sentence.translation,
         ),

@@ -3,11 +3,11 @@
 import { get } from "../../api.js";
 import { $, classes, el, fill } from "../../dom.js";
 import { isNil } from "../../edits/mentions.js";
-import { setLink, withName } from "../actions/mentions.js";
+import { requireName, setLink } from "../actions/mentions.js";
 import { openAddEntity } from "../dialogs/add_entity.js";
 import { digitOf, keyOf } from "../keycodes.js";
-import { linkLabel } from "../state/entities.js";
-import { entities, ofLayer, page } from "../state/page.js";
+import { entities, linkLabel } from "../state/entities.js";
+import { layerQuery, page } from "../state/page.js";
 
 /** A digit picks a row, unless typing goes on within this time: "10 Downing Street" is a search. */
 const PICK_PAUSE_MS = 1000;
@@ -33,8 +33,8 @@ const query = () => (pick ? "" : field.value.trim());
 function listOptions() {
   const { link } = name.value;
   const isListed = fetched.some((option) => option.id === link) || query();
-  const needsRow = link && !isListed && (entities[link] || !isNil(link));
-  const listed = needsRow ? [{ id: link, name: link, ...entities[link] }, ...fetched] : [...fetched];
+  const needsRow = link && !isListed && (entities.get(link) || !isNil(link));
+  const listed = needsRow ? [{ id: link, name: link, ...entities.get(link) }, ...fetched] : [...fetched];
   const hasCluster = listed.some((option) => isNil(option.id));
   listed.push({
     id: hasCluster ? "NIL+" : "NIL",
@@ -65,7 +65,7 @@ function optionNode(option, row) {
     el(
       "span",
       {},
-      el("b", {}, entities[option.id] ? linkLabel(option.id) : option.name),
+      el("b", {}, entities.get(option.id) ? linkLabel(option.id) : option.name),
       el("small", { title: details }, details),
     ),
     option.probability >= 0.005 && el("small", {}, `${Math.min(99, Math.round(100 * option.probability))}%`),
@@ -87,7 +87,7 @@ function fetchOptions(typed) {
     return get(`projects/${page.project}/entities/`, search);
   }
   const place = { start, end, type: value.type, translation: value.translation };
-  return get(`documents/${page.document}/candidates/`, { ...place, ...ofLayer });
+  return get(`documents/${page.document}/candidates/`, { ...place, ...layerQuery });
 }
 
 function load() {
@@ -108,7 +108,7 @@ function load() {
       fetched = answer;
       note = typed && !fetched.length ? "Nothing found." : "";
     }
-    for (const option of fetched) entities[option.id] = option;
+    for (const option of fetched) entities.set(option.id, option);
     // With a note in place of results, the first row is NIL, and neither a typo nor an outage says that.
     highlighted = note ? null : 0;
     drawOptions();
@@ -186,7 +186,7 @@ function moveHighlight(step) {
   drawOptions();
 }
 
-export const focusSearch = () => withName(() => field.focus());
+export const focusSearch = () => requireName() && field.focus();
 
 field.addEventListener("input", () => {
   if (pick && field.value.length === 1) return drawOptions();

@@ -2,9 +2,9 @@
 
 import { $, classes, el, fill } from "../../dom.js";
 import { glossNode } from "../draw/sentences.js";
+import { typeClass } from "../draw/types.js";
 import * as cursor from "../state/cursor.js";
-import * as disputes from "../state/disputes.js";
-import { page, typeClass } from "../state/page.js";
+import { page } from "../state/page.js";
 import * as text from "../state/text.js";
 import { showElsewhere } from "./elsewhere.js";
 import { showLinks } from "./links.js";
@@ -44,7 +44,10 @@ function typeButtons(name) {
 function meanings(target) {
   const tokens = text.tokensIn(target).slice(0, MAX_WORDS);
   return tokens.flatMap(({ word, phrase }) => {
-    const glosses = [...(phrase?.starts ? [phrase.gloss] : []), ...word.glosses].slice(0, tokens.length > 1 ? 2 : 5);
+    const glosses = [...(phrase?.startsHere ? [phrase.gloss] : []), ...word.glosses].slice(
+      0,
+      tokens.length > 1 ? 2 : 5,
+    );
     const row = (meaning, source, i) =>
       el("li", {}, tokens.length > 1 && el("b", {}, i ? "" : word.sounds.join("")), meaning, el("small", {}, source));
     const rows = glosses.map((gloss, i) =>
@@ -66,14 +69,14 @@ function meanings(target) {
 export function drawPanel() {
   const target = cursor.target();
   const { name, hint } = target;
-  const dispute = disputes.at(cursor.sentence(), cursor.cell());
+  const dispute = cursor.dispute();
   const signature = JSON.stringify([target, Boolean(dispute), text.version, page.types, page.keys]);
   if (signature === last) return;
   last = signature;
 
-  Object.assign($("#panel-word"), { textContent: text.spell(target), lang: page.html_lang });
+  Object.assign($("#panel-word"), { textContent: text.script(target), lang: page.html_lang });
   const state = standing(target);
-  fill($("#panel-sound"), el("b", {}, text.spell(target, "sounds")), state && ` · ${state}`);
+  fill($("#panel-sound"), el("b", {}, text.sound(target)), state && ` · ${state}`);
   fill($("#types"), typeButtons(name));
   for (const node of document.querySelectorAll("[data-needs=name]")) node.hidden = !name;
   // These share a row, so they are never hidden: one would slide into the place of another.

@@ -1,98 +1,92 @@
-// Where the person is: on a word, on a name, or on a selection of words.
+// Where the person is: on a word, on a name, or on a selection of words. Nothing here redraws the room.
 
-import { spanSlot } from "../../edits/slots.js";
-import { overlap } from "../../edits/spans.js";
+import { isSameSpan, overlap } from "../../edits/spans.js";
 import * as disputes from "./disputes.js";
 import * as names from "./names.js";
-import { changed, toast } from "./page.js";
 import * as text from "./text.js";
 
-let at = 0;
-/** The other end of a selection, or null. */
+let offset = 0;
+/** @type {number | null} The other end of a selection. */
 let anchor = null;
-/** The slot of the name that was picked among several on this word. */
-let picked = null;
+/** @type {Slot | null} The name that was picked among several on this word. */
+let pickedSlot = null;
 
-export const sentence = () => text.tokenAt(at).sentence;
+export const position = () => offset;
+export const sentence = () => text.tokenAt(offset).sentence;
+export const cell = () => names.cellAt(offset);
+export const dispute = () => disputes.at(cell());
 
-/** What a key acts on: {start, end, name, hint, isSelection}. */
+/**
+ * What a command acts on: the selection, or else the name, the hint or the word under the cursor.
+ * @returns {Target}
+ */
 export function target() {
-  const cell = names.cellAt(at);
-  const own = names.shown[sentence()];
-  if (anchor !== null) {
-    const other = names.cellAt(anchor);
-    const span = { start: Math.min(cell.start, other.start), end: Math.max(cell.end, other.end) };
-    return { ...span, name: own.names.find((name) => name.slot === spanSlot(span)), isSelection: true };
-  }
-  const here = own.names.filter((name) => overlap(name, cell));
-  const name = here.find((name) => name.slot === picked) ?? here.at(-1);
-  const hint = name ? undefined : own.hints.find((hint) => overlap(hint, cell));
-  const { start, end } = name ?? hint ?? cell;
-  return { start, end, name, hint };
-}
+  if (anchor !== null) return selectionBetween(names.cellAt(anchor), cell());
 
-export const cell = () => names.cellAt(at);
-
-/** Move without redrawing, for an edit that is about to. */
-export function put(offset, slot = null) {
-  [at, anchor, picked] = [offset, null, slot];
-}
-
-export function moveTo(offset, slot = null) {
-  put(offset, slot);
-  changed();
-}
-
-export function selectTo(offset) {
-  anchor ??= at;
-  at = offset;
-  changed();
-}
-
-export const selectWord = () => selectTo(at);
-export const clear = () => moveTo(at);
-
-/** `toRight` is as on the screen, so it runs backward through a right-to-left sentence. */
-export function step(toRight, extend) {
   const here = cell();
-  const forward = toRight !== text.sentences[sentence()].rtl;
-  const beside = text.tokens[here.token.index + (forward ? 1 : -1)];
-  const inside = forward ? here.end < here.token.end && here.end : here.start > here.token.start && here.start - 1;
-  const offset = inside === false ? beside && (forward ? beside.start : beside.end - 1) : inside;
-  if (offset !== undefined) (extend ? selectTo : moveTo)(offset);
+  const shown = names.shown[sentence()];
+  const namesHere = shown.names.filter((name) => overlap(name, here));
+  const innermostName = namesHere.at(-1);
+  const targetName = namesHere.find((name) => name.slot === pickedSlot) ?? innermostName;
+  if (targetName) return { start: targetName.start, end: targetName.end, name: targetName };
+
+  const hintHere = shown.hints.find((hint) => overlap(hint, here));
+  const { start, end } = hintHere ?? here;
+  return { start, end, hint: hintHere };
 }
 
-/** Put the cursor on the first thing to check in a sentence. */
+/**
+ * @param {Cell} first
+ * @param {Cell} second
+ * @returns {Target}
+ */
+function selectionBetween(first, second) {
+  const span = { start: Math.min(first.start, second.start), end: Math.max(first.end, second.end) };
+  const selectedName = names.shown[sentence()].names.find((name) => isSameSpan(name, span));
+  return { ...span, name: selectedName, isSelection: true };
+}
+
+/**
+ * @param {number} newOffset
+ * @param {Slot | null} slot The name to pick, if there are several.
+ */
+export function put(newOffset, slot = null) {
+  offset = newOffset;
+  anchor = null;
+  pickedSlot = slot;
+}
+
+/** @param {Dispute} chosen */
+export function putOnDispute(chosen) {
+  put(chosen.start, disputes.slotsOf(chosen)[0]);
+}
+
+/** @param {number} newOffset */
+export function extendTo(newOffset) {
+  anchor ??= offset;
+  offset = newOffset;
+}
+
+/**
+ * Put the cursor on the first thing to check in a sentence.
+ * @param {number} index
+ */
 export function enter(index) {
-  const { names: own, hints } = names.shown[index];
-  const open = disputes.open(index).map((dispute) => ({ ...dispute, slot: disputes.slotsOf(dispute)[0] }));
-  const first = (open.length ? open : [...own, ...hints])
-    .filter((item) => item.start >= text.sentences[index].start)
-    .sort((a, b) => a.start - b.start)[0];
-  put(first?.start ?? text.sentences[index].start, first?.slot);
+  const { start } = text.sentences[index];
+  const stops = thingsToCheck(index).filter((stop) => stop.start >= start);
+  stops.sort((first, second) => first.start - second.start);
+  if (stops.length > 0) put(stops[0].start, stops[0].slot);
+  else put(start);
 }
 
-export function stepSentence(by) {
-  if (!text.sentences[sentence() + by]) return;
-  enter(sentence() + by);
-  changed();
-}
-
-export function firstUnreviewed(after = -1) {
-  const open = disputes.left();
-  return (open.find(({ index }) => index > after) ?? open[0])?.index;
-}
-
-export function stepName(by) {
-  const { name } = target();
-  const beyond = by > 0 ? names.all.find((other) => other.start > at) : names.all.findLast((other) => other.start < at);
-  const next = name ? names.all[names.all.indexOf(name) + by] : beyond;
-  if (next) moveTo(next.start, next.slot);
-}
-
-export function nextHint() {
-  const hints = names.shown.flatMap((own) => own.hints);
-  const next = hints.find((hint) => hint.start > at) ?? hints[0];
-  if (next) moveTo(next.start);
-  else toast("No likely missed names are left.");
+/**
+ * @param {number} index
+ * @returns {{start: number, slot?: Slot}[]}
+ */
+function thingsToCheck(index) {
+  const openDisputes = disputes.open(index);
+  if (openDisputes.length > 0) {
+    return openDisputes.map((disputed) => ({ start: disputed.start, slot: disputes.slotsOf(disputed)[0] }));
+  }
+  return [...names.shown[index].names, ...names.shown[index].hints];
 }

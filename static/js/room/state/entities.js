@@ -1,23 +1,38 @@
-// How a link is written. Different entities often have the same name.
+// The entities that have been met, and how a link to one is written. Different entities often have the same name.
 
 import { isNil } from "../../edits/mentions.js";
-import { entities } from "./page.js";
 
-/** Short, for a name's tag. */
+/** @type {Map<Link, Entity>} */
+export const entities = new Map();
+
+/** @param {Record<string, Entity>} byLink */
+export function rememberEntities(byLink) {
+  for (const [link, entity] of Object.entries(byLink)) entities.set(link, entity);
+}
+
+/**
+ * Short, for a name's tag.
+ * @param {Link} link
+ */
 export function linkLabel(link) {
-  const name = entities[link]?.name;
+  const name = entities.get(link)?.name;
   if (isNil(link)) return name ? `NIL · ${name}` : "NIL";
   return name ?? link ?? "";
 }
 
-/** What tells an entity from its namesakes: its id and its description. */
+/**
+ * What tells an entity from its namesakes: its id and its description.
+ * @param {Link} link
+ */
 export function linkDetails(link) {
-  if (!entities[link]) return "";
-  const description = entities[link].description ?? "";
-  const isIdInDescription = description.includes(`(${link})`);
-  return [!isIdInDescription && link, description].filter(Boolean).join(", ");
+  const entity = entities.get(link);
+  if (!link || !entity) return "";
+  if (!entity.description) return link;
+  const isIdInDescription = entity.description.includes(`(${link})`);
+  return isIdInDescription ? entity.description : `${link}, ${entity.description}`;
 }
 
+/** @param {Link} link */
 export function fullLinkLabel(link) {
   const details = linkDetails(link);
   return details ? `${linkLabel(link)} · ${details}` : linkLabel(link);

@@ -1,84 +1,98 @@
-// What is on show in each sentence: the person's mentions, and the suggestions and hints that they leave open.
+// What is on show in each sentence: the layer's mentions, and the suggestions and hints that they leave open.
 
+import { isMention, makeMention } from "../../edits/mentions.js";
 import { isSpanSlot, spanOf, spanSlot } from "../../edits/slots.js";
 import { contains, overlap } from "../../edits/spans.js";
 import { layer } from "./layer.js";
-import { entities, isAdjudicating } from "./page.js";
+import * as suggestions from "./suggestions.js";
 import * as text from "./text.js";
 
-/** For each sentence, the engine's {names, hints}; null until there are any. */
-let proposed = null;
-let heldBack = null;
-
-/** For each sentence: {names, hints, rejected}. A name is {start, end, slot, value, suggestion}. */
+/** @type {ShownSentence[]} A sentence's names are in reading order, and one comes before those nested in it. */
 export let shown = [];
+/** @type {Name[]} The whole document's, in the same order. */
 export let all = [];
 
-/** New suggestions never change the sentence that the person is looking at: it gets them when they leave it. */
-export function loadSuggestions(suggestions, current) {
-  if (!suggestions) return;
-  Object.assign(entities, suggestions.entities);
-  const fresh = text.sentences.map(() => ({ names: [], hints: [] }));
-  for (const kind of ["names", "hints"]) {
-    for (const found of suggestions[kind]) fresh[text.tokenAt(found.start).sentence][kind].push(found);
-  }
-  heldBack = proposed && !isAdjudicating && { sentence: current, found: fresh[current] };
-  if (heldBack) fresh[current] = proposed[current];
-  proposed = fresh;
-}
-
-export const isSuggested = (span) =>
-  proposed?.[text.tokenAt(span.start).sentence].names.some((found) => spanSlot(found) === spanSlot(span));
-
-export function refresh(current) {
-  if (heldBack && heldBack.sentence !== current) {
-    proposed[heldBack.sentence] = heldBack.found;
-    heldBack = null;
-  }
+export function refresh() {
   shown = text.sentences.map(() => ({ names: [], hints: [], rejected: [] }));
-  const place = (name, kind = "names") => {
-    for (let i = text.tokenAt(name.start).sentence; text.sentences[i]?.start < name.end; i++) shown[i][kind].push(name);
-  };
-  for (const [slot, value] of layer.slots) {
-    if (isSpanSlot(slot)) place({ ...spanOf(slot), slot, value }, value === "rejected" ? "rejected" : "names");
+  addVerdicts();
+  for (const [index, sentence] of shown.entries()) {
+    if (!layer.status(index)) addSuggestions(sentence, index);
+    sentence.names.sort((first, second) => first.start - second.start || second.end - first.end);
   }
-  shown.forEach((own, i) => {
-    if (!proposed || layer.status(i)) return;
-    const mentions = [...own.names];
-    own.names.push(...proposed[i].names.filter((found) => isOpen(found, mentions, proposed[i].names)).map(asName));
-    own.hints = proposed[i].hints.filter(
-      (hint) => ![...own.names, ...own.rejected].some((other) => overlap(other, hint)),
-    );
+  // A name that runs over two sentences is in both.
+  all = [...new Set(shown.flatMap((sentence) => sentence.names))];
+}
+
+/** Put the layer's mentions and rejections in their sentences. */
+function addVerdicts() {
+  for (const [slot, value] of layer.slots) {
+    if (!isSpanSlot(slot)) continue;
+    const span = spanOf(slot);
+    const name = isMention(value) && { ...span, slot, value };
+    for (const { index } of text.sentencesOf(span)) {
+      if (name) shown[index].names.push(name);
+      else shown[index].rejected.push(span);
+    }
+  }
+}
+
+/**
+ * @param {ShownSentence} sentence It has only the layer's verdicts so far.
+ * @param {number} index
+ */
+function addSuggestions(sentence, index) {
+  const suggested = suggestions.inSentence(index);
+  const openSuggestions = suggested.names.filter((suggestion) => isOpen(suggestion, sentence.names, suggested.names));
+  sentence.names.push(...openSuggestions.map(suggestedName));
+
+  const takenSpans = [...sentence.names, ...sentence.rejected];
+  sentence.hints = suggested.hints.filter((hint) => !takenSpans.some((span) => overlap(span, hint)));
+}
+
+/**
+ * A mention settles the suggestions that it touches, except one around it or one nested in it by the engine.
+ * @param {Suggestion} suggestion
+ * @param {Span[]} mentions
+ * @param {Suggestion[]} allSuggestions
+ */
+function isOpen(suggestion, mentions, allSuggestions) {
+  if (layer.slots.has(spanSlot(suggestion))) return false;
+  if (suggestion.agreed) return true;
+  const isNested = allSuggestions.some((other) => other !== suggestion && contains(other, suggestion));
+  const touchedMentions = mentions.filter((mention) => overlap(mention, suggestion));
+  return touchedMentions.every((mention) => {
+    if (contains(suggestion, mention)) return true;
+    return isNested && contains(mention, suggestion);
   });
-  for (const own of shown) own.names.sort((a, b) => a.start - b.start || b.end - a.end);
-  all = [...new Set(shown.flatMap((own) => own.names))];
 }
 
-/** A mention settles the suggestions that it touches, except one around it or one nested in it by the engine. */
-function isOpen(found, mentions, others) {
-  if (layer.slots.has(spanSlot(found))) return false;
-  if (found.agreed) return true;
-  const isNested = others.some((other) => other !== found && contains(other, found));
-  return mentions.every((m) => !overlap(m, found) || contains(found, m) || (isNested && contains(m, found)));
+/**
+ * @param {Suggestion} suggestion
+ * @returns {Name}
+ */
+function suggestedName(suggestion) {
+  const value = makeMention({ ...suggestion, origin: suggestion.origin ?? "suggested" });
+  return { start: suggestion.start, end: suggestion.end, slot: spanSlot(suggestion), value, suggestion };
 }
 
-export function asName(found) {
-  const { start, end, type, mention_type, translation, link, model, origin = "suggested" } = found;
-  const value = { type, mention_type, translation, link, model, origin };
-  return { start, end, slot: spanSlot(found), value, suggestion: found };
+/**
+ * Whether it waits for the person's verdict. What the annotators agree on does not.
+ * @param {Name} name
+ */
+export function isUnconfirmed(name) {
+  return name.suggestion !== undefined && !name.suggestion.agreed;
 }
 
-/** A sentence's words, cut wherever a name starts or ends inside one. */
-export function cells(sentence) {
-  const edges = new Set(shown[sentence].names.flatMap((name) => [name.start, name.end]));
-  return text.sentences[sentence].tokens.flatMap((token) => {
-    const inner = token.word.cuts.slice(1, -1).map((cut) => token.start + cut);
-    const cuts = [token.start, ...inner.filter((cut) => edges.has(cut)), token.end];
-    return cuts.slice(1).map((end, i) => ({ start: cuts[i], end, token }));
-  });
+/** @param {number} index A sentence's. */
+export function cells(index) {
+  return text.cells(text.sentences[index], shown[index].names);
 }
 
+/**
+ * The cell that has this offset, or else the next one, or else the last.
+ * @param {number} offset
+ */
 export function cellAt(offset) {
-  const own = cells(text.tokenAt(offset).sentence);
-  return own.find((cell) => cell.end > offset) ?? own.at(-1);
+  const sentenceCells = cells(text.tokenAt(offset).sentence);
+  return sentenceCells.find((cell) => cell.end > offset) ?? sentenceCells[sentenceCells.length - 1];
 }

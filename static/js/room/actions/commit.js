@@ -1,0 +1,49 @@
+// Every gesture that changes the layer ends here. It is one edit, which is painted at once and then sent.
+
+import { documentOf } from "../../edits/changes.js";
+import { outbox } from "../../user.js";
+import { shortened } from "../../wording.js";
+import { redraw } from "../redraw.js";
+import { isAdjudicating, isReadOnly, layerKind, loadedKbSwitches, page } from "../state/page.js";
+import * as text from "../state/text.js";
+import { sync, whenSaved } from "../sync.js";
+import { toast } from "../toast.js";
+
+const MAX_LABEL_CHARACTERS = 100;
+
+/**
+ * @param {string} label The gesture in words, for messages such as "Undone: …".
+ * @param {Change[]} changes
+ * @param {object} [options]
+ * @param {Edit["action"]} [options.action]
+ * @param {(madeChanges: Change[]) => void} [options.onSaved] Whatever tells of the edit's success belongs in here.
+ */
+export function commit(label, changes, { action = "do", onSaved } = {}) {
+  if (isReadOnly) {
+    toast(`This is ${page.of}'s work. You can only look.`);
+    return;
+  }
+  if (changes.length > 0) {
+    const editId = outbox.add({
+      document: page.document,
+      layer: layerKind,
+      kb_switches: loadedKbSwitches,
+      type_renames: page.type_renames,
+      action,
+      label: shortened(label, MAX_LABEL_CHARACTERS),
+      changes,
+    });
+    if (onSaved) whenSaved(editId, onSaved);
+  }
+  redraw();
+  sync({ alsoPoll: isAdjudicating });
+}
+
+/**
+ * How a label refers to some words.
+ * @param {Span} span
+ */
+export const quoted = (span) => `“${text.sound(span)}”`;
+
+/** @param {Change} change */
+export const isInThisDocument = (change) => documentOf(change, page.document) === page.document;

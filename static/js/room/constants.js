@@ -1,0 +1,10 @@
+// Values that the server has too. tests/js/constants.test.js fails if the two differ.
+
+/** Types that are kinds of place. A link that suits one may suit another. */
+export const PLACE_TYPES = ["GPE", "LOC", "FAC"];
+
+/** @type {Partial<Record<GlossKind, string>>} What goes before a guessed gloss. */
+export const GLOSS_SIGNS = { sound: "≈ ", related: "~ " };
+
+/** How the name of an annotator with no account ends. */
+export const IMPORTED_SUFFIX = " (imported)";
