@@ -6,8 +6,9 @@ import "./pointer.js";
 import { find } from "../dom.js";
 import { putCursorWhereAddressSays } from "./address.js";
 import { tourIfFirstVisit } from "./dialogs/finish.js";
+import { drawDocument } from "./draw/document.js";
 import { drawHeader } from "./draw/header.js";
-import { draw } from "./draw/sentences.js";
+import { drawProblems } from "./draw/problems.js";
 import { drawAnswers } from "./panel/answers.js";
 import { drawPanel } from "./panel/panel.js";
 import { onRedraw, redraw } from "./redraw.js";
@@ -30,8 +31,9 @@ putCursorWhereAddressSays();
 
 onRedraw(() => {
   refreshState();
-  draw();
+  drawDocument();
   drawHeader();
+  drawProblems();
   drawPanel();
   drawAnswers();
 });

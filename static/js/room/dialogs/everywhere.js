@@ -6,7 +6,7 @@ import { isSameValue } from "../../edits/mentions.js";
 import { count } from "../../wording.js";
 import { commit } from "../actions/commit.js";
 import { requireName } from "../actions/mentions.js";
-import { lineNode } from "../panel/elsewhere.js";
+import { lineNode } from "../draw/words.js";
 import { fullLinkLabel } from "../state/entities.js";
 import { layer } from "../state/layer.js";
 import { layerQuery, page } from "../state/page.js";

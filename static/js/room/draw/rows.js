@@ -1,46 +1,56 @@
 // The annotators' rows, stacked under each word for an adjudicator.
 
 import { classes, el } from "../../dom.js";
-import { overlap } from "../../edits/spans.js";
+import { isNominal } from "../../edits/mentions.js";
+import { isSameSpan, overlap } from "../../edits/spans.js";
+import { IMPORTED_SUFFIX } from "../constants.js";
 import * as disputes from "../state/disputes.js";
 import { fullLinkLabel } from "../state/entities.js";
 import { typeClass } from "./types.js";
 
-/** Where people differ only over the link, its id is all that tells their rows apart. */
-function barLabel(name, sentence) {
-  const isLinkDispute = (dispute) =>
-    dispute.about === "link" && dispute.start === name.start && dispute.end === name.end;
-  if (disputes.inSentence(sentence).disputes.some(isLinkDispute)) return name.link ?? "no link";
-  return name.type + (name.mention_type === "NOM" ? " nom" : "");
-}
-
-function bar(row, cell) {
-  if (!row) return el("span", { class: "vote abstains" });
-  const here = row.filter((name) => overlap(name, cell));
-  const starting = here.filter((name) => name.start >= cell.start);
-  const label = starting.map((name) => barLabel(name, cell.token.sentence)).join("·");
-  const title = here.map((name) => `${name.type} ${fullLinkLabel(name.link)}`).join("; ");
-  const goesOn = here.some((name) => name.end > cell.end);
-  return el(
-    "span",
-    { class: classes("vote", here.length && typeClass(here.at(-1).type), goesOn && "on"), title: title || null },
-    label,
-  );
-}
-
-export const rowsNode = (cell) =>
-  disputes.people.length &&
-  el(
-    "span",
-    { class: "votes" },
-    disputes.inSentence(cell.token.sentence).rows.map((row) => bar(row, cell)),
-  );
-
 /** Whose row is whose, at the start of a sentence. */
-export const legendNode = () =>
-  disputes.people.length &&
-  el(
-    "span",
-    { class: "legend", dir: "ltr" },
-    disputes.people.map((name, i) => el("span", { title: name }, `${i + 1} ${name.replace(/ \(imported\)$/, "")}`)),
-  );
+export function legendNode() {
+  if (disputes.people.length === 0) return null;
+  const labels = disputes.people.map((person, row) => el("span", { title: person }, `${row + 1} ${shortName(person)}`));
+  return el("span", { class: "legend", dir: "ltr" }, labels);
+}
+
+/** @param {string} person */
+function shortName(person) {
+  return person.endsWith(IMPORTED_SUFFIX) ? person.slice(0, -IMPORTED_SUFFIX.length) : person;
+}
+
+/** @param {Cell} cell */
+export function rowsNode(cell) {
+  if (disputes.people.length === 0) return null;
+  const bars = disputes.inSentence(cell.token.sentence).rows.map((row) => barNode(row, cell));
+  return el("span", { class: "votes" }, bars);
+}
+
+/**
+ * The piece of one annotator's row that lies under a cell.
+ * @param {Answer} row
+ * @param {Cell} cell
+ */
+function barNode(row, cell) {
+  if (!row) return el("span", { class: "vote abstains" });
+  const namesHere = row.filter((name) => overlap(name, cell));
+  const startingNames = namesHere.filter((name) => name.start >= cell.start);
+  const label = startingNames.map((name) => barLabel(name, cell.token.sentence)).join("·");
+  const title = namesHere.map((name) => `${name.type} ${fullLinkLabel(name.link)}`).join("; ");
+  const innermost = namesHere.at(-1);
+  const colour = innermost && typeClass(innermost.type);
+  const goesOn = namesHere.some((name) => name.end > cell.end);
+  return el("span", { class: classes("vote", colour, goesOn && "on"), title: title || null }, label);
+}
+
+/**
+ * Where people differ only over the link, its id is all that tells their rows apart.
+ * @param {Span & Mention} name
+ * @param {number} sentence
+ */
+function barLabel(name, sentence) {
+  const linkDisputes = disputes.inSentence(sentence).disputes.filter((dispute) => dispute.about === "link");
+  if (linkDisputes.some((dispute) => isSameSpan(dispute, name))) return name.link ?? "no link";
+  return isNominal(name) ? `${name.type} nom` : name.type;
+}

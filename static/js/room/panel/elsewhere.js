@@ -1,9 +1,9 @@
 // The concordance: a few lines in the panel, and a search over the whole corpus.
 
 import { get } from "../../api.js";
-import { $, classes, el, fill } from "../../dom.js";
+import { $, el, fill } from "../../dom.js";
 import { count } from "../../wording.js";
-import { glossNode } from "../draw/sentences.js";
+import { glossNode, lineNode } from "../draw/words.js";
 import * as cursor from "../state/cursor.js";
 import { page } from "../state/page.js";
 import * as text from "../state/text.js";
@@ -20,18 +20,6 @@ const sentences = (found) => `${found.has_more ? "over " : ""}${count(found.tota
 function queryFor(span) {
   const tokens = text.tokensIn(span).slice(0, 8);
   return tokens.map(({ word }) => word.letters.slice(...(word.stem ?? [0])).join("")).join(" ");
-}
-
-export function lineNode({ words, rtl }) {
-  const cell = (word) =>
-    el(
-      "span",
-      { class: classes("word", word.hit && "hit") },
-      el("span", { class: "script", lang: page.html_lang, dir: !word.is_punctuation && "auto" }, word.text),
-      el("span", { class: "roman", dir: !word.is_punctuation && "ltr" }, el("b", {}, word.roman)),
-      word.gloss ? glossNode(word.gloss) : el("span", { class: "gloss" }),
-    );
-  return el("span", { class: "words small", dir: rtl ? "rtl" : "ltr" }, words.map(cell));
 }
 
 function briefNode({ words }) {

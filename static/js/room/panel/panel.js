@@ -1,8 +1,8 @@
 // The side panel: what the cursor is on, why it was suggested, and what its words mean.
 
 import { $, classes, el, fill } from "../../dom.js";
-import { glossNode } from "../draw/sentences.js";
 import { typeClass } from "../draw/types.js";
+import { glossNode } from "../draw/words.js";
 import * as cursor from "../state/cursor.js";
 import { page } from "../state/page.js";
 import * as text from "../state/text.js";

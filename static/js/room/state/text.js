@@ -96,6 +96,15 @@ export function sentencesOf(span) {
 }
 
 /**
+ * The positions of a word's letters without its affixes.
+ * @param {Word} word
+ * @returns {[first: number, end: number]}
+ */
+export function stemOf(word) {
+  return word.stem ?? [0, word.letters.length];
+}
+
+/**
  * The offsets at which a token's letters meet, with its start and its end.
  * @param {Token} token
  */
