@@ -7,11 +7,11 @@ import * as moves from "./actions/moves.js";
 import { markDone, toggleDone, toggleSkipped } from "./actions/sentences.js";
 import { reverse } from "./actions/undo.js";
 import { openEverywhere } from "./dialogs/everywhere.js";
+import { openFind } from "./dialogs/find.js";
 import { finish, openQuestion, openTour } from "./dialogs/finish.js";
 import { openTeach } from "./dialogs/teach.js";
 import { keyOf } from "./keycodes.js";
-import { openFind } from "./panel/elsewhere.js";
-import { focusSearch } from "./panel/links.js";
+import { focusLinkSearch } from "./panel/links.js";
 import * as cursor from "./state/cursor.js";
 import { isAdjudicating, page } from "./state/page.js";
 
@@ -39,7 +39,7 @@ const COMMANDS = {
   growRight: [["]"], (shift) => moveEdge("right", { isOutward: true, byLetter: shift })],
   trimLeft: [[","], (shift) => moveEdge("left", { isOutward: false, byLetter: shift })],
   trimRight: [["."], (shift) => moveEdge("right", { isOutward: false, byLetter: shift })],
-  link: [["L"], focusSearch],
+  link: [["L"], focusLinkSearch],
   nil: [["N"], () => setLink("NIL")],
   everywhere: [["A"], openEverywhere],
   gloss: [["G"], () => openTeach("gloss")],

@@ -1,145 +1,163 @@
-// Linking the name under the cursor: its candidates, and search in the knowledge base.
+// Linking the name under the cursor: the list of its candidates, and the field that searches the knowledge base.
+// A digit that is typed into the empty field is a "pick": it takes the row of that number, unless typing goes on.
 
-import { get } from "../../api.js";
-import { $, classes, el, fill } from "../../dom.js";
-import { isNil } from "../../edits/mentions.js";
+import { messageOf } from "../../api.js";
+import { classes, el, fill, find, findAs } from "../../dom.js";
 import { requireName, setLink } from "../actions/mentions.js";
 import { openAddEntity } from "../dialogs/add_entity.js";
 import { digitOf, keyOf } from "../keycodes.js";
-import { entities, linkLabel } from "../state/entities.js";
-import { layerQuery, page } from "../state/page.js";
+import { entities } from "../state/entities.js";
+import { fetchCandidates, linkOptions, optionContents } from "./link_options.js";
 
-/** A digit picks a row, unless typing goes on within this time: "10 Downing Street" is a search. */
+/** How long a pick waits for more typing: "10 Downing Street" is a search. */
 const PICK_PAUSE_MS = 1000;
+const TYPING_PAUSE_MS = 120;
+/** The cursor may be only passing. */
+const CURSOR_PAUSE_MS = 40;
 /** The commands that often follow a pick, and never a name's first digit. They need not wait for the pause. */
 const KEYS_AFTER_PICK = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "J", "K", "H", "A", "L", "U"];
 
-const field = $("#link-search");
-let name, options, latestRequest;
-/** Settles when the list on show is the one for the current name and query. */
-let loading = Promise.resolve();
-let fetched = [];
-/** "loading", "loaded" or "failed". */
+const field = findAs(HTMLInputElement, "#link-search");
+const list = find("#link-options");
+
+/** @type {Name | undefined} */
+let currentName;
+/** @type {Candidate[]} */
+let candidates = [];
+/** @type {LinkOption[]} The rows on show. */
+let options = [];
+/** @type {"loading" | "loaded" | "failed"} */
 let listState = "loading";
 let note = "";
-/** The row that Enter takes, or null. */
-let highlighted = null;
-/** {row, timer} while the field holds only a digit that may be a row's number. */
+/** Counts the requests, so that the answer to an earlier one is dropped. */
+let latestRequest = 0;
+/** Settles when the list on show is the one for the current name and query. */
+let loading = Promise.resolve();
+/** @type {number | null} The row that Enter takes. */
+let highlightedRow = null;
+/** @type {{row: number, timer: number} | null} */
 let pick = null;
 
-const identityOf = (one) => one && `${one.slot} ${one.value.type} ${one.value.translation}`;
-const query = () => (pick ? "" : field.value.trim());
-
-function listOptions() {
-  const { link } = name.value;
-  const isListed = fetched.some((option) => option.id === link) || query();
-  const needsRow = link && !isListed && (entities.get(link) || !isNil(link));
-  const listed = needsRow ? [{ id: link, name: link, ...entities.get(link) }, ...fetched] : [...fetched];
-  const hasCluster = listed.some((option) => isNil(option.id));
-  listed.push({
-    id: hasCluster ? "NIL+" : "NIL",
-    name: "Not in the knowledge base",
-    description: hasCluster ? "And none of these: start a new NIL cluster" : "NIL",
-    key: hasCluster ? "" : "N",
-  });
-  if (query()) listed.push({ adds: true, name: "Add it to the knowledge base…", description: "For the whole team" });
-  if (link) listed.push({ id: null, name: "No link for now", description: "Leave it undecided" });
-  return listed;
-}
-
-function optionNode(option, row) {
-  const isTyping = document.activeElement === field;
-  const isNumbered = isTyping && !query() && listState !== "failed";
-  const hasNamesake = options.some((other) => other !== option && other.name === option.name);
-  const details = [option.type, hasNamesake && option.id, option.description].filter(Boolean).join(" · ");
-  return el(
-    "li",
-    {
-      role: "option",
-      id: `link-${row}`,
-      class: classes(isTyping && row === (pick?.row ?? highlighted) && "chosen"),
-      "aria-selected": String(option.id === name.value.link && option.id !== null),
-      click: () => choose(option),
-    },
-    el("kbd", {}, isNumbered ? String(row + 1) : option.key),
-    el(
-      "span",
-      {},
-      el("b", {}, entities.get(option.id) ? linkLabel(option.id) : option.name),
-      el("small", { title: details }, details),
-    ),
-    option.probability >= 0.005 && el("small", {}, `${Math.min(99, Math.round(100 * option.probability))}%`),
-  );
-}
-
-function drawOptions() {
-  options = listOptions();
-  fill($("#link-options"), options.map(optionNode));
-  if (highlighted === null) field.removeAttribute("aria-activedescendant");
-  else field.setAttribute("aria-activedescendant", `link-${highlighted}`);
-  $("#link-note").textContent = note;
-}
-
-function fetchOptions(typed) {
-  const { start, end, value } = name;
-  if (typed) {
-    const search = { q: [...typed].slice(0, 300).join(""), type: value.type, blind: page.is_blind };
-    return get(`projects/${page.project}/entities/`, search);
-  }
-  const place = { start, end, type: value.type, translation: value.translation };
-  return get(`documents/${page.document}/candidates/`, { ...place, ...layerQuery });
-}
-
-function load() {
-  const typed = query();
-  const request = (latestRequest = {});
-  listState = "loading";
-  loading = (async () => {
-    await new Promise((resolve) => setTimeout(resolve, typed ? 120 : 40)); // the cursor may be only passing
-    if (request !== latestRequest) return;
-    const answer = await fetchOptions(typed).catch((error) => error);
-    if (request !== latestRequest) return;
-    if (answer instanceof Error) {
-      listState = "failed";
-      fetched = [];
-      note = answer.message;
-    } else {
-      listState = "loaded";
-      fetched = answer;
-      note = typed && !fetched.length ? "Nothing found." : "";
-    }
-    for (const option of fetched) entities.set(option.id, option);
-    // With a note in place of results, the first row is NIL, and neither a typo nor an outage says that.
-    highlighted = note ? null : 0;
-    drawOptions();
-  })();
-}
-
-export function showLinks(shown) {
-  const isAnotherName = identityOf(shown) !== identityOf(name);
-  name = shown;
+/** @param {Name | undefined} name */
+export function showLinks(name) {
+  const isAnotherName = identityOf(name) !== identityOf(currentName);
+  currentName = name;
   if (isAnotherName) {
     cancelPick();
     field.value = "";
-    fetched = [];
+    candidates = [];
     note = "";
-    latestRequest = null;
-    highlighted = null;
+    latestRequest += 1;
+    highlightedRow = null;
   }
   if (!name) return;
   drawOptions();
   if (isAnotherName) load();
 }
 
+export function focusLinkSearch() {
+  if (requireName()) field.focus();
+}
+
+/**
+ * All that a name's candidates depend on.
+ * @param {Name | undefined} name
+ */
+function identityOf(name) {
+  return name ? `${name.slot} ${name.value.type} ${name.value.translation}` : "";
+}
+
+function query() {
+  return pick ? "" : field.value.trim();
+}
+
+function drawOptions() {
+  if (!currentName) return;
+  options = linkOptions(candidates, { link: currentName.value.link, isSearch: query() !== "" });
+  fill(list, options.map(optionNode));
+  if (highlightedRow === null) field.removeAttribute("aria-activedescendant");
+  else field.setAttribute("aria-activedescendant", `link-${highlightedRow}`);
+  find("#link-note").textContent = note;
+}
+
+/**
+ * @param {LinkOption} option
+ * @param {number} row
+ */
+function optionNode(option, row) {
+  const hasFocus = document.activeElement === field;
+  const isNumbered = hasFocus && !query() && listState !== "failed";
+  const key = isNumbered ? String(row + 1) : option.key;
+  const chosenRow = pick ? pick.row : highlightedRow;
+  const isPresentLink = option.id !== null && option.id === currentName?.value.link;
+  const attributes = {
+    role: "option",
+    id: `link-${row}`,
+    class: classes(hasFocus && row === chosenRow && "chosen"),
+    "aria-selected": String(isPresentLink),
+    click: () => choose(option),
+  };
+  return el("li", attributes, el("kbd", {}, key), optionContents(option, options));
+}
+
+function load() {
+  listState = "loading";
+  latestRequest += 1;
+  loading = loadAfterPause(latestRequest, query());
+}
+
+/**
+ * @param {number} request
+ * @param {string} typed
+ */
+async function loadAfterPause(request, typed) {
+  const pause = typed ? TYPING_PAUSE_MS : CURSOR_PAUSE_MS;
+  await new Promise((resolve) => setTimeout(resolve, pause));
+  if (request !== latestRequest || !currentName) return;
+  try {
+    const found = await fetchCandidates(currentName, typed);
+    if (request !== latestRequest) return;
+    listState = "loaded";
+    candidates = found;
+    note = typed && found.length === 0 ? "Nothing found." : "";
+  } catch (error) {
+    if (request !== latestRequest) return;
+    listState = "failed";
+    candidates = [];
+    note = messageOf(error);
+  }
+  for (const candidate of candidates) entities.set(candidate.id, candidate);
+  // With a note in place of results, the first row is NIL, and neither a typo nor an outage says that.
+  highlightedRow = note ? null : 0;
+  drawOptions();
+}
+
+/** @param {LinkOption} option */
 function choose(option) {
   const typed = query();
   if (pick) field.value = "";
   cancelPick();
   field.blur();
-  if (option.adds) openAddEntity(typed, name.value.type);
-  else setLink(option.id);
+  if (!option.addsEntity) setLink(option.id);
+  else if (currentName) openAddEntity(typed, currentName.value.type);
 }
 
+async function chooseHighlighted() {
+  if (listState === "failed" && highlightedRow === null) load();
+  const request = latestRequest;
+  await loading;
+  if (request === latestRequest && highlightedRow !== null) choose(options[highlightedRow]);
+}
+
+/** @param {1 | -1} step */
+function moveHighlight(step) {
+  if (highlightedRow !== null) highlightedRow = (highlightedRow + step + options.length) % options.length;
+  else if (step > 0) highlightedRow = 0;
+  else highlightedRow = options.length - 1;
+  drawOptions();
+}
+
+/** @param {number} row */
 function startPick(row) {
   pick = { row, timer: setTimeout(finishPick, PICK_PAUSE_MS) };
 }
@@ -149,13 +167,15 @@ function cancelPick() {
   pick = null;
 }
 
-const pickedOption = () => (pick && listState === "loaded" ? options[pick.row] : undefined);
+function pickedOption() {
+  return pick && listState === "loaded" ? options[pick.row] : undefined;
+}
 
 /** Resolves to whether a row was taken. A digit that numbers no row is searched for. */
 async function finishPick() {
-  const started = pick;
+  const awaitedPick = pick;
   if (listState === "loading") await loading;
-  if (pick !== started) return false;
+  if (pick !== awaitedPick) return false;
   const option = pickedOption();
   if (option) {
     choose(option);
@@ -166,59 +186,70 @@ async function finishPick() {
   return false;
 }
 
-async function finishPickThenRun(event) {
+/** @param {KeyboardEvent} event It is pressed again, in the room, once the row is taken. */
+async function finishPickThenPress(event) {
   event.preventDefault();
   const { key, code, shiftKey } = event;
-  if (await finishPick())
-    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, code, shiftKey, bubbles: true }));
+  const wasRowTaken = await finishPick();
+  if (wasRowTaken) document.body.dispatchEvent(new KeyboardEvent("keydown", { key, code, shiftKey, bubbles: true }));
 }
 
-async function chooseHighlighted() {
-  if (listState === "failed" && highlighted === null) load();
-  const request = latestRequest;
-  await loading;
-  if (request === latestRequest && highlighted !== null) choose(options[highlighted]);
-}
-
-function moveHighlight(step) {
-  const from = highlighted ?? (step > 0 ? -1 : 0);
-  highlighted = (from + step + options.length) % options.length;
-  drawOptions();
-}
-
-export const focusSearch = () => requireName() && field.focus();
-
-field.addEventListener("input", () => {
-  if (pick && field.value.length === 1) return drawOptions();
+function leaveField() {
   cancelPick();
-  load();
-});
-field.addEventListener("focus", () => {
-  if (listState === "failed") load();
-  drawOptions();
-});
-field.addEventListener("blur", () => {
-  if (!name) return;
-  if (pickedOption()) return choose(pickedOption());
-  if (query()) fetched = [];
-  cancelPick();
-  field.value = "";
-  if (!fetched.length) load();
-  drawOptions();
-});
+  field.blur();
+}
+
+/** @type {Record<string, () => void>} */
+const LIST_KEYS = {
+  Enter: chooseHighlighted,
+  Escape: leaveField,
+  ArrowDown: () => moveHighlight(1),
+  ArrowUp: () => moveHighlight(-1),
+};
+
 field.addEventListener("keydown", (event) => {
   if (event.isComposing) return;
   const isPlainKey = !event.ctrlKey && !event.metaKey && !event.altKey;
   const isCommand = isPlainKey && !event.shiftKey && KEYS_AFTER_PICK.includes(keyOf(event));
-  if (pick && (isCommand || event.key === "Enter")) return finishPickThenRun(event);
-  if (!pick && !field.value && isPlainKey && digitOf(event)) return startPick(digitOf(event) - 1);
-
-  if (!["Enter", "Escape", "ArrowDown", "ArrowUp"].includes(event.key)) return;
-  event.preventDefault();
-  if (event.key === "Enter") return chooseHighlighted();
-  if (event.key !== "Escape") return moveHighlight(event.key === "ArrowDown" ? 1 : -1);
-  cancelPick();
-  field.blur();
+  const digit = digitOf(event);
+  if (pick && (isCommand || event.key === "Enter")) {
+    finishPickThenPress(event);
+  } else if (!pick && !field.value && isPlainKey && digit) {
+    startPick(digit - 1);
+  } else if (event.key in LIST_KEYS) {
+    event.preventDefault();
+    LIST_KEYS[event.key]();
+  }
 });
+
+field.addEventListener("input", () => {
+  const holdsOnlyPick = pick && field.value.length === 1;
+  if (holdsOnlyPick) {
+    drawOptions();
+  } else {
+    cancelPick();
+    load();
+  }
+});
+
+field.addEventListener("focus", () => {
+  if (listState === "failed") load();
+  drawOptions();
+});
+
+field.addEventListener("blur", () => {
+  if (!currentName) return;
+  const option = pickedOption();
+  if (option) {
+    choose(option);
+    return;
+  }
+  if (query()) candidates = [];
+  cancelPick();
+  field.value = "";
+  if (candidates.length === 0) load();
+  drawOptions();
+});
+
 // A click on an option must land before the field's blur redraws the list.
-$("#link-options").addEventListener("mousedown", (event) => event.preventDefault());
+list.addEventListener("mousedown", (event) => event.preventDefault());
