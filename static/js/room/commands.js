@@ -8,8 +8,10 @@ import { markDone, toggleDone, toggleSkipped } from "./actions/sentences.js";
 import { reverse } from "./actions/undo.js";
 import { openEverywhere } from "./dialogs/everywhere.js";
 import { openFind } from "./dialogs/find.js";
-import { finish, openQuestion, openTour } from "./dialogs/finish.js";
+import { finish } from "./dialogs/finish.js";
+import { openQuestion } from "./dialogs/question.js";
 import { openTeach } from "./dialogs/teach.js";
+import { openTour } from "./dialogs/tour.js";
 import { keyOf } from "./keycodes.js";
 import { focusLinkSearch } from "./panel/links.js";
 import * as cursor from "./state/cursor.js";
@@ -46,7 +48,7 @@ const COMMANDS = {
   english: [["E"], () => openTeach("name")],
   designator: [["D"], () => openTeach("before")],
   find: [["F"], openFind],
-  ask: [["Q"], () => openQuestion()],
+  ask: [["Q"], () => openQuestion(cursor.sentence())],
   undo: [["U"], (shift) => reverse(shift ? "redo" : "undo")],
   redo: [["R"], () => reverse("redo")],
   help: [["?"], () => $("#help").showModal()],

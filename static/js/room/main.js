@@ -5,7 +5,7 @@ import "./commands.js";
 import "./pointer.js";
 import { find } from "../dom.js";
 import { putCursorWhereAddressSays } from "./address.js";
-import { tourIfFirstVisit } from "./dialogs/finish.js";
+import { tourIfFirstVisit } from "./dialogs/tour.js";
 import { drawDocument } from "./draw/document.js";
 import { drawHeader } from "./draw/header.js";
 import { drawProblems } from "./draw/problems.js";

@@ -1,33 +1,41 @@
 // The dialog that adds an entity to the knowledge base, and links the name under the cursor to it.
 
-import { post } from "../../api.js";
-import { $, onSubmit } from "../../dom.js";
+import { messageOf, post } from "../../api.js";
+import { find, findAs, onSubmit } from "../../dom.js";
 import { setLink } from "../actions/mentions.js";
 import { entities } from "../state/entities.js";
 import { page } from "../state/page.js";
 
-const dialog = $("#add-entity");
-const form = $("form", dialog);
-let entityType;
+const WIKIDATA_ID = /^Q\d+$/;
 
-/** What was typed is its name, or else its id or address. */
+const dialog = findAs(HTMLDialogElement, "#add-entity");
+const form = findAs(HTMLFormElement, "form", dialog);
+const errorText = find(".error-text", form);
+let entityType = "";
+
+/**
+ * @param {string} typed Its name, or else its id or address.
+ * @param {string} type
+ */
 export function openAddEntity(typed, type) {
-  const isId = /^Q\d+$|\//.test(typed);
   entityType = type;
   form.reset();
-  form.elements[isId ? "id" : "name"].value = typed;
-  $(".error-text", form).textContent = "";
+  const isIdOrAddress = WIKIDATA_ID.test(typed) || typed.includes("/");
+  const fieldName = isIdOrAddress ? "id" : "name";
+  findAs(HTMLInputElement, `[name=${fieldName}]`, form).value = typed;
+  errorText.textContent = "";
   dialog.showModal();
 }
 
 onSubmit(form, async () => {
   try {
     const fields = Object.fromEntries(new FormData(form));
-    const added = await post(`projects/${page.project}/entities/`, { ...fields, type: entityType });
-    entities.set(added.id, added);
+    /** @type {Candidate} */
+    const entity = await post(`projects/${page.project}/entities/`, { ...fields, type: entityType });
+    entities.set(entity.id, entity);
     dialog.close();
-    setLink(added.id);
+    setLink(entity.id);
   } catch (error) {
-    $(".error-text", form).textContent = `Not added. ${error.message}`;
+    errorText.textContent = `Not added. ${messageOf(error)}`;
   }
 });

@@ -1,102 +1,74 @@
-// The smaller dialogs: a note for the lead, finishing, and the tour.
+// Finishing the document and opening the next. It accepts nothing: a dialog asks about any sentences that are left.
 
-import { csrfToken, post } from "../../api.js";
-import { $ } from "../../dom.js";
+import { csrfToken, messageOf, post } from "../../api.js";
+import { find, findAs, onPageInUseAgain } from "../../dom.js";
 import { outbox } from "../../user.js";
 import { count } from "../../wording.js";
-import { commit } from "../actions/commit.js";
+import * as moves from "../actions/moves.js";
 import { skipTheRest } from "../actions/sentences.js";
-import { redraw } from "../redraw.js";
 import * as cursor from "../state/cursor.js";
-import { layer } from "../state/layer.js";
 import { isReadOnly, layerQuery, page } from "../state/page.js";
 import * as progress from "../state/progress.js";
 import { sync } from "../sync.js";
 import { toast } from "../toast.js";
 
-let askedAbout;
-
-export function openQuestion(index = cursor.sentence()) {
-  askedAbout = index;
-  $("#ask-title").textContent = `A note for the lead on sentence ${index + 1}`;
-  $("#ask-text").value = layer.slots.get(`question:${index}`) ?? "";
-  $("#ask").showModal();
-}
-
-$("#ask form").addEventListener("submit", () => {
-  const asked = layer.changeTo(`question:${askedAbout}`, $("#ask-text").value.trim() || null);
-  if (asked.before !== asked.after) commit(`Note on sentence ${askedAbout + 1}`, [asked]);
-});
+const dialog = findAs(HTMLDialogElement, "#finish");
+const nextDocumentForm = findAs(HTMLFormElement, "#next");
 
 /** Finishing twice would take two documents from the queue. */
 let isLeaving = false;
-addEventListener("pageshow", () => (isLeaving = false));
-window.navigation?.addEventListener("navigateerror", () => (isLeaving = false));
+
+export function finish() {
+  if (isReadOnly) return;
+  const unreviewedCount = progress.unreviewed().length;
+  if (unreviewedCount === 0) {
+    leave();
+    return;
+  }
+  const verb = unreviewedCount === 1 ? "is" : "are";
+  find("#finish-title").textContent = `${count(unreviewedCount, "sentence")} ${verb} not reviewed`;
+  dialog.showModal();
+}
 
 async function leave() {
   if (isLeaving) return;
   isLeaving = true;
-  isLeaving = await finishAndOpenNext();
+  const isFinished = await finishOnServer();
+  if (!isFinished) {
+    isLeaving = false;
+    return;
+  }
+  findAs(HTMLInputElement, "[name=csrfmiddlewaretoken]", nextDocumentForm).value = csrfToken();
+  nextDocumentForm.submit();
 }
 
-/** Resolves to whether it did. */
-async function finishAndOpenNext() {
+/** Resolves to whether it did. If not, the person is told why. */
+async function finishOnServer() {
   await sync();
-  const isHere = (entry) => entry.edit.document === page.document;
-  if (outbox.waiting().length || outbox.refused().some(isHere)) {
+  const isAnyRefusedHere = outbox.refused().some((entry) => entry.edit.document === page.document);
+  if (outbox.waiting().length > 0 || isAnyRefusedHere) {
     toast("Some edits are not saved yet, so the document stays open.");
     return false;
   }
   try {
     await post(`documents/${page.document}/finish/`, layerQuery);
-    $("#next [name=csrfmiddlewaretoken]").value = csrfToken();
-    $("#next").submit();
     return true;
   } catch (error) {
-    toast(`Not finished. ${error.message}`);
+    toast(`Not finished. ${messageOf(error)}`);
     return false;
   }
 }
 
-/** Finishing accepts nothing: it asks about what is left. */
-export function finish() {
-  if (isReadOnly) return;
-  const left = progress.unreviewed().length;
-  if (!left) return leave();
-  $("#finish-title").textContent = `${count(left, "sentence")} ${left === 1 ? "is" : "are"} not reviewed`;
-  $("#finish").showModal();
-}
-
-$("#finish form").addEventListener("submit", ({ submitter }) => {
-  if (submitter.value === "review") {
-    cursor.enter(progress.nextUnreviewed());
-    return redraw();
+find("form", dialog).addEventListener("submit", (event) => {
+  const choice = event.submitter?.getAttribute("value");
+  if (choice === "review") {
+    moves.moveToSentence(progress.nextUnreviewed() ?? cursor.sentence());
+    return;
   }
-  if (submitter.value === "skip") skipTheRest();
+  if (choice === "skip") skipTheRest();
   leave();
 });
 
-const steps = [...document.querySelectorAll("#tour section")];
-let step = 0;
-
-function showStep(number) {
-  step = number;
-  steps.forEach((section, i) => (section.hidden = i !== step));
-  $("#tour-step").textContent = `${step + 1} of ${steps.length}`;
-  $("#tour-next").textContent = step + 1 < steps.length ? "Next" : "Start";
-}
-
-export function openTour() {
-  $("#help").close();
-  showStep(0);
-  $("#tour").showModal();
-}
-
-$("#tour-next").addEventListener("click", () => (step + 1 < steps.length ? showStep(step + 1) : $("#tour").close()));
-
-export function tourIfFirstVisit() {
-  const key = `toured:${document.body.dataset.user}`;
-  if (page.of !== null || !outbox.isDurable || localStorage.getItem(key)) return;
-  localStorage.setItem(key, "yes");
-  openTour();
-}
+onPageInUseAgain(() => {
+  isLeaving = false;
+});

@@ -1,7 +1,7 @@
 // Tells the team something about a word: a gloss, a name in English, a designator or an affix.
 
-import { post } from "../../api.js";
-import { $, el, fill, onSubmit } from "../../dom.js";
+import { messageOf, post } from "../../api.js";
+import { el, fill, find, findAs, onSubmit, targetOf } from "../../dom.js";
 import { quoted } from "../actions/commit.js";
 import { updateName } from "../actions/mentions.js";
 import * as cursor from "../state/cursor.js";
@@ -10,80 +10,130 @@ import * as text from "../state/text.js";
 import { sync } from "../sync.js";
 import { toast } from "../toast.js";
 
-const dialog = $("#teach");
-const form = $("form", dialog);
-const fields = form.elements;
-let target, word;
+/** @typedef {[script: string, sound: string]} Subject What a note is about. */
 
-const isDesignator = () => ["before", "after"].includes(fields.kind.value);
+const dialog = findAs(HTMLDialogElement, "#teach");
+const form = findAs(HTMLFormElement, "form", dialog);
+const kindField = findAs(HTMLSelectElement, "[name=kind]", form);
+const subjectField = findAs(HTMLSelectElement, "[name=word]", form);
+const meaningField = findAs(HTMLInputElement, "[name=meaning]", form);
+const typeField = findAs(HTMLSelectElement, "[name=type]", form);
+const errorText = find("#teach-error");
 
-/** The parts that the note could be about, likeliest first: [script, sound]. */
-function parts() {
-  const kind = fields.kind.value;
-  const piece = (from, to) => [word.letters.slice(from, to).join(""), word.sounds.slice(from, to).join("")];
-  const size = word.letters.length;
-  const [stemStart, stemEnd] = word.stem ?? [0, size];
-  const cuts = Array.from({ length: size - 1 }, (_, i) => i + 1);
-  if (kind === "suffix")
-    return [...new Set([stemEnd, ...cuts.toReversed()])].filter((cut) => cut < size).map((cut) => piece(cut));
-  if (kind === "prefix") return [...new Set([stemStart, ...cuts])].filter((cut) => cut > 0).map((cut) => piece(0, cut));
-  const whole = [text.script(target), text.sound(target)];
-  const own = [piece(0), piece(stemStart, stemEnd), ...cuts.toReversed().map((cut) => piece(0, cut))];
-  const isPhrase = kind === "name" || (kind === "gloss" && target.isSelection);
-  return [...new Map(isPhrase ? [whole, ...own] : isDesignator() ? own : [...own, whole])];
-}
+/** @type {Target} What the cursor was on when the dialog opened. */
+let target;
+/** @type {Word} */
+let word;
 
-function drawKind() {
-  fill(
-    fields.word,
-    parts().map(([script, sound]) => el("option", { value: script }, `${sound}  (${script})`)),
-  );
-  $("#teach-meaning").hidden = fields.meaning.disabled = isDesignator();
-  $("#teach-type").hidden = !isDesignator();
-  const known = {
-    gloss: word.glosses.find(([, kind]) => kind === "team")?.[0].split(" + ")[0],
-    name: target.name?.value.translation,
-  };
-  fields.meaning.value = known[fields.kind.value] ?? "";
-}
-
+/** @param {"gloss" | "name" | "before"} kind */
 export function openTeach(kind) {
   target = cursor.target();
   word = cursor.cell().token.word;
-  fields.kind.value = kind;
-  fill(
-    fields.type,
-    page.types.map((type) => el("option", {}, type)),
-  );
-  $("#teach-error").textContent = "";
-  drawKind();
+  kindField.value = kind;
+  const typeOptions = page.types.map((type) => el("option", {}, type));
+  fill(typeField, typeOptions);
+  errorText.textContent = "";
+  drawFields();
   dialog.showModal();
-  if (isDesignator()) fields.type.focus();
-  else fields.meaning.select();
+  if (isDesignator()) typeField.focus();
+  else meaningField.select();
 }
 
-form.addEventListener("change", (event) => event.target.name === "kind" && drawKind());
-form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !event.target.matches("select")) return;
-  event.preventDefault();
-  form.requestSubmit();
-});
-onSubmit(form, async () => {
-  const kind = fields.kind.value;
-  const value = isDesignator() ? fields.type.value : fields.meaning.value.trim();
-  if (kind === "name" && target.name && !isReadOnly && fields.word.selectedIndex === 0) {
-    const name = cursor.target().name ?? target.name;
-    updateName(name, { translation: value }, `English for ${quoted(name)}`);
+function isDesignator() {
+  return kindField.value === "before" || kindField.value === "after";
+}
+
+function drawFields() {
+  const options = subjects().map(([script, sound]) => el("option", { value: script }, `${sound}  (${script})`));
+  fill(subjectField, options);
+  find("#teach-type").hidden = !isDesignator();
+  find("#teach-meaning").hidden = isDesignator();
+  meaningField.disabled = isDesignator();
+  meaningField.value = knownMeaning();
+}
+
+function knownMeaning() {
+  if (kindField.value === "name") return target.name?.value.translation ?? "";
+  const teamGloss = word.glosses.find(([, kind]) => kind === "team");
+  if (kindField.value !== "gloss" || !teamGloss) return "";
+  // The meanings of any affixes follow the stem's, as in "village + in".
+  const [meaning] = teamGloss;
+  return meaning.split(" + ")[0];
+}
+
+/**
+ * What a note of the chosen kind could be about, likeliest first.
+ * @returns {Subject[]}
+ */
+function subjects() {
+  const kind = kindField.value;
+  const length = word.letters.length;
+  const [stemStart, stemEnd] = text.stemOf(word);
+  const cuts = [...word.letters.keys()].slice(1);
+  if (kind === "suffix") {
+    const starts = [...new Set([stemEnd, ...cuts.toReversed()])];
+    return starts.filter((start) => start < length).map((start) => piece(start, length));
   }
-  if (!value) return dialog.close(); // notes are deleted on the lexicon page, where one can see whose they are
+  if (kind === "prefix") {
+    const ends = [...new Set([stemStart, ...cuts])];
+    return ends.filter((end) => end > 0).map((end) => piece(0, end));
+  }
+
+  const beginnings = cuts.toReversed().map((end) => piece(0, end));
+  const choices = [piece(0, length), piece(stemStart, stemEnd), ...beginnings];
+  /** @type {Subject} */
+  const wholeTarget = [text.script(target), text.sound(target)];
+  const isAboutPhrase = kind === "name" || (kind === "gloss" && target.isSelection);
+  if (isAboutPhrase) choices.unshift(wholeTarget);
+  else if (!isDesignator()) choices.push(wholeTarget);
+  const soundByScript = new Map(choices);
+  return [...soundByScript];
+}
+
+/**
+ * @param {number} first Of the word's letters.
+ * @param {number} end
+ * @returns {Subject}
+ */
+function piece(first, end) {
+  return [word.letters.slice(first, end).join(""), word.sounds.slice(first, end).join("")];
+}
+
+/**
+ * The English for a whole name also goes into its mention.
+ * @param {string} translation
+ */
+function translateName(translation) {
+  const isAboutWholeName = subjectField.selectedIndex === 0;
+  if (!target.name || !isAboutWholeName || isReadOnly) return;
+  const name = cursor.target().name ?? target.name;
+  updateName(name, { translation }, `English for ${quoted(name)}`);
+}
+
+async function save() {
+  const kind = kindField.value;
+  const value = isDesignator() ? typeField.value : meaningField.value.trim();
+  if (kind === "name") translateName(value);
+  if (!value) {
+    dialog.close(); // notes are deleted on the lexicon page, where one can see whose they are
+    return;
+  }
   try {
-    const note = { kind, word: fields.word.value, value, lang: page.lang, document: page.document };
+    const note = { kind, word: subjectField.value, value, lang: page.lang, document: page.document };
     await post(`projects/${page.project}/notes/`, note);
   } catch (error) {
-    $("#teach-error").textContent = `The note is not saved. ${error.message}`;
+    errorText.textContent = `The note is not saved. ${messageOf(error)}`;
     return;
   }
   dialog.close();
   toast("Saved in the team’s lexicon.");
   sync({ alsoPoll: true });
+}
+
+kindField.addEventListener("change", drawFields);
+form.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !targetOf(event).matches("select")) return;
+  event.preventDefault();
+  form.requestSubmit();
 });
+onSubmit(form, save);
