@@ -29,6 +29,8 @@ export function findAll(selector, root = document) {
   return /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
 }
 
+export const isDialogOpen = () => document.querySelector("dialog[open]") !== null;
+
 /** @param {Event} event */
 export const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
 
@@ -105,5 +107,3 @@ export function ignoreSecondClicks(isGuarded) {
   }
   document.addEventListener("click", swallow, { capture: true });
 }
-
-export const $ = (selector, root = document) => root.querySelector(selector);

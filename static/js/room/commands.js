@@ -1,10 +1,17 @@
-// Every command, and the keys and clicks that run it. templates/room/help.html lists them for people.
+// Every command of the room, with its keys. To add one:
+//
+// 1. Write what it does in actions/ or dialogs/, and give it a row here. A button runs it with data-do="NAME".
+// 2. List it in templates/room/help.html, with data-commands="NAME".
+// 3. If its key is a letter or a digit, take that out of the keys that a lead may give to types, on the server.
+//
+// `npm test` fails until the three agree. The keys of the types and of the annotators' rows are in keyboard.js.
 
-import { $, ignoreSecondClicks } from "../dom.js";
-import { acceptVote, takeAnswer } from "./actions/adjudication.js";
-import { acceptName, moveEdge, rejectName, setLink, setType, toggleNominal } from "./actions/mentions.js";
+import { findAs } from "../dom.js";
+import { NIL } from "../edits/mentions.js";
+import { acceptVote } from "./actions/adjudication.js";
+import { acceptName, moveEdge, rejectName, setLink, toggleNominal } from "./actions/mentions.js";
 import * as moves from "./actions/moves.js";
-import { markDone, toggleDone, toggleSkipped } from "./actions/sentences.js";
+import { markDone, toggleSkipped } from "./actions/sentences.js";
 import { reverse } from "./actions/undo.js";
 import { openEverywhere } from "./dialogs/everywhere.js";
 import { openFind } from "./dialogs/find.js";
@@ -12,96 +19,51 @@ import { finish } from "./dialogs/finish.js";
 import { openQuestion } from "./dialogs/question.js";
 import { openTeach } from "./dialogs/teach.js";
 import { openTour } from "./dialogs/tour.js";
-import { keyOf } from "./keycodes.js";
 import { focusLinkSearch } from "./panel/links.js";
 import * as cursor from "./state/cursor.js";
-import { isAdjudicating, page } from "./state/page.js";
+import { isAdjudicating } from "./state/page.js";
 
-const list = $("#sentences");
+/** @type {Record<string, Command>} */
+export const COMMANDS = {
+  // Moving
+  left: { keys: ["ArrowLeft"], repeats: true, run: (shift) => moves.stepWord("left", { isSelecting: shift }) },
+  right: { keys: ["ArrowRight"], repeats: true, run: (shift) => moves.stepWord("right", { isSelecting: shift }) },
+  up: { keys: ["ArrowUp"], repeats: true, run: () => moves.stepSentence(-1) },
+  down: { keys: ["ArrowDown"], repeats: true, run: () => moves.stepSentence(1) },
+  nextName: { keys: ["J"], repeats: true, run: () => moves.stepName(1) },
+  previousName: { keys: ["K"], repeats: true, run: () => moves.stepName(-1) },
+  hint: { keys: ["H"], run: isAdjudicating ? moves.moveToNextDispute : moves.moveToNextHint },
+  word: { keys: ["W"], run: moves.selectWord },
+  clear: { keys: ["Escape"], run: moves.dropSelection },
 
-/** By the name that a button gives in data-do: its keys, and what it does with or without Shift. */
-const COMMANDS = {
-  done: [["Enter"], (shift) => (shift ? finish() : markDone(cursor.sentence()))],
-  skip: [["S"], () => toggleSkipped(cursor.sentence())],
-  finish: [[], finish],
-  left: [["ArrowLeft"], (shift) => moves.stepWord("left", { isSelecting: shift })],
-  right: [["ArrowRight"], (shift) => moves.stepWord("right", { isSelecting: shift })],
-  up: [["ArrowUp"], () => moves.stepSentence(-1)],
-  down: [["ArrowDown"], () => moves.stepSentence(1)],
-  nextName: [["J"], () => moves.stepName(1)],
-  previousName: [["K"], () => moves.stepName(-1)],
-  hint: [["H"], isAdjudicating ? moves.moveToNextDispute : moves.moveToNextHint],
-  vote: [isAdjudicating ? ["V"] : [], acceptVote],
-  word: [["W"], moves.selectWord],
-  clear: [["Escape"], moves.dropSelection],
-  accept: [["Space"], acceptName],
-  reject: [["X", "Delete", "Backspace"], rejectName],
-  nominal: [["M"], toggleNominal],
-  growLeft: [["["], (shift) => moveEdge("left", { isOutward: true, byLetter: shift })],
-  growRight: [["]"], (shift) => moveEdge("right", { isOutward: true, byLetter: shift })],
-  trimLeft: [[","], (shift) => moveEdge("left", { isOutward: false, byLetter: shift })],
-  trimRight: [["."], (shift) => moveEdge("right", { isOutward: false, byLetter: shift })],
-  link: [["L"], focusLinkSearch],
-  nil: [["N"], () => setLink("NIL")],
-  everywhere: [["A"], openEverywhere],
-  gloss: [["G"], () => openTeach("gloss")],
-  english: [["E"], () => openTeach("name")],
-  designator: [["D"], () => openTeach("before")],
-  find: [["F"], openFind],
-  ask: [["Q"], () => openQuestion(cursor.sentence())],
-  undo: [["U"], (shift) => reverse(shift ? "redo" : "undo")],
-  redo: [["R"], () => reverse("redo")],
-  help: [["?"], () => $("#help").showModal()],
-  tour: [[], openTour],
+  // Sentences
+  done: { keys: ["Enter"], run: () => markDone(cursor.sentence()) },
+  skip: { keys: ["S"], run: () => toggleSkipped(cursor.sentence()) },
+  ask: { keys: ["Q"], run: () => openQuestion(cursor.sentence()) },
+  vote: { keys: ["V"], isOnlyForAdjudicators: true, run: acceptVote },
+  finish: { keys: ["Shift+Enter"], run: finish },
+
+  // Names
+  accept: { keys: ["Space"], run: acceptName },
+  reject: { keys: ["X", "Delete", "Backspace"], run: rejectName },
+  growLeft: { keys: ["["], run: (shift) => moveEdge("left", { isOutward: true, byLetter: shift }) },
+  growRight: { keys: ["]"], run: (shift) => moveEdge("right", { isOutward: true, byLetter: shift }) },
+  trimLeft: { keys: [","], run: (shift) => moveEdge("left", { isOutward: false, byLetter: shift }) },
+  trimRight: { keys: ["."], run: (shift) => moveEdge("right", { isOutward: false, byLetter: shift }) },
+  nominal: { keys: ["M"], run: toggleNominal },
+  link: { keys: ["L"], run: focusLinkSearch },
+  nil: { keys: ["N"], run: () => setLink(NIL) },
+  everywhere: { keys: ["A"], run: openEverywhere },
+  undo: { keys: ["U", "Ctrl+Z"], run: () => reverse("undo") },
+  redo: { keys: ["R", "Shift+U", "Ctrl+Y", "Ctrl+Shift+Z"], run: () => reverse("redo") },
+
+  // Reading
+  gloss: { keys: ["G"], run: () => openTeach("gloss") },
+  english: { keys: ["E"], run: () => openTeach("name") },
+  designator: { keys: ["D"], run: () => openTeach("before") },
+  find: { keys: ["F"], run: openFind },
+
+  // Help
+  help: { keys: ["?"], run: () => findAs(HTMLDialogElement, "#help").showModal() },
+  tour: { keys: [], run: openTour },
 };
-/** Holding a key repeats only a move. A held Enter must not accept sentences that nobody has read. */
-const REPEATS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "J", "K"];
-
-function commandFor(event, key) {
-  const isAltGr = event.getModifierState("AltGraph") || "[]".includes(event.key);
-  if ((event.ctrlKey || event.metaKey || event.altKey) && !isAltGr)
-    return !event.altKey && { Z: COMMANDS.undo, Y: COMMANDS.redo }[key]?.[1];
-  if (isAdjudicating && event.shiftKey && /^[1-9]$/.test(key)) return () => takeAnswer(key - 1);
-  const type = page.types.find((one) => page.keys[one] === key);
-  return type ? () => setType(type) : Object.values(COMMANDS).find(([keys]) => keys.includes(key))?.[1];
-}
-
-document.addEventListener("keydown", (event) => {
-  const key = keyOf(event);
-  const isNative =
-    event.target.matches("input, select") || (["Enter", "Space"].includes(key) && event.target.matches("button, a"));
-  if (event.repeat && key === "Enter") event.preventDefault();
-  if (event.defaultPrevented || isNative || $("dialog[open]")) return;
-  const command = commandFor(event, key);
-  if (!command) return;
-  event.preventDefault();
-  if (!event.repeat || REPEATS.includes(key)) command(event.shiftKey);
-});
-
-const SENTENCE_BUTTONS = {
-  done: toggleDone,
-  skip: toggleSkipped,
-  ask: openQuestion,
-};
-
-/** The buttons that people press several times in a row, and that stay where they are. */
-const STEPPING_BUTTONS =
-  "#edges button, #tour-next, [data-do=undo], [data-do=redo], [data-do=nextName], [data-do=hint]";
-ignoreSecondClicks((target) => target.closest("button, [role=option]") && !target.closest(STEPPING_BUTTONS));
-
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  const { do: name, type, sentence, close } = button?.dataset ?? {};
-  const byLetter = $("#by-letter").checked && button?.closest("#edges");
-  if (name) COMMANDS[name][1](Boolean(byLetter));
-  else if (type) setType(type);
-  else if (sentence) SENTENCE_BUTTONS[sentence](Number(button.closest(".sentence").dataset.index));
-  else if (close !== undefined) button.closest("dialog").close();
-  // After a click, the keys go back to the text.
-  if (event.detail && !$("dialog[open]") && !event.target.matches("#link-search") && name !== "link")
-    list.focus({ preventScroll: true });
-});
-
-for (const dialog of document.querySelectorAll("dialog")) {
-  dialog.addEventListener("close", () => $("dialog[open]") || list.focus({ preventScroll: true }));
-}

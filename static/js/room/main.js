@@ -1,7 +1,8 @@
 // The room starts here. A key runs a command (commands.js), whose action (actions/) puts an edit in the outbox and
 // redraws the room from its state (state/). sync.js then sends the edit.
 
-import "./commands.js";
+import "./buttons.js";
+import "./keyboard.js";
 import "./pointer.js";
 import { find } from "../dom.js";
 import { putCursorWhereAddressSays } from "./address.js";

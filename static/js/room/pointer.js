@@ -1,31 +1,62 @@
 // Clicking and dragging in the text.
 
-import { $ } from "../dom.js";
+import { find, targetOf } from "../dom.js";
 import * as moves from "./actions/moves.js";
 import * as cursor from "./state/cursor.js";
 
-const list = $("#sentences");
-const offsetOf = (node) => Number(node.closest(".word").dataset.start);
-let pressed = null;
+const MAIN_BUTTON = 0;
 
-list.addEventListener("mousedown", (event) => {
-  if (event.button !== 0 || event.target.closest("button, .translation, .aside")) return;
+const list = find("#sentences");
+let isDragging = false;
+
+/** @param {Element} word */
+const startOf = (word) => Number(word.getAttribute("data-start"));
+
+/** @param {MouseEvent} event */
+function onPress(event) {
+  const target = targetOf(event);
+  if (event.button !== MAIN_BUTTON || target.closest("button, .translation, .aside")) return;
   event.preventDefault();
   list.focus({ preventScroll: true });
-  list.classList.add("pointing");
-  const [word, name, sentence] = [".word", ".name", ".sentence"].map((selector) => event.target.closest(selector));
-  pressed = word && offsetOf(word);
-  if (word && event.shiftKey) moves.selectTo(pressed);
-  else if (word && event.detail === 2) moves.selectWord();
-  else if (word) moves.moveTo(pressed);
-  else if (name) moves.moveTo(offsetOf($(".word", name)), name.dataset.slot);
-  else if (sentence) moves.stepSentence(sentence.dataset.index - cursor.sentence());
-});
-list.addEventListener("mousemove", (event) => {
-  if (pressed !== null && event.target.closest(".word") && offsetOf(event.target) !== cursor.cell().start)
-    moves.selectTo(offsetOf(event.target));
-});
-addEventListener("mouseup", () => {
-  pressed = null;
+  list.classList.add("pointing"); // the text must not scroll from under the pointer
+
+  const word = target.closest(".word");
+  const box = target.closest(".name");
+  const sentence = target.closest(".sentence");
+  isDragging = word !== null;
+  if (word) pressWord(word, event);
+  else if (box) pressBox(box);
+  else if (sentence) moves.moveToSentence(Number(sentence.getAttribute("data-index")));
+}
+
+/**
+ * @param {Element} word
+ * @param {MouseEvent} event
+ */
+function pressWord(word, event) {
+  const isDoubleClick = event.detail === 2;
+  if (event.shiftKey) moves.selectTo(startOf(word));
+  else if (isDoubleClick) moves.selectWord();
+  else moves.moveTo(startOf(word));
+}
+
+/** @param {Element} box */
+function pressBox(box) {
+  const slot = /** @type {Slot} */ (box.getAttribute("data-slot"));
+  moves.moveTo(startOf(find(".word", box)), slot);
+}
+
+/** @param {MouseEvent} event */
+function onMove(event) {
+  const word = targetOf(event).closest(".word");
+  if (isDragging && word && startOf(word) !== cursor.cell().start) moves.selectTo(startOf(word));
+}
+
+function onRelease() {
+  isDragging = false;
   list.classList.remove("pointing");
-});
+}
+
+list.addEventListener("mousedown", onPress);
+list.addEventListener("mousemove", onMove);
+window.addEventListener("mouseup", onRelease);
