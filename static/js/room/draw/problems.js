@@ -22,7 +22,7 @@ export function drawProblems() {
 /** @param {Child[]} children */
 const messageNode = (...children) => el("p", { class: "message error" }, children);
 
-/** @param {ApiError} error */
+/** @param {{status: number, message: string}} error */
 function failureNode({ status, message }) {
   if (status === STATUS.notFound) return messageNode("You no longer have access to this document.");
 
