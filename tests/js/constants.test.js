@@ -1,0 +1,17 @@
+import { test } from "node:test";
+import { GLOSS_SIGNS, IMPORTED_SUFFIX, PLACE_TYPES } from "../../static/js/room/constants.js";
+import { assertServerHas } from "./support/sources.js";
+
+test("the room and the linker take the same types for places", () => {
+  const types = PLACE_TYPES.map((type) => `"${type}"`);
+  assertServerHas(`= frozenset({${types.join(", ")}})`, "types of place");
+});
+
+test("a guessed gloss has the same sign in the room as on the other pages", () => {
+  const signs = Object.entries(GLOSS_SIGNS).map(([kind, sign]) => `"${kind}": "${sign}"`);
+  assertServerHas(`{${signs.join(", ")}}`, "signs for glosses");
+});
+
+test("the room knows how the server names an annotator with no account", () => {
+  assertServerHas(`= "${IMPORTED_SUFFIX}"`, "ending for imported annotators");
+});
