@@ -6,17 +6,20 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotator.job_kinds import JobKind
-from annotator.models import Document, Job, Project
+from annotator.models import Content, Document, Job, Project
 from annotator.services.jobs import runs
 from annotator.services.schedule import queue
 from edl_core.pretrained import encoder_setting
 
 FRESH_AHEAD = 8
-"""How many documents at the head of the queue have their suggestions remade after each lesson."""
+"""How many documents at the head of the queue have their suggestions remade after each change."""
 PREPARED_AHEAD = 200
 """How many get suggestions at all before anybody opens them."""
 ON_SCREEN = timedelta(minutes=2)
+"""A document counts as being on a screen for this long after it was marked so."""
+MARK_AGAIN_AFTER = ON_SCREEN / 4
 RETRY_AFTER = timedelta(minutes=5)
+"""The app does not restart a job that has failed, or was cancelled, for this long."""
 
 
 def ask(project: Project, kind: str, unless: tuple[str, ...] = ()) -> None:
@@ -32,23 +35,23 @@ def ask_for_tagger(project: Project) -> None:
         ask(project, JobKind.DAY_ZERO)
 
 
-def prioritize_open_document(document: Document, suggested_with: int | None, is_glossed: bool) -> None:
+def prioritize_open_document(document: Document, is_glossed: bool, needs_suggestions: bool) -> None:
     """Put a document that somebody is looking at first in line for whatever it lacks."""
     project = document.project
-    is_stale = suggested_with != project.suggestions_version and not document.is_blind
-    is_untranslated = (
-        project.translation_model and not document.content.translation and document.content.machine_translation is None
-    )
-    if (is_stale or is_untranslated) and (
-        not document.opened_at or document.opened_at < timezone.now() - ON_SCREEN / 4
-    ):
+    needs_translation = bool(project.translation_model) and _lacks_translation(document.content)
+    is_marked = document.opened_at is not None and document.opened_at > timezone.now() - MARK_AGAIN_AFTER
+    if (needs_suggestions or needs_translation) and not is_marked:
         Document.objects.filter(pk=document.pk).update(opened_at=timezone.now())
     if not is_glossed:
         ask(project, JobKind.GLOSSARY, unless=(JobKind.IMPORT,))
-    elif is_stale:
+    elif needs_suggestions:
         ask(project, JobKind.SUGGEST)
-    if is_untranslated:
+    if needs_translation:
         ask(project, JobKind.TRANSLATE)
+
+
+def _lacks_translation(content: Content) -> bool:
+    return not content.translation and content.machine_translation is None
 
 
 def on_screen(project: Project) -> QuerySet[Document]:
@@ -64,11 +67,10 @@ def next_to_suggest(project: Project, refresh: bool = True) -> Document | None:
     """Suggestions lean on the glossary, so a new document waits until it is in there."""
     is_ready = Q(pk__lte=project.glossed_through, is_blind=False)
     is_stale = is_ready & ~Q(suggestions__version=project.suggestions_version)
-    return (
-        on_screen(project).filter(is_stale).first()
-        or (coming_up(project, FRESH_AHEAD).filter(is_stale).first() if refresh else None)
-        or coming_up(project, PREPARED_AHEAD).filter(is_ready, suggestions=None).first()
-    )
+    document = on_screen(project).filter(is_stale).first()
+    if document is None and refresh:
+        document = coming_up(project, FRESH_AHEAD).filter(is_stale).first()
+    return document or coming_up(project, PREPARED_AHEAD).filter(is_ready, suggestions=None).first()
 
 
 def next_to_translate(project: Project) -> Document | None:

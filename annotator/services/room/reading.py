@@ -1,0 +1,95 @@
+"""A document's words with their sounds and glosses, as the room draws them."""
+
+from collections.abc import Sequence
+from typing import NotRequired, TypedDict
+
+from annotator.models import Document
+from annotator.services.reading.context_lines import is_right_to_left
+from annotator.services.reading.readers import readers_within
+from annotator.services.visibility.visibility import Visibility
+from edl_core import text
+from edl_core.reading import Gloss, Phrase, Reader, Word
+
+
+class Designator(TypedDict):
+    kind: str
+    """before or after."""
+    type: str
+    author: str
+
+
+class ShownWord(TypedDict):
+    letters: list[str]
+    """They give the browser every offset at which a name may start or end."""
+    sounds: Sequence[str]
+    """One for each letter."""
+    glosses: Sequence[Gloss]
+    stem: NotRequired[tuple[int, int]]
+    """Its first letter, and the one after its last."""
+    designator: NotRequired[Designator]
+
+
+class ShownSentence(TypedDict):
+    tokens: list[tuple[int, int]]
+    """Each one's offset in the text, and its position in `words`."""
+    phrases: Sequence[Phrase]
+    """The first token, the one after the last, and the meaning."""
+    translation: int
+    """Its position in `translations`."""
+    rtl: bool
+
+
+class Reading(TypedDict):
+    """Each distinct word and each line of the translation is sent once."""
+
+    words: list[ShownWord]
+    sentences: list[ShownSentence]
+    translations: list[str]
+    translated_by: str
+    """The translation model, unless the document came with its own translation."""
+
+
+def reading_of(document: Document, visibility: Visibility) -> Reading:
+    bare = document.as_text()
+    reader = readers_within(visibility)(document.lang)
+    words_by_sentence = reader.sentences(bare)
+    phrases_by_sentence = reader.phrases(words_by_sentence)
+    english = _english(document, bare)
+    line_numbers = {line: number for number, line in enumerate(dict.fromkeys(english))}
+
+    words: list[ShownWord] = []
+    word_numbers: dict[str, int] = {}
+    sentences = []
+    for position, sentence in enumerate(bare.sentences):
+        tokens = []
+        for token, word in zip(sentence.tokens, words_by_sentence[position], strict=True):
+            if word.text not in word_numbers:
+                word_numbers[word.text] = len(words)
+                words.append(_shown(word, reader))
+            tokens.append((token.start, word_numbers[word.text]))
+        sentences.append(
+            ShownSentence(
+                tokens=tokens,
+                phrases=phrases_by_sentence[position],
+                translation=line_numbers[english[position]],
+                rtl=is_right_to_left(bare.text[sentence.start : sentence.end]),
+            )
+        )
+    translated_by = "" if bare.translation else document.project.translation_model
+    return Reading(words=words, sentences=sentences, translations=list(line_numbers), translated_by=translated_by)
+
+
+def _english(document: Document, bare: text.Document) -> list[str]:
+    """For each sentence."""
+    if bare.translation:
+        return bare.translated_sentences()
+    return document.content.machine_translation or [""] * len(bare.sentences)
+
+
+def _shown(word: Word, reader: Reader) -> ShownWord:
+    shown = ShownWord(letters=text.letters(word.text), sounds=word.sounds, glosses=word.glosses)
+    if word.split:
+        shown["stem"] = word.letter_range(word.split)
+    if note := reader.designator(word):
+        shown["designator"] = Designator(kind=note.kind, type=note.value, author=note.author)
+    return shown

@@ -1,0 +1,73 @@
+"""A document's stored suggestions, and who may see them. The job that makes them is in suggest_job.py."""
+
+from datetime import datetime
+from typing import NamedTuple, TypedDict
+
+from annotator.models import Document, Suggestions
+from annotator.services import locks
+from annotator.services.linking import candidates
+from edl_core import text
+
+
+class SuggestedName(TypedDict):
+    start: int
+    end: int
+    type: str
+    """A hint may have none."""
+    mention_type: str
+    translation: str
+    confidence: float | None
+    reasons: list[str]
+    link: str | None
+    model: int | None
+    """The number of the model version."""
+
+
+class ShownSuggestions(TypedDict):
+    names: list[SuggestedName]
+    hints: list[SuggestedName]
+    """Words that are probably missed names."""
+    entities: dict[str, candidates.Described]
+    """By link."""
+
+
+class Made(NamedTuple):
+    version: int
+    """The project's `suggestions_version` at the time, or 0 if an edit has outdated them."""
+    at: datetime
+
+
+def as_stored(mention: text.Mention, model: int | None) -> SuggestedName:
+    return SuggestedName(
+        start=mention.start,
+        end=mention.end,
+        type=mention.type,
+        mention_type=mention.mention_type,
+        translation=mention.translation,
+        confidence=mention.confidence,
+        reasons=list(mention.reasons),
+        link=mention.kb_id,
+        model=model,
+    )
+
+
+def last_made(document: Document, person: str) -> Made | None:
+    """Any that were made from another person's labels on the document are withdrawn, and so made again."""
+    row = Suggestions.objects.filter(document=document).values_list("person", "version", "made_at").first()
+    if row is None:
+        return None
+    made_for, version, made_at = row
+    if made_for in ("", person):
+        return Made(version, made_at)
+    with locks.changing(document.project_id):
+        Document.objects.filter(pk=document.pk).update(is_shared=True)
+        Suggestions.objects.filter(document=document, person=made_for).delete()
+    return None
+
+
+def shown_to(person: str, document: Document) -> ShownSuggestions | None:
+    row = Suggestions.objects.filter(document=document, person__in=["", person]).first()
+    if row is None:
+        return None
+    entities = candidates.describe(document.project, (name["link"] for name in row.names))
+    return ShownSuggestions(names=row.names, hints=row.hints, entities=entities)
