@@ -1,20 +1,22 @@
 """A name's other places, for “apply everywhere”."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from annotator.models import Document
+from annotator.models import ADJUDICATED, Document
 from annotator.services.batching import in_batches
 from annotator.services.layers import layers
 from annotator.services.layers.slots import SlotContent, sentence_slot, span_of, span_slot
 from annotator.services.reading.context_lines import ContextLine, line, words_at
 from annotator.services.reading.readers import readers_within
+from annotator.services.training import suggestions
 from annotator.services.visibility.visibility import in_document
 from edl_core.reading import Reader, Word
 from edl_core.reading.forms import Form, form_of, stem_span
-from edl_core.text import SpanIndex, loose_key, segment
+from edl_core.text import SpanIndex, Token, loose_key, segment
 
 MAX_OCCURRENCES = 500
 
@@ -108,7 +110,8 @@ def _with_slots(matches: list[Match], document: Document, person: str) -> Iterat
     if not matches:
         return
     slots = layers.snapshot(document.layers.filter(name=person).first())["slots"]
-    names = SpanIndex(span_of(slot) for slot, value in slots.items() if isinstance(value, dict))
+    marked = [span_of(slot) for slot, value in slots.items() if isinstance(value, dict)]
+    names = SpanIndex([*marked, *_open_suggestions(document, person, slots)])
     for match in matches:
         span = (match["start"], match["end"])
         slot = span_slot(*span)
@@ -119,3 +122,15 @@ def _with_slots(matches: list[Match], document: Document, person: str) -> Iterat
             in_other_name=any(other != span for other in names.overlapping(*span)),
             status=slots.get(sentence_slot(match["sentence"])),
         )
+
+
+def _open_suggestions(document: Document, person: str, slots: dict[str, SlotContent]) -> Iterator[Token]:
+    """Those that the person has not dealt with. Marking their sentences done would accept them."""
+    shown = suggestions.shown_to(person, document)
+    if shown is None or document.is_blind or person == ADJUDICATED:
+        return
+    sentence_ends = [end for _, end in document.sentence_spans()]
+    for name in shown["names"]:
+        sentence = bisect_right(sentence_ends, name["start"])
+        if span_slot(name["start"], name["end"]) not in slots and sentence_slot(sentence) not in slots:
+            yield Token(name["start"], name["end"])
