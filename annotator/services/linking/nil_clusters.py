@@ -114,10 +114,20 @@ def join_waiting(layer: Layer) -> list[int]:
         target = follow(project, [cluster.waits_to_join]).get(cluster.waits_to_join, "")
         if is_nil(target) and target != cluster.link and project.mentions.filter(link=target).exists():
             changed.update(mentions.values_list("layer", flat=True))
+            _hand_on_english_name(project, cluster, target)
             mentions.update(link=target)
             record_merge(project, cluster.link, target)
         project.clusters.filter(pk=cluster.pk).update(waits_to_join="")
     return sorted(changed)
+
+
+def _hand_on_english_name(project: Project, cluster: NilCluster, target: str) -> None:
+    """A name that somebody gave in English is better than one that was made from the sound."""
+    in_english = project.mentions.exclude(translation="")
+    has_english = not cluster.named_after or in_english.filter(link=cluster.link).exists()
+    if has_english and not in_english.filter(link=target).exists():
+        unnamed = project.clusters.filter(link=target).exclude(named_after="")
+        unnamed.update(name=cluster.name, named_after=cluster.named_after)
 
 
 def record_merge(project: Project, source: str, target: str) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import CharField, Count, F, Min, Q, QuerySet, Value
+from django.db.models.functions import Concat, Substr
 from django.shortcuts import get_object_or_404
 from django.template.defaultfilters import pluralize
 
@@ -29,6 +30,7 @@ KINDS = {
     "nil": "NIL clusters",
     "offered": "NIL clusters with a candidate",
 }
+_PLACE = Concat("layer__document", Value(":"), "start", Value("-"), "end", output_field=CharField())
 _SHOWN_NAME = 46
 _SHOWN_ID = 30
 """So that two names, with their descriptions and ids, fit in a label of the history."""
@@ -47,7 +49,7 @@ def in_sight_of(project: Project, user: User) -> Visibility:
 
 
 def listing(project: Project, user: User, q: str = "", kind: str = "") -> QuerySet[Any]:
-    """Each link with its count of mentions, the commonest first."""
+    """Each link with its count of mentions, the commonest first. A place that several people marked counts once."""
     mentions = visible(project, user).exclude(link="")
     if kind == "linked":
         mentions = mentions.exclude(link__startswith=NIL)
@@ -60,7 +62,11 @@ def listing(project: Project, user: User, q: str = "", kind: str = "") -> QueryS
         written = mentions.filter(Q(key__contains=phrase_key(q) or q) | Q(translation__icontains=q)).values("link")
         called = project.clusters.filter(name__icontains=q).values("link")
         mentions = mentions.filter(Q(link__in=named) | Q(link__in=written) | Q(link__in=called))
-    return mentions.values("link").annotate(mentions=Count("pk"), first=Min("pk")).order_by("-mentions", "link")
+    return (
+        mentions.values("link")
+        .annotate(mentions=Count(_PLACE, distinct=True), first=Min("pk"))
+        .order_by("-mentions", "link")
+    )
 
 
 class ListedLink(candidates.Described):
@@ -77,7 +83,9 @@ def described(project: Project, rows: Sequence[dict[str, Any]]) -> list[ListedLi
     links = [row["link"] for row in rows]
     offers = dict(project.clusters.filter(link__in=links).exclude(offer="").values_list("link", "offer"))
     about = candidates.describe(project, [*links, *offers.values()])
-    keys = dict(Mention.objects.filter(pk__in=[row["first"] for row in rows]).values_list("link", "key"))
+    surface = Substr("layer__document__content__text", F("start") + 1, F("end") - F("start"))
+    first_mentions = Mention.objects.filter(pk__in=[row["first"] for row in rows])
+    written = dict(first_mentions.annotate(surface=surface).values_list("link", "surface"))
     listed = []
     for row in rows:
         link = row["link"]
@@ -87,9 +95,13 @@ def described(project: Project, rows: Sequence[dict[str, Any]]) -> list[ListedLi
             offer = candidates.Listed(id=offers[link], **about[offers[link]])
         entity = about.get(link, unknown)
         listed.append(
-            ListedLink(**entity, link=link, mentions=row["mentions"], written=keys.get(link, ""), offer=offer)
+            ListedLink(**entity, link=link, mentions=row["mentions"], written=written.get(link, ""), offer=offer)
         )
     return listed
+
+
+def count_places(mentions: QuerySet[Mention]) -> int:
+    return int(mentions.aggregate(places=Count(_PLACE, distinct=True))["places"])
 
 
 def mentions_of(project: Project, user: User, link: str) -> QuerySet[Mention]:
