@@ -132,6 +132,7 @@ class Suggestions(models.Model):
     person = models.CharField(
         max_length=170, blank=True, help_text="Whose labels on this document went into them. Nobody else sees them."
     )
+    model = models.PositiveIntegerField(null=True, help_text="The number of the model version that made them.")
     made_at = models.DateTimeField(auto_now=True)
     names = models.JSONField()
     hints = models.JSONField()

@@ -57,6 +57,8 @@ def room_state(
     )
     if is_glossed and not gets_suggestions:
         engine = status.without_suggestions(is_blind=of is None)
+    elif made and is_fresh and _is_by_earlier_model(document, made):
+        engine = status.from_earlier_model(made.model)
     elif known.get("reading"):  # it is a poll
         engine = status.recent_status_for_document(project, readiness)
     else:
@@ -82,6 +84,13 @@ def room_state(
     if known.get("layer") != versions["layer"]:
         state["layer"] = layers.snapshot(layer)
     return state
+
+
+def _is_by_earlier_model(document: Document, made: suggestions.Made) -> bool:
+    live = document.project.live_model_id
+    if live is None or document.project.models.filter(pk=live, number=made.model or 0).exists():
+        return False
+    return visibility.for_suggestions(document).is_shared
 
 
 def _versions(document: Document, layer: Layer | None, made: suggestions.Made | None, of: str | None) -> Versions:

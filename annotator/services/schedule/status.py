@@ -65,6 +65,13 @@ def status_for_document(project: Project, readiness: Readiness) -> EngineStatus:
     return EngineStatus(label=message.label, detail=message.detail, warning=message.is_warning, busy=not is_ready)
 
 
+def from_earlier_model(number: int | None) -> EngineStatus:
+    """For a document that two people see, once the live model has learned it."""
+    label = "Before any model" if number is None else f"Model {number}"
+    detail = "Two people see this document, so its suggestions come from before any model had learned it."
+    return EngineStatus(label=label, detail=detail, warning=False, busy=False)
+
+
 def without_suggestions(is_blind: bool) -> EngineStatus:
     """For a blind document, or a look at somebody else's layer."""
     label = "Blind: no suggestions" if is_blind else ""

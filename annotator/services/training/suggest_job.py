@@ -74,6 +74,7 @@ def _suggest(run: runs.Run, live: LivePipeline, row: Document, version: int) -> 
     fields = {
         "names": [suggestions.as_stored(name, model) for name in names],
         "hints": [suggestions.as_stored(hint, model) for hint in found.hints],
+        "model": model,
         "person": live.visibility.person,
     }
     with run.publishing():

@@ -35,6 +35,7 @@ class Made(NamedTuple):
     version: int
     """The project's `suggestions_version` at the time, or 0 if an edit has outdated them."""
     at: datetime
+    model: int | None
 
 
 def as_stored(mention: text.Mention, model: int | None) -> SuggestedName:
@@ -53,12 +54,12 @@ def as_stored(mention: text.Mention, model: int | None) -> SuggestedName:
 
 def last_made(document: Document, person: str) -> Made | None:
     """Any that were made from another person's labels on the document are withdrawn, and so made again."""
-    row = Suggestions.objects.filter(document=document).values_list("person", "version", "made_at").first()
+    row = Suggestions.objects.filter(document=document).values_list("person", "version", "made_at", "model").first()
     if row is None:
         return None
-    made_for, version, made_at = row
+    made_for, version, made_at, model = row
     if made_for in ("", person):
-        return Made(version, made_at)
+        return Made(version, made_at, model)
     with locks.changing(document.project_id):
         Document.objects.filter(pk=document.pk).update(is_shared=True)
         Suggestions.objects.filter(document=document, person=made_for).delete()
