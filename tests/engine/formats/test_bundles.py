@@ -21,7 +21,7 @@ from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.tag import tagged
 from edl_core.text import segmented
 from tests import made_up
-from tests.engine.test_formats import annotated, documents, names, pairs, written
+from tests.engine.formats.test_conll import annotated, documents, names, pairs, written
 from tests.made_up import WIKI
 
 FORUM = (

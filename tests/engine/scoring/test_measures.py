@@ -10,7 +10,7 @@ from edl_core.cli.scores import score as score_command
 from edl_core.errors import EdlError
 from edl_core.formats import Source, read_documents, write_documents
 from edl_core.scoring import MEASURES, NERC, Counts, aligned, clearly_worse, errors_in, report, score, sides_of
-from tests.engine.test_formats import annotated
+from tests.engine.formats.test_conll import annotated
 
 
 def test_every_measure_matches_neleval(shared_data):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from edl_core import formats
 from edl_core.formats import WRITERS, Files, Report, Source, open_all, read_documents, write_documents
 from edl_core.text import Document, Mention, is_nil, segmented
-from tests.engine.test_formats import annotated
+from tests.engine.formats.test_conll import annotated
 
 WORDS = ["Ali", "yuko", "पोखराबाट", "مصر", "😀", ",", ".", "\n"]
 ALIKE_IDS = ["a b", "a_b", "a  b", "a\tb", "A_B", "a/b", "a\x01b", "a_b.ltf", "é", "e\u0301", "x" * 160, "x" * 161]

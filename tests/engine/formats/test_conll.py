@@ -12,7 +12,7 @@ from edl_core.formats import WRITERS, Source, detect, read_documents, read_lexic
 from edl_core.formats.vectors import read_vectors
 from edl_core.text import Document, Mention, segmented
 from tests import made_up
-from tests.engine.test_text import awkward_text
+from tests.engine.text.test_segment import awkward_text
 
 
 def written(format, *documents):
