@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.http import Http404
+from rest_framework.exceptions import NotFound
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
@@ -33,6 +35,11 @@ class HasRole(IsAuthenticated):
         if role is None:
             # DRF answers these two itself, with the list of methods or with 405.
             return method == "OPTIONS" or method not in view.allowed_methods
-        if role != ANY_ACCOUNT:
+        if role == ANY_ACCOUNT:
+            return True
+        try:
             view.row = access.get_row(view.model, request.user, view.kwargs["pk"], role)
+        except Http404 as error:
+            # DRF would pass Django's words on, and they differ between a missing row and another team's.
+            raise NotFound from error
         return True

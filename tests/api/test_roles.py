@@ -111,6 +111,13 @@ def test_an_outsider_gets_404_even_as_a_superuser(api_as, ids):
     assert statuses(make_calls(outsider, CALLS_ON_A_ROW, ids)) == {404}
 
 
+def test_an_outsider_gets_the_same_words_for_a_row_that_exists_as_for_one_that_does_not(api_as, ids):
+    outsider = api_as(User.objects.create_user("other"))
+    existing = make_calls(outsider, CALLS_ON_A_ROW, ids)
+    missing = make_calls(outsider, CALLS_ON_A_ROW, dict.fromkeys(ids, NO_SUCH_ID))
+    assert [call for call in CALLS_ON_A_ROW if existing[call].content != missing[call].content] == []
+
+
 @pytest.mark.parametrize(
     ("role", "allowed"),
     [(Role.ANNOTATOR, FOR_ANNOTATORS), (Role.ADJUDICATOR, FOR_ADJUDICATORS), (Role.LEAD, CALLS_ON_A_ROW)],
