@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import status
 from rest_framework.exceptions import NotAuthenticated
@@ -22,10 +21,17 @@ from annotator.serializers.documents import (
     DocumentSerializer,
 )
 from annotator.serializers.entities import EntitySerializer
-from annotator.serializers.layers import EditsSerializer, LayerChoiceSerializer, LayerSerializer
+from annotator.serializers.layers import EditResultsSerializer, EditsSerializer, LayerChoiceSerializer, LayerSerializer
 from annotator.serializers.lexicon import NewNoteSerializer, NoteSerializer
 from annotator.serializers.projects import PresetSerializer
-from annotator.serializers.room import ConcordanceQuery, RoomStateQuery, SpanQuery
+from annotator.serializers.room import (
+    ConcordanceQuery,
+    ConcordanceSerializer,
+    OccurrenceSerializer,
+    RoomStateQuery,
+    RoomStateSerializer,
+    SpanQuery,
+)
 from annotator.services import access
 from annotator.services.layers import edits, layers
 from annotator.services.linking import candidates
@@ -111,7 +117,7 @@ class DocumentView(RowView[Document]):
 class DocumentDetail(DocumentView):
     roles = {"GET": Role.ANNOTATOR}
 
-    @extend_schema(operation_id="get_document", parameters=[RoomStateQuery], responses=OpenApiTypes.OBJECT)
+    @extend_schema(operation_id="get_document", parameters=[RoomStateQuery], responses=RoomStateSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Get a document's `text`, `reading`, `suggestions` and your `layer`.
 
@@ -143,7 +149,7 @@ class Edits(ApiView):
     # Each edit names its documents, so `edits.apply` checks the caller's role for each.
     roles = {"POST": ANY_ACCOUNT}
 
-    @extend_schema(operation_id="save_edits", request=EditsSerializer, responses=OpenApiTypes.OBJECT)
+    @extend_schema(operation_id="save_edits", request=EditsSerializer, responses=EditResultsSerializer)
     def post(self, request: Request) -> Response:
         """Apply edits in order.
 
@@ -183,8 +189,9 @@ class Candidates(DocumentView):
 
 class Occurrences(DocumentView):
     roles = {"GET": Role.ANNOTATOR}
+    pagination_class = None
 
-    @extend_schema(operation_id="occurrences", parameters=[SpanQuery], responses=OpenApiTypes.ANY)
+    @extend_schema(operation_id="occurrences", parameters=[SpanQuery], responses=OccurrenceSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """List a name's other places, inflected ones included."""
         query = self.validated_query(SpanQuery)
@@ -197,7 +204,7 @@ class Occurrences(DocumentView):
 class Concordance(ProjectView):
     roles = {"GET": Role.ANNOTATOR}
 
-    @extend_schema(operation_id="search_corpus", parameters=[ConcordanceQuery], responses=OpenApiTypes.OBJECT)
+    @extend_schema(operation_id="search_corpus", parameters=[ConcordanceQuery], responses=ConcordanceSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Find the sentences that have some words, in script, romanization or English."""
         query = self.validated_query(ConcordanceQuery)

@@ -1,7 +1,6 @@
 """Projects, their types and their jobs."""
 
 from django.db.models import QuerySet
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import status
 from rest_framework.generics import ListAPIView, RetrieveAPIView
@@ -14,7 +13,13 @@ from annotator.job_kinds import JobKind
 from annotator.models import Job, Project, Role
 from annotator.serializers.common import SearchQuery
 from annotator.serializers.jobs import JobDetailSerializer, JobQuery, JobSerializer
-from annotator.serializers.projects import ArchiveSerializer, ProjectSerializer, TypeRenameSerializer
+from annotator.serializers.projects import (
+    ArchiveSerializer,
+    AtStakeSerializer,
+    DashboardSerializer,
+    ProjectSerializer,
+    TypeRenameSerializer,
+)
 from annotator.services import access
 from annotator.services.imports import archive_projects
 from annotator.services.jobs import runs
@@ -80,7 +85,7 @@ class ProjectDetail(ProjectView, RetrieveAPIView):
 class ProjectAtStake(ProjectView):
     roles = {"GET": Role.LEAD}
 
-    @extend_schema(operation_id="count_project", responses=OpenApiTypes.OBJECT)
+    @extend_schema(operation_id="count_project", responses=AtStakeSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Count what deleting a project would take."""
         return Response(deletion.at_stake(self.project))
@@ -100,7 +105,7 @@ class TypeRename(ProjectView):
 class Dashboard(ProjectView):
     roles = {"GET": Role.LEAD}
 
-    @extend_schema(operation_id="get_dashboard", responses=OpenApiTypes.OBJECT)
+    @extend_schema(operation_id="get_dashboard", responses=DashboardSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Get a project's progress, pace, corrections and agreement.
 

@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.openapi import AutoSchema
 from rest_framework.mixins import ListModelMixin
 
+from annotator.api import type_schemas  # noqa: F401 (importing it registers its extension)
 from annotator.api.pagination import PageQuery
 from annotator.api.permissions import ANY_ACCOUNT, role_needed
 from annotator.services import access

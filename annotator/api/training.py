@@ -22,6 +22,7 @@ from annotator.serializers.training import (
     LendersSerializer,
     ModelVersionSerializer,
     RawTextSerializer,
+    TaggedTextSerializer,
     TrainingSerializer,
 )
 from annotator.services.jobs import runs, workers
@@ -100,7 +101,7 @@ class TagText(ProjectView):
     roles = {"POST": Role.LEAD}
 
     @extend_schema(
-        operation_id="tag_text", request=RawTextSerializer, responses={200: OpenApiTypes.OBJECT, 202: JobSerializer}
+        operation_id="tag_text", request=RawTextSerializer, responses={200: TaggedTextSerializer, 202: JobSerializer}
     )
     def post(self, request: Request, pk: int) -> Response:
         """Find and link the names in raw text, with the live model.

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import models
 from rest_framework import serializers
 
+from annotator.limits import MAX_ROW_ID
 from annotator.models import Layer, Mention, Project, Upload
 from edl_core.errors import EdlError
 from edl_core.text import language_code
@@ -18,12 +19,10 @@ def column_length(model: type[models.Model], field_name: str) -> int:
 
 MAX_KEYWORDS_LENGTH = column_length(Project, "keywords")
 MAX_LAYER_NAME_LENGTH = column_length(Layer, "name")
-MAX_LINK_LENGTH = column_length(Mention, "link")
 MAX_TYPE_LENGTH = column_length(Mention, "type")
 MAX_USERNAME_LENGTH = column_length(Upload, "author")
 MAX_LANGUAGE_NAME_LENGTH = 100
 MAX_QUERY_LENGTH = 300
-MAX_ID = models.BigIntegerField.MAX_BIGINT
 MAX_IDS = 10_000
 MAX_OFFSET = 10**9
 
@@ -35,7 +34,7 @@ def optional_text(max_length: int, help_text: str | None = None) -> serializers.
 
 def optional_ids() -> serializers.ListField:
     """A field that is the empty list if it is left out."""
-    one_id = serializers.IntegerField(min_value=0, max_value=MAX_ID)
+    one_id = serializers.IntegerField(min_value=0, max_value=MAX_ROW_ID)
     return serializers.ListField(child=one_id, default=list, max_length=MAX_IDS)
 
 

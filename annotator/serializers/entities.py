@@ -2,19 +2,17 @@
 
 from rest_framework import serializers
 
-from annotator.models import AddedEntity, Mention, Relink
+from annotator.limits import ID_LENGTH, NAME_LENGTH
+from annotator.models import Mention, Relink
 from annotator.serializers.common import (
-    MAX_LINK_LENGTH,
     MAX_QUERY_LENGTH,
     MAX_TYPE_LENGTH,
     SearchQuery,
-    column_length,
     optional_ids,
     optional_text,
 )
 from annotator.services.linking import relinking
 
-MAX_ENTITY_NAME_LENGTH = column_length(AddedEntity, "name")
 MAX_ADDRESS_LENGTH = 300
 
 
@@ -33,9 +31,9 @@ class EntityQuery(serializers.Serializer):
 
 
 class NewEntitySerializer(serializers.Serializer):
-    name = serializers.CharField(max_length=MAX_ENTITY_NAME_LENGTH)
+    name = serializers.CharField(max_length=NAME_LENGTH)
     type = optional_text(MAX_TYPE_LENGTH)
-    description = optional_text(column_length(AddedEntity, "description"))
+    description = optional_text(NAME_LENGTH)
     id = optional_text(MAX_ADDRESS_LENGTH, help_text="Its Wikidata id or address, if it has one.")
 
 
@@ -53,16 +51,16 @@ class LinkQuery(SearchQuery):
 
 
 class LinkChoiceSerializer(serializers.Serializer):
-    link = serializers.CharField(max_length=MAX_LINK_LENGTH)
+    link = serializers.CharField(max_length=ID_LENGTH)
 
 
 class LinkNameSerializer(LinkChoiceSerializer):
-    name = serializers.CharField(max_length=MAX_ENTITY_NAME_LENGTH)
+    name = serializers.CharField(max_length=NAME_LENGTH)
 
 
 class MoveSerializer(LinkChoiceSerializer):
     to = optional_text(
-        MAX_LINK_LENGTH, help_text="An entity's id, a NIL cluster, NIL+ for a new one, or nothing for undecided."
+        ID_LENGTH, help_text="An entity's id, a NIL cluster, NIL+ for a new one, or nothing for undecided."
     )
     only = optional_ids()
 

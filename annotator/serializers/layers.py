@@ -2,6 +2,8 @@ from rest_framework import serializers
 
 from annotator.models import Layer
 from annotator.serializers.common import MAX_LAYER_NAME_LENGTH
+from annotator.serializers.typed import TypedField, TypedSerializer
+from annotator.services.layers import edits, slots
 
 MAX_EDITS = 500
 
@@ -23,5 +25,15 @@ class LayerChoiceSerializer(serializers.Serializer):
 
 class EditsSerializer(serializers.Serializer):
     # Each edit is checked by the service that applies it, so that an invalid one does not stop the rest.
-    edits = serializers.ListField(max_length=MAX_EDITS, help_text="docs/api.md describes them.")
+    edits = serializers.ListField(
+        child=TypedField(slots.Request), max_length=MAX_EDITS, help_text="docs/api.md describes them."
+    )
     user = serializers.IntegerField(required=False, help_text="If given, the call fails for anybody else.")
+
+
+class EditResultSerializer(TypedSerializer):
+    shape = edits.Result
+
+
+class EditResultsSerializer(serializers.Serializer):
+    results = EditResultSerializer(many=True, help_text="One for each edit, in the same order.")

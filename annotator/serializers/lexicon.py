@@ -1,7 +1,8 @@
 from rest_framework import serializers
 
+from annotator.limits import MAX_ROW_ID
 from annotator.models import Note
-from annotator.serializers.common import MAX_ID, column_length, optional_text
+from annotator.serializers.common import column_length, optional_text
 from edl_core.reading.notes import NOTE_KINDS
 
 
@@ -17,5 +18,5 @@ class NewNoteSerializer(serializers.Serializer):
     value = optional_text(column_length(Note, "value"), help_text="With none, the note is deleted.")
     lang = optional_text(column_length(Note, "lang"))
     document = serializers.IntegerField(
-        default=None, allow_null=True, min_value=1, max_value=MAX_ID, help_text="The one that it is written in."
+        default=None, allow_null=True, min_value=1, max_value=MAX_ROW_ID, help_text="The one that it is written in."
     )

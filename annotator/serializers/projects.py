@@ -2,7 +2,10 @@ from rest_framework import serializers
 
 from annotator.models import Project
 from annotator.serializers.common import MAX_KEYWORDS_LENGTH, MAX_LANGUAGE_NAME_LENGTH, MAX_TYPE_LENGTH, optional_text
+from annotator.serializers.typed import TypedSerializer
+from annotator.services.maintenance.stakes import AtStake
 from annotator.services.projects import projects
+from annotator.services.review.dashboard import Figures
 
 MAX_PRESET_NAME_LENGTH = 50
 
@@ -30,3 +33,14 @@ class TypeRenameSerializer(serializers.Serializer):
 class PresetSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=MAX_PRESET_NAME_LENGTH)
     keywords = optional_text(MAX_KEYWORDS_LENGTH, help_text="With none, the preset is deleted.")
+
+
+class AtStakeSerializer(TypedSerializer):
+    """What deleting a project or an upload would take. The counts that start with `kept` are of what would stay."""
+
+    shape = AtStake
+
+
+class DashboardSerializer(TypedSerializer):
+    shape = Figures
+    is_stale = serializers.BooleanField(help_text="The figures are being counted again.")

@@ -2,9 +2,14 @@
 
 from rest_framework import serializers
 
-from annotator.models import Mention
-from annotator.serializers.common import MAX_OFFSET, MAX_QUERY_LENGTH, MAX_TYPE_LENGTH, column_length, optional_text
+from annotator.limits import NAME_LENGTH
+from annotator.serializers.common import MAX_OFFSET, MAX_QUERY_LENGTH, MAX_TYPE_LENGTH, optional_text
+from annotator.serializers.documents import DocumentSerializer
 from annotator.serializers.layers import LayerChoiceSerializer
+from annotator.serializers.typed import TypedSerializer
+from annotator.services.room.concordance import Concordance
+from annotator.services.room.occurrences import Occurrence
+from annotator.services.room.state import RoomState
 
 MAX_VERSION_LENGTH = 300
 MAX_SUGGESTIONS_VERSION_LENGTH = 10_000
@@ -21,12 +26,36 @@ class RoomStateQuery(LayerChoiceSerializer):
     layer = optional_text(MAX_VERSION_LENGTH)
 
 
+class RoomStateSerializer(TypedSerializer):
+    """The document's own fields and its `text` are left out if the caller gave a version of `reading`."""
+
+    shape = RoomState
+    text = serializers.CharField(required=False)
+    user = serializers.IntegerField(help_text="The caller's id.")
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        document_fields = DocumentSerializer().get_fields()
+        for field in document_fields.values():
+            # The schema would say that a read-only field is always there.
+            field.read_only = False
+            field.required = False
+        return document_fields | super().get_fields()
+
+
 class SpanQuery(LayerChoiceSerializer):
     start = serializers.IntegerField(min_value=0)
     end = serializers.IntegerField(min_value=1)
     type = optional_text(MAX_TYPE_LENGTH)
-    translation = optional_text(column_length(Mention, "translation"))
+    translation = optional_text(NAME_LENGTH)
     everywhere = serializers.BooleanField(default=False)
+
+
+class OccurrenceSerializer(TypedSerializer):
+    shape = Occurrence
+
+
+class ConcordanceSerializer(TypedSerializer):
+    shape = Concordance
 
 
 class ConcordanceQuery(serializers.Serializer):

@@ -42,3 +42,27 @@ class LendersSerializer(serializers.Serializer):
 class RawTextSerializer(serializers.Serializer):
     text = serializers.CharField(max_length=MAX_TAGGED_CHARACTERS, trim_whitespace=False)
     lang = LanguageField(required=False, max_length=MAX_LANGUAGE_NAME_LENGTH)
+
+
+class TaggedMentionSerializer(serializers.Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    text = serializers.CharField()
+    type = serializers.CharField()
+    mention_type = serializers.ChoiceField(["NAM", "NOM"])
+    kb_id = serializers.CharField(allow_null=True)
+    translation = serializers.CharField(required=False)
+    origin = serializers.CharField(required=False)
+    confidence = serializers.FloatField(required=False)
+
+
+class TaggedTextSerializer(serializers.Serializer):
+    """A document in the JSONL format of docs/formats.md, with the model that tagged it."""
+
+    id = serializers.CharField()
+    text = serializers.CharField()
+    lang = serializers.CharField()
+    annotator = serializers.CharField()
+    mentions = TaggedMentionSerializer(many=True)
+    format_version = serializers.IntegerField()
+    model = serializers.CharField()

@@ -1,11 +1,15 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotator.models import Upload
 from annotator.serializers.common import MAX_TYPE_LENGTH, MAX_USERNAME_LENGTH, column_length
+from annotator.serializers.projects import AtStakeSerializer
+from annotator.serializers.typed import TypedField
 from annotator.services.imports import previews
 from annotator.services.maintenance import deletion
+from annotator.services.maintenance.stakes import AtStake
 from edl_core.errors import EdlError
 from edl_core.formats import READERS
 from edl_core.formats.encodings import encoding_named
@@ -42,6 +46,7 @@ class UploadSerializer(serializers.ModelSerializer):
     documents = serializers.IntegerField(
         source="documents.count", read_only=True, help_text="The documents that it added."
     )
+    preview = TypedField(previews.Preview | None, help_text="Null until its files have been read for a preview.")
     size = serializers.IntegerField(source="entry_count", help_text="The lexicon entries that it added.")
 
     class Meta:
@@ -75,7 +80,8 @@ class UploadDetailSerializer(UploadSerializer):
     def get_type_map(self, upload: Upload) -> dict[str, str]:
         return previews.type_map(upload)
 
-    def get_at_stake(self, upload: Upload) -> dict[str, int]:
+    @extend_schema_field(AtStakeSerializer)
+    def get_at_stake(self, upload: Upload) -> AtStake:
         return deletion.at_stake(upload)
 
 

@@ -22,9 +22,15 @@ def digest(schema):
     return calls
 
 
-def is_demand(fact):
-    """Whether the fact makes a caller send something."""
-    return fact.endswith(" required")
+def new_demands(released_facts, facts):
+    """The inputs that a call has come to require, apart from the fields of one that the release did not describe."""
+    demands = []
+    for fact in facts:
+        if fact.endswith(" required") and fact not in released_facts:
+            parent = fact.rpartition(".")[0]
+            if parent in ("query", "body") or f"{parent} object" in released_facts:
+                demands.append(fact)
+    return demands
 
 
 def _facts_of_call(operation, components):

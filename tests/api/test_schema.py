@@ -1,20 +1,9 @@
 import json
 from pathlib import Path
 
-import pytest
-from django.core.management import call_command
-
-from tests.api.digest import digest, is_demand
+from tests.api.digest import digest, new_demands
 
 RELEASED = json.loads((Path(__file__).parents[1] / "stored" / "openapi-1.json").read_text(encoding="utf-8"))
-
-
-@pytest.fixture(scope="module")
-def schema(tmp_path_factory):
-    """Making it fails if it is not valid, or gives any warning."""
-    path = tmp_path_factory.mktemp("schema") / "openapi.json"
-    call_command("spectacular", "--validate", "--fail-on-warn", format="openapi-json", file=path)
-    return json.loads(path.read_text(encoding="utf-8"))
 
 
 def test_every_released_call_keeps_its_parameters_fields_and_statuses(schema):
@@ -29,7 +18,7 @@ def test_no_released_call_demands_more_than_it_did(schema):
     current = digest(schema)
     demands = []
     for call, facts in RELEASED.items():
-        demands += [f"{call}: {fact}" for fact in current[call] if is_demand(fact) and fact not in facts]
+        demands += [f"{call}: {fact}" for fact in new_demands(facts, current[call])]
     assert demands == []
 
 
