@@ -1,10 +1,13 @@
-"""Safe on a laptop with nothing set. docs/configuration.md lists the environment variables."""
+"""Django's settings, which are safe on a laptop with nothing set.
+
+docs/configuration.md lists the environment variables that change them.
+"""
 
 import os
 import secrets
 import zlib
 from datetime import timedelta
-from ipaddress import ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,9 +22,11 @@ DATA_FOLDER = home()
 _PACKAGE = Path(__file__).resolve().parent
 # The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _WEB = _PACKAGE / "web" if (_PACKAGE / "web").exists() else _PACKAGE.parent
+_SECONDS_IN_A_DAY = 24 * 60 * 60
 
 
 def _secret_key() -> str:
+    """The installation's key, which the first process to start makes."""
     path = DATA_FOLDER / "secret-key"
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
@@ -31,46 +36,78 @@ def _secret_key() -> str:
     return path.read_text()
 
 
+def _trusted_proxies(public_url: str) -> list[IPv4Network | IPv6Network]:
+    """A server with a public address is taken to be behind a proxy on the same machine, unless others are named."""
+    default = "127.0.0.0/8,::1" if public_url else ""
+    networks = os.environ.get("CHINESE_ROOM_PROXIES", default).replace(",", " ").split()
+    return [ip_network(network, strict=False) for network in networks]
+
+
+def _database() -> dict[str, Any]:
+    """The one in DATABASE_URL, or else SQLite in the data folder."""
+    database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "chinese-room.sqlite3"}
+    if os.environ.get("DATABASE_URL"):
+        database = dict(dj_database_url.parse(os.environ["DATABASE_URL"]))
+    if database["ENGINE"].endswith("sqlite3"):
+        database["OPTIONS"] = {
+            # A deferred transaction would fail, instead of waiting, when it came to write.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,  # seconds
+            # FULL keeps an edit through a power cut.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    else:
+        default_options = {
+            "connect_timeout": 10,  # seconds
+            # Only the raw SQL in services/layers prepares statements.
+            "prepare_threshold": 1,
+        }
+        database["OPTIONS"] = default_options | database.get("OPTIONS", {})
+    database["CONN_MAX_AGE"] = 60  # seconds
+    database["CONN_HEALTH_CHECKS"] = True
+    return database
+
+
+def _static_version() -> str:
+    """A checksum of the static files, and of Django's version, since the admin's files come with Django."""
+    checksum = 0
+    for path in sorted((_WEB / "static").rglob("*.*")):
+        checksum = zlib.crc32(path.read_bytes(), checksum)
+    checksum = zlib.crc32(django.__version__.encode(), checksum)
+    return f"{checksum:08x}"
+
+
+# Addresses and security
+
 SECRET_KEY = _secret_key()
 DEBUG = False
-
 PUBLIC_URL = os.environ.get("CHINESE_ROOM_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https://"):
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_HSTS_SECONDS = 30 * 24 * 3600
-    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 30 * _SECONDS_IN_A_DAY
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
+    SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^healthz"]
-_proxies = os.environ.get("CHINESE_ROOM_PROXIES", "127.0.0.0/8,::1" if PUBLIC_URL else "")
-TRUSTED_PROXIES = [ip_network(network, strict=False) for network in _proxies.replace(",", " ").split()]
-# Every server on localhost shares its cookies, whatever the port.
+TRUSTED_PROXIES = _trusted_proxies(PUBLIC_URL)
+# Every server on localhost shares its cookies, whatever the port, so ours have names of their own.
 SESSION_COOKIE_NAME = "chineseroom_session"
 CSRF_COOKIE_NAME = "chineseroom_csrf"
 
-_database: dict[str, Any] = dict(
-    dj_database_url.parse(os.environ["DATABASE_URL"])
-    if os.environ.get("DATABASE_URL")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "chinese-room.sqlite3"}
-)
-if _database["ENGINE"].endswith("sqlite3"):
-    # A deferred transaction fails instead of waiting when it comes to write. FULL keeps an edit through a power cut.
-    _database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-    }
-else:
-    # Only services/layers/sql.py prepares statements.
-    _database["OPTIONS"] = {"connect_timeout": 10, "prepare_threshold": 1} | _database.get("OPTIONS", {})
-DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# The database and the job broker
 
+DATABASES = {"default": _database()}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 EMBEDDED_BROKER = not os.environ.get("CELERY_BROKER_URL")
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqlite:///{DATA_FOLDER / 'broker.sqlite3'}"
+
+# The application
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -118,17 +155,24 @@ TEMPLATES = [
         },
     }
 ]
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+# Static files and uploads
 
 STATICFILES_DIRS = [_WEB / "static"]
-# The address changes whenever a file does, so browsers may keep them all. ES modules inherit it with no build step.
-_static = b"".join(path.read_bytes() for path in sorted((_WEB / "static").rglob("*.*")))
-STATIC_URL = f"/static/{zlib.crc32(_static + django.__version__.encode()):08x}/"
+# The address changes whenever any file does, so browsers may keep them all. ES modules import each other by relative
+# addresses, and so inherit it. Hashed file names would do the same, but a checkout would then need a build step.
+STATIC_URL = f"/static/{_static_version()}/"
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 30 * 24 * 3600
+WHITENOISE_MAX_AGE = 30 * _SECONDS_IN_A_DAY
 MEDIA_ROOT = DATA_FOLDER
-DATA_UPLOAD_MAX_NUMBER_FILES = 900  # each may be an open file; more come as a zip
+# Each uploaded file may be held open, and a process can open only so many. More than this can come as a zip file.
+DATA_UPLOAD_MAX_NUMBER_FILES = 900
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 3000
-DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000  # bytes in a request, apart from its files
+
+# Signing in
 
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
@@ -139,14 +183,19 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "annotator.services.team.accounts.RevokeOnPasswordChange"},
 ]
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
-AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME, AXES_RESET_ON_SUCCESS = 10, timedelta(minutes=15), True
+# django-axes locks out whoever keeps guessing a password.
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
 AXES_CLIENT_IP_CALLABLE = "annotator.services.team.proxies.client_address"
 # A team may share an address, so the address alone would lock all of it out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_LOCKOUT_TEMPLATE, AXES_ENABLE_ADMIN, AXES_VERBOSE = "accounts/locked.html", False, False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_ENABLE_ADMIN = False
+AXES_VERBOSE = False
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-USE_I18N = False
-TIME_ZONE = "UTC"
+
+# The API
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -176,6 +225,9 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "deepLinking": True},
 }
 
+# Logging
+
+_DEFAULT_LOG_LEVEL = "INFO" if PUBLIC_URL else "WARNING"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -183,7 +235,7 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        "annotator": {"level": os.environ.get("CHINESE_ROOM_LOG", "INFO" if PUBLIC_URL else "WARNING").upper()},
+        "annotator": {"level": os.environ.get("CHINESE_ROOM_LOG", _DEFAULT_LOG_LEVEL).upper()},
         "annotator.services.maintenance.cleanup": {"level": "INFO"},  # whatever is removed is on record
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

@@ -1,4 +1,4 @@
-"""JSON that parses can still be too deep for whatever walks it next, or hold strings that cannot be stored."""
+"""Refuses JSON that parses, but is too deep for the code that walks it next or holds text that cannot be stored."""
 
 from typing import Any
 
@@ -23,13 +23,18 @@ def _check(value: object, depth: int) -> None:
     if depth > MAX_DEPTH:
         raise ParseError(_TOO_DEEP)
     if isinstance(value, str):
-        try:
-            value.encode()
-        except UnicodeEncodeError as error:
-            raise ParseError("The JSON has half of a surrogate pair, which is not a character.") from error
+        _check_text(value)
     elif isinstance(value, dict):
-        for part in (*value.keys(), *value.values()):
-            _check(part, depth + 1)
+        for key, item in value.items():
+            _check_text(key)
+            _check(item, depth + 1)
     elif isinstance(value, list):
-        for part in value:
-            _check(part, depth + 1)
+        for item in value:
+            _check(item, depth + 1)
+
+
+def _check_text(text: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise ParseError("The JSON has half of a surrogate pair, which is not a character.") from error
