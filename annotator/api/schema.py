@@ -20,7 +20,7 @@ class ApiSchema(AutoSchema):
         """The docstring's first line."""
         return super().get_description().partition("\n")[0].removesuffix(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """The rest of the docstring, and who may make the call."""
         details = super().get_description().partition("\n")[2]
         description = " ".join(details.split())

@@ -32,6 +32,8 @@ class EditsSerializer(serializers.Serializer):
 
 
 class EditResultSerializer(TypedSerializer):
+    """What became of one edit."""
+
     shape = edits.Result
 
 

@@ -42,5 +42,7 @@ class AtStakeSerializer(TypedSerializer):
 
 
 class DashboardSerializer(TypedSerializer):
+    """A project's progress, pace, corrections and agreement."""
+
     shape = Figures
     is_stale = serializers.BooleanField(help_text="The figures are being counted again.")

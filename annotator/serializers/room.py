@@ -51,10 +51,14 @@ class SpanQuery(LayerChoiceSerializer):
 
 
 class OccurrenceSerializer(TypedSerializer):
+    """A place where a name occurs, with the words around it."""
+
     shape = Occurrence
 
 
 class ConcordanceSerializer(TypedSerializer):
+    """The sentences that have some words."""
+
     shape = Concordance
 
 
