@@ -9,4 +9,5 @@ class InputError(EdlError):
     """A fault in a user's file."""
 
     def __init__(self, message: str, file: str, line: int | None = None) -> None:
-        super().__init__(f"{file}, line {line}: {message}" if line else f"{file}: {message}")
+        place = f"{file}, line {line}" if line else file
+        super().__init__(f"{place}: {message}")

@@ -18,14 +18,19 @@ from platformdirs import user_data_path
 from edl_core.errors import EdlError
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
+"""SQL that tests for membership of a list, which is passed to `ReadOnlyDatabase.rows` as one value."""
+
+_SCRATCH_NAME = re.compile(r"\.[0-9a-f]{32}-")
 
 
 def home() -> Path:
     """The data folder, shared by the app and the `edl` command."""
     folder = Path(os.environ.get("CHINESE_ROOM_HOME") or user_data_path("chinese-room")).expanduser()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    # One that was made by hand for this is closed too, but not one that has other uses, as /tmp has.
-    if not any(folder.iterdir()) and not folder.stat().st_mode & stat.S_ISVTX:
+    folder.mkdir(mode=stat.S_IRWXU, parents=True, exist_ok=True)
+    # An empty folder that was made by hand is closed too, unless it is a shared one such as /tmp.
+    is_empty = not any(folder.iterdir())
+    is_shared = bool(folder.stat().st_mode & stat.S_ISVTX)
+    if is_empty and not is_shared:
         make_private(folder)
     return folder.resolve()
 
@@ -38,8 +43,17 @@ def make_private(path: Path) -> None:
             path.chmod(mode & stat.S_IRWXU)
 
 
+def _scratch_beside(path: Path) -> Path:
+    return path.with_name(f".{uuid.uuid4().hex}-{path.name}")
+
+
+def is_scratch(name: str) -> bool:
+    """Whether a file or folder of this name is one that `whole_file` or `whole_folder` has not finished."""
+    return _SCRATCH_NAME.match(name) is not None
+
+
 def _flush(path: Path) -> None:
-    """Or a power cut could leave it empty under its final name, with a row that points to it."""
+    """Force a file onto the disk. Otherwise a power cut could leave it empty, with a row that points to it."""
     with path.open("rb") as file:
         os.fsync(file.fileno())
 
@@ -48,7 +62,7 @@ def _flush(path: Path) -> None:
 def whole_file(path: Path, is_durable: bool = True) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}-{path.name}")
+    scratch = _scratch_beside(path)
     try:
         yield scratch
         if is_durable:
@@ -62,12 +76,13 @@ def whole_file(path: Path, is_durable: bool = True) -> Iterator[Path]:
 def whole_folder(path: Path, manifest: str | None, is_durable: bool = True) -> Iterator[Path]:
     """Yield a scratch folder that becomes `path` if the block succeeds.
 
-    Only an empty folder or an earlier one of the same kind, known by its `manifest`, is replaced.
+    Only an empty folder or an earlier one of the same kind, known by its `manifest`, is replaced. Those of its files
+    that the block does not write again are kept.
     """
     path = path.resolve()
-    if path.exists() and not (manifest and (path / manifest).exists()) and (path.is_file() or any(path.iterdir())):
+    if not _is_replaceable(path, manifest):
         raise EdlError(f"{path} already holds other files. Name a new or empty folder.")
-    scratch = path.with_name(f".{uuid.uuid4().hex}-{path.name}")
+    scratch = _scratch_beside(path)
     scratch.mkdir(parents=True)
     try:
         yield scratch
@@ -75,17 +90,26 @@ def whole_folder(path: Path, manifest: str | None, is_durable: bool = True) -> I
             for file in filter(Path.is_file, scratch.rglob("*")):
                 _flush(file)
         if path.exists():
-            for kept in path.iterdir():
-                if not (scratch / kept.name).exists():
-                    kept.rename(scratch / kept.name)
+            _move_missing_files(path, scratch)
             shutil.rmtree(path)
         scratch.rename(path)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def is_scratch(name: str) -> bool:
-    return re.match(r"\.[0-9a-f]{32}-", name) is not None
+def _is_replaceable(folder: Path, manifest: str | None) -> bool:
+    if not folder.exists():
+        return True
+    if manifest and (folder / manifest).exists():
+        return True
+    return not folder.is_file() and not any(folder.iterdir())
+
+
+def _move_missing_files(old_folder: Path, new_folder: Path) -> None:
+    for old_file in old_folder.iterdir():
+        new_file = new_folder / old_file.name
+        if not new_file.exists():
+            old_file.rename(new_file)
 
 
 def read_manifest(path: Path, what: str, version: int) -> dict[str, Any]:
@@ -103,10 +127,12 @@ class ReadOnlyDatabase:
     """An SQLite file that never changes once written. Threads may share it."""
 
     def __init__(self, path: Path) -> None:
-        self._db = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1&mode=ro", uri=True, check_same_thread=False)
+        uri = f"{path.resolve().as_uri()}?immutable=1&mode=ro"
+        self._db = sqlite3.connect(uri, uri=True, check_same_thread=False)
         self._lock = threading.Lock()
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         """Run a query. A list among the values arrives as JSON, for `IN_LIST`."""
+        parameters = [json.dumps(value) if isinstance(value, list) else value for value in values]
         with self._lock:
-            return self._db.execute(sql, [json.dumps(v) if isinstance(v, list) else v for v in values]).fetchall()
+            return self._db.execute(sql, parameters).fetchall()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
-"""Takes what is being done, the steps done, and the steps in all (0 if not known)."""
+"""Takes the name of the stage, how many items are done, and how many there are in all (0 if that is not known)."""
 
 
 def quiet(stage: str, done: int, total: int) -> None:

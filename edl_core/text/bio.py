@@ -3,9 +3,18 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from edl_core.text.types import Document, Mention, Sentence, Token
+
+_CONTINUING_PREFIXES = ("I", "M", "E", "L")
+"""Inside, middle, end and last: the token belongs to the name before it."""
+_UNFINISHED_PREFIXES = ("B", "I", "M")
+"""Beginning, inside and middle: the name may go on."""
+
+_START = attrgetter("start")
+_END = attrgetter("end")
 
 
 class TaggedSentence(NamedTuple):
@@ -13,20 +22,32 @@ class TaggedSentence(NamedTuple):
     tags: list[str]
 
 
+class TagRun(NamedTuple):
+    """The tokens of one name."""
+
+    first: int
+    stop: int
+    """The position after its last token."""
+    label: str
+
+
 def label(mention: Mention) -> str:
+    """What follows B- or I- in a tag, such as PER or PER.NOM."""
     return f"{mention.type}.NOM" if mention.mention_type == "NOM" else mention.type
 
 
 def labelled(start: int, end: int, label: str) -> Mention:
-    """The inverse of `label`."""
-    name, _, kind = label.rpartition(".")
-    return Mention(start, end, name, kind) if name and kind in ("NAM", "NOM") else Mention(start, end, label)
+    """The mention that has this label: the inverse of `label`."""
+    entity_type, _, mention_type = label.rpartition(".")
+    if entity_type and mention_type in ("NAM", "NOM"):
+        return Mention(start, end, type=entity_type, mention_type=mention_type)
+    return Mention(start, end, type=label)
 
 
 def outermost(mentions: Iterable[Mention]) -> list[Mention]:
     """The mentions that a flat view can hold, in order: of two that overlap, the earlier, then the longer."""
     kept: list[Mention] = []
-    for mention in sorted(mentions, key=lambda m: (m.start, -m.end)):
+    for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         if not kept or kept[-1].end <= mention.start:
             kept.append(mention)
     return kept
@@ -34,48 +55,74 @@ def outermost(mentions: Iterable[Mention]) -> list[Mention]:
 
 def token_range(tokens: Sequence[Token], start: int, end: int) -> range:
     """The positions of the tokens that a span touches."""
-    return range(bisect_right(tokens, start, key=lambda t: t.end), bisect_left(tokens, end, key=lambda t: t.start))
+    first = bisect_right(tokens, start, key=_END)
+    stop = bisect_left(tokens, end, key=_START)
+    return range(first, stop)
 
 
 def tagged_sentences(document: Document, split_tokens: bool) -> Iterator[TaggedSentence]:
     """The reviewed sentences with IOB2 tags. Sentences that a mention runs across are joined.
 
-    An edge inside a token splits it, or else the mention takes the whole token.
+    With `split_tokens`, a mention's edge inside a token splits it. Without, the mention takes the whole token.
     """
-    flat = outermost(document.mentions)
-    edges = sorted({edge for mention in flat for edge in mention.span}) if split_tokens else []
-    sentences = [_split(s, edges) for s in document.sentences if document.is_reviewed(s.start, s.end)]
-    tokens = [token for sentence in sentences for token in sentence]
+    mentions = outermost(document.mentions)
+    edges = _edges_of(mentions) if split_tokens else []
+    tokens: list[Token] = []
+    sentence_stops = []
+    for sentence in document.sentences:
+        if document.is_reviewed(sentence.start, sentence.end):
+            tokens += _split_at(edges, sentence)
+            sentence_stops.append(len(tokens))
+
+    tags = _iob2_tags(tokens, mentions)
+    first = 0
+    for stop in sentence_stops:
+        name_runs_on = stop < len(tokens) and tags[stop].startswith("I-")
+        if not name_runs_on:
+            yield TaggedSentence(tokens[first:stop], tags[first:stop])
+            first = stop
+
+
+def _edges_of(mentions: Iterable[Mention]) -> list[int]:
+    edges: set[int] = set()
+    for mention in mentions:
+        edges.update(mention.span)
+    return sorted(edges)
+
+
+def _split_at(edges: list[int], sentence: Sentence) -> list[Token]:
+    tokens = []
+    for start, end in sentence.tokens:
+        inner_edges = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+        for piece_start, piece_end in pairwise([start, *inner_edges, end]):
+            tokens.append(Token(piece_start, piece_end))
+    return tokens
+
+
+def _iob2_tags(tokens: list[Token], mentions: Iterable[Mention]) -> list[str]:
+    """A token that two mentions share goes to the first."""
     tags = ["O"] * len(tokens)
-    for mention in flat:
-        free = [i for i in token_range(tokens, *mention.span) if tags[i] == "O"]
-        for i in free:
-            tags[i] = f"{'B' if i == free[0] else 'I'}-{label(mention)}"
-    first = last = 0
-    for sentence in sentences:
-        last += len(sentence)
-        if last == len(tokens) or not tags[last].startswith("I-"):
-            yield TaggedSentence(tokens[first:last], tags[first:last])
-            first = last
+    for mention in mentions:
+        prefix = "B"
+        for i in token_range(tokens, mention.start, mention.end):
+            if tags[i] == "O":
+                tags[i] = f"{prefix}-{label(mention)}"
+                prefix = "I"
+    return tags
 
 
-def _split(sentence: Sentence, edges: list[int]) -> list[Token]:
-    return [
-        Token(*pair)
-        for start, end in sentence.tokens
-        for pair in pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
-    ]
-
-
-def tag_runs(tags: Sequence[str]) -> list[tuple[int, int, str]]:
-    """(first token, token after the last, label) for each name in IOB1, IOB2, BIOES or BILOU tags."""
-    runs: list[tuple[int, int, str]] = []
-    is_open = False
+def tag_runs(tags: Sequence[str]) -> list[TagRun]:
+    """The names in IOB1, IOB2, BIOES or BILOU tags."""
+    runs: list[TagRun] = []
+    is_unfinished = False
     for i, tag in enumerate(tags):
-        prefix, _, name = tag.partition("-")
-        if is_open and prefix in ("I", "M", "E", "L") and runs[-1][2] == name:
-            runs[-1] = (runs[-1][0], i + 1, name)
-        elif name:
-            runs.append((i, i + 1, name))
-        is_open = bool(name) and prefix in ("B", "I", "M")
+        if tag == "O":
+            is_unfinished = False
+            continue
+        prefix, _, tag_label = tag.partition("-")
+        if is_unfinished and prefix in _CONTINUING_PREFIXES and runs[-1].label == tag_label:
+            runs[-1] = TagRun(runs[-1].first, i + 1, tag_label)
+        elif tag_label:
+            runs.append(TagRun(i, i + 1, tag_label))
+        is_unfinished = tag_label != "" and prefix in _UNFINISHED_PREFIXES
     return runs

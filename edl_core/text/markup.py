@@ -11,4 +11,5 @@ _POST = regex.compile(r'(?i)<post\s[^<>]{0,200}?\bauthor="\s*([^"<>]{0,99}[^"<>\
 
 
 def authors(text: str) -> list[Span]:
-    return [found.span(1) for found in _POST.finditer(text)]
+    """Where the authors' names are, in the text's <post> tags."""
+    return [post.span(1) for post in _POST.finditer(text)]

@@ -1,4 +1,8 @@
-"""Sentences and words for any script, with exact offsets and no per-language rules."""
+"""Splits text in any script into sentences and words, with exact offsets.
+
+The words are ICU's. The rules for sentences are the same whatever the text's language. They go by Unicode's properties
+and by the shapes of words, but for one short list of English titles, such as "Prof.", that many languages borrow.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,76 +18,104 @@ MAX_SENTENCE_TOKENS = 300
 
 _LINE_ENDS = {"\r\n", *"\n\r\v\f\x85\u2028\u2029"}
 _VISIBLE = regex.compile(r"[^\s\p{Cf}\p{Cc}](?:\S*[^\s\u200b\ufeff])?")
-# Keyboards without ። or । give the last three.
-_END = regex.compile(r"\p{Sentence_Terminal}+|፡፡|::|\|")
-_CLOSER = regex.compile(r"[\p{Pe}\p{Pf}\"']")
-# Borrowed by the news in many languages, and shaped like short names.
-_TITLES = {"Prof", "Rev", "Gen", "Col", "Capt", "Sen", "Gov", "Hon", "Eng"}
-_DOUBLED = ("፡", ":", ".")
+# People type the last three on keyboards that have no ። or ।.
+_TERMINATOR = regex.compile(r"\p{Sentence_Terminal}+|፡፡|::|\|")
+_CLOSING_MARK = regex.compile(r"[\p{Pe}\p{Pf}\"']")
+_COMMAS = ",;،"
+_REPEATED_MARKS = ("፡", ":", ".")
+"""A run of one of these is one token, such as "::" or "..."."""
+
+_ENGLISH_TITLES = {"Prof", "Rev", "Gen", "Col", "Capt", "Sen", "Gov", "Hon", "Eng"}
+"""The news in many languages borrows these. They need a list because they are shaped like short names."""
+_VOWEL = regex.compile(r"(?i)[aeiouy]")
+# The most letters that a word can have and be taken for an abbreviation:
+_MAX_LOWER_CASE_ABBREVIATION = 1  # "p."
+_MAX_ABBREVIATION = 2  # "Dr.", or any word in a script that has no capitals
+_MAX_ABBREVIATION_WITHOUT_VOWELS = 4  # "Mrs."
 
 
 def segmented(document: Document) -> Document:
-    """The document with sentences: its own if it came with any."""
-    return document if document.sentences else replace(document, sentences=segment(document.text))
+    """The document with sentences. If it came with any, it keeps them."""
+    if document.sentences:
+        return document
+    return replace(document, sentences=segment(document.text))
 
 
 def segment(text: str) -> tuple[Sentence, ...]:
     """Split text into sentences. A line break always ends one."""
-    return tuple(sentence for line in _lines(text) for sentence in _sentences(text, line))
+    sentences: list[Sentence] = []
+    for tokens in _tokens_by_line(text):
+        sentences.extend(_sentences_of_line(text, tokens))
+    return tuple(sentences)
 
 
-def _lines(text: str) -> Iterator[list[Token]]:
+def segment_at(text: str, offset: int) -> Iterator[Sentence]:
+    """Segment a piece of a document's text, which starts at `offset` in it."""
+    for sentence in segment(text):
+        yield Sentence(tuple(Token(offset + start, offset + end) for start, end in sentence.tokens))
+
+
+def _tokens_by_line(text: str) -> Iterator[list[Token]]:
     tokens: list[Token] = []
-    previous, offset = "", 0
-    # ICU's own offsets count UTF-16 units, so add up the lengths of its pieces.
+    previous_piece = ""
+    start = 0
+    # ICU's offsets count UTF-16 units, so add up the lengths of its pieces. The commonest pieces are tested for first.
     for piece in WordBreaker(text, "und"):
-        end = offset + len(piece)
+        end = start + len(piece)
         if piece == " ":
             pass
         elif piece.isalnum() or piece == ",":
-            tokens.append(tuple.__new__(Token, (offset, end)))  # twice as fast as Token()
+            tokens.append(tuple.__new__(Token, (start, end)))  # twice as fast as Token()
         elif piece in _LINE_ENDS:
             yield tokens
             tokens = []
-        elif piece in _DOUBLED and piece == previous:
+        elif piece in _REPEATED_MARKS and piece == previous_piece:
             tokens[-1] = Token(tokens[-1].start, end)
         else:
-            tokens += [Token(offset + m.start(), offset + m.end()) for m in _VISIBLE.finditer(piece)]
-        previous, offset = piece, end
+            for visible in _VISIBLE.finditer(piece):
+                tokens.append(Token(start + visible.start(), start + visible.end()))
+        previous_piece = piece
+        start = end
     yield tokens
 
 
-def _sentences(text: str, tokens: list[Token]) -> Iterator[Sentence]:
+def _sentences_of_line(text: str, tokens: list[Token]) -> Iterator[Sentence]:
+    """Ask of each token whether a new sentence starts with it."""
     words = [text[start:end] for start, end in tokens]
-    first, ending = 0, False
+    first = 0
+    is_after_terminator = False
     for i in range(1, len(tokens)):
-        if not ending and words[i - 1].isalnum() and i - first < MAX_SENTENCE_TOKENS:
-            continue
-        attached = tokens[i - 1].end == tokens[i].start
-        ending = ending or (_END.fullmatch(words[i - 1]) is not None and not _is_abbreviation(words, i - 1))
-        if _END.fullmatch(words[i]) or (attached and _CLOSER.fullmatch(words[i])):
-            continue
-        runs_on = words[i][0].islower() or words[i] in ",;،" or (attached and words[i - 1].endswith("."))
-        if (ending and not runs_on) or i - first >= MAX_SENTENCE_TOKENS:
+        if not is_after_terminator and words[i - 1].isalnum() and i - first < MAX_SENTENCE_TOKENS:
+            continue  # the usual case: no sentence ends with a plain word
+        previous_word = words[i - 1]
+        word = words[i]
+        is_attached = tokens[i - 1].end == tokens[i].start
+        if not is_after_terminator and _TERMINATOR.fullmatch(previous_word):
+            is_after_terminator = not _closes_abbreviation(words, i - 1)
+        if _TERMINATOR.fullmatch(word) or (is_attached and _CLOSING_MARK.fullmatch(word)):
+            continue  # it belongs to the sentence that is ending
+        runs_on = word[0].islower() or word in _COMMAS or (is_attached and previous_word.endswith("."))
+        is_too_long = i - first >= MAX_SENTENCE_TOKENS
+        if is_too_long or (is_after_terminator and not runs_on):
             yield Sentence(tuple(tokens[first:i]))
             first = i
-        ending = False
+        is_after_terminator = False
     if tokens:
         yield Sentence(tuple(tokens[first:]))
 
 
-def _is_abbreviation(words: list[str], stop: int) -> bool:
-    """Whether the full stop at `stop` closes a title, an initial or a list number, by their shapes."""
-    if words[stop] != "." or stop == 0:
+def _closes_abbreviation(words: list[str], position: int) -> bool:
+    """Whether the token at `position` in a line is the full stop of a title, an initial or a list's number."""
+    if words[position] != "." or position == 0:
         return False
-    word = words[stop - 1]
+    word = words[position - 1]
     if not is_word(word):
-        return stop == 1
-    if word in _TITLES:
+        return position == 1  # the number that opens an item of a list
+    if word in _ENGLISH_TITLES or "." in word:
         return True
-    size = len(letters(word))
-    if word[0].isupper():
-        return (
-            "." in word or size <= 2 or (size <= 4 and not regex.search(r"(?i)[aeiouy]", word[1:]) and word.isascii())
-        )
-    return "." in word or size <= (1 if word[0].islower() else 2)
+    length = len(letters(word))
+    if word[0].islower():
+        return length <= _MAX_LOWER_CASE_ABBREVIATION
+    if word[0].isupper() and word.isascii() and not _VOWEL.search(word[1:]):
+        return length <= _MAX_ABBREVIATION_WITHOUT_VOWELS
+    return length <= _MAX_ABBREVIATION

@@ -1,12 +1,12 @@
 """Finds spans by their place in a text, in a time that does not depend on how many others there are."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, count
+from itertools import count
 from typing import Generic, Protocol, TypeVar
 
 _BLOCK_CHARACTERS = 64
+"""The text is divided into blocks of this length, and a span is listed under each block that it touches."""
 
 
 class HasSpan(Protocol):
@@ -21,7 +21,7 @@ Item = TypeVar("Item", bound=HasSpan)
 
 
 class SpanIndex(Generic[Item]):
-    """Mentions, tokens or sentences, which may nest and overlap. They come back in the order of their adding."""
+    """Mentions, tokens or sentences, which may nest and overlap. They come back in the order they were added in."""
 
     def __init__(self, items: Iterable[Item] = ()) -> None:
         self._items: dict[int, Item] = {}
@@ -63,17 +63,3 @@ class SpanIndex(Generic[Item]):
 
 def _blocks(start: int, end: int) -> range:
     return range(start // _BLOCK_CHARACTERS, end // _BLOCK_CHARACTERS + 1)
-
-
-class Stretches:
-    """Stretches of a text, in any order, which may overlap."""
-
-    def __init__(self, spans: Iterable[tuple[int, int]]) -> None:
-        in_order = sorted(spans)
-        self._starts = [start for start, _ in in_order]
-        self._furthest_ends = list(accumulate((end for _, end in in_order), max))
-
-    def cover(self, start: int, end: int) -> bool:
-        """Whether one of them holds the whole span."""
-        begun = bisect_right(self._starts, start)
-        return begun > 0 and end <= self._furthest_ends[begun - 1]

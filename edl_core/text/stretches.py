@@ -3,14 +3,16 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
-from edl_core.text.types import Document, Sentence, Span
+if TYPE_CHECKING:  # `Document` itself uses `Stretches`
+    from edl_core.text.types import Document, Sentence, Span
 
 
 class Stretches:
     """Spans in any order, which may overlap. None stands for all of the text."""
 
-    def __init__(self, spans: Iterable[Span] | None) -> None:
+    def __init__(self, spans: Iterable["Span"] | None) -> None:
         self._is_everything = spans is None
         in_order = sorted(spans or ())
         self._starts = [start for start, _ in in_order]
@@ -20,13 +22,12 @@ class Stretches:
         """Whether one of them holds the whole span."""
         if self._is_everything:
             return True
-        begun = bisect_right(self._starts, start)
-        return begun > 0 and end <= self._furthest_ends[begun - 1]
+        started = bisect_right(self._starts, start)  # how many start at or before the span
+        return started > 0 and end <= self._furthest_ends[started - 1]
 
 
-def reviewed_sentences(document: Document) -> tuple[Sentence, ...]:
-    """Those in which every name is marked. Bare text has none."""
+def reviewed_sentences(document: "Document") -> tuple["Sentence", ...]:
+    """The sentences in which every name is marked. Text that is not annotated has none."""
     if not document.annotated:
         return ()
-    reviewed = Stretches(document.reviewed)
-    return tuple(sentence for sentence in document.sentences if reviewed.cover(sentence.start, sentence.end))
+    return tuple(sentence for sentence in document.sentences if document.is_reviewed(sentence.start, sentence.end))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from edl_core.text.spans import Stretches
+from edl_core.text.stretches import Stretches
 
 DEFAULT_TYPES = ("PER", "ORG", "GPE", "LOC", "FAC")
 PLACES = frozenset({"GPE", "LOC", "FAC"})
@@ -43,10 +43,12 @@ class Mention:
     end: int
     type: str
     mention_type: str = "NAM"
+    """NAM for a name such as "Nairobi", or NOM for a nominal mention such as "the city"."""
     kb_id: str | None = None
     """A KB id, a NIL cluster, or None while nobody has decided."""
     translation: str = ""
     origin: str = ""
+    """How it came to be marked, such as "suggested"."""
     confidence: float | None = None
     reasons: tuple[str, ...] = ()
     """Why the engine suggests it, in words that a non-speaker can check."""
@@ -89,7 +91,7 @@ class Document:
 
     @cached_property
     def _reviewed_stretches(self) -> Stretches:
-        return Stretches(self.reviewed or ())
+        return Stretches(self.reviewed)
 
     def words(self, sentence: Sentence) -> list[str]:
         return [self.text[start:end] for start, end in sentence.tokens]
@@ -100,9 +102,11 @@ class Document:
     def translated_sentences(self) -> list[str]:
         """For each sentence, the line of the translation that covers it."""
         lines = [line.strip() for line in self.translation.split("\n")]
-        found, line, offset = [], 0, 0
+        translations = []
+        line_index = 0
+        offset = 0
         for sentence in self.sentences:
-            line += self.text.count("\n", offset, sentence.start)
+            line_index += self.text.count("\n", offset, sentence.start)
             offset = sentence.start
-            found.append(lines[line] if line < len(lines) else "")
-        return found
+            translations.append(lines[line_index] if line_index < len(lines) else "")
+        return translations
