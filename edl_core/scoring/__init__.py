@@ -3,7 +3,8 @@
 from edl_core.scoring.align import aligned
 from edl_core.scoring.analysis import BREAKDOWNS, measured, report
 from edl_core.scoring.bootstrap import clearly_worse
-from edl_core.scoring.measures import MEASURES, NERC, Counts, Sides, score, sides_of, unlinked_documents
+from edl_core.scoring.items import Sides, sides_of, unlinked_documents
+from edl_core.scoring.measures import MEASURES, NERC, Counts, score
 from edl_core.scoring.mistakes import error_record, errors_in, kb_ids_in, warnings_about
 
 __all__ = [
