@@ -2,31 +2,61 @@
 
 from collections import Counter
 
-from edl_core.curation.vote import SentenceWork, by_sentence, same_link
+from edl_core.curation.vote import by_sentence, same_link
 from edl_core.scoring import Counts
-from edl_core.text import Document
+from edl_core.text import Document, Mention, Span
 
-ALL, LINKS = "*", "*links"
+ALL = "*"
+LINKS = "*links"
 Tallies = dict[str, Counts]
 """By type, and for `ALL` types. `LINKS` counts the shared spans that both have linked."""
 
 
 def compare(one: Document, other: Document) -> Tallies:
-    """Empty if they have no sentence in common."""
-    both: list[tuple[SentenceWork, SentenceWork]] = [
-        (a, b) for a, b in zip(by_sentence(one), by_sentence(other), strict=True) if a.is_done and b.is_done
-    ]
-    ours, theirs = ({m.span: m for pair in both for m in pair[side].mentions} for side in (0, 1))
-    shared = [(mention, theirs[span]) for span, mention in ours.items() if span in theirs]
-    matched = Counter(a.type for a, b in shared if (a.type, a.mention_type) == (b.type, b.mention_type))
-    first, second = (Counter(mention.type for mention in side.values()) for side in (ours, theirs))
-    linked = [same_link(a.kb_id) == same_link(b.kb_id) for a, b in shared if a.kb_id and b.kb_id]
-    tallies = {type: Counts(matched[type], first[type], second[type]) for type in sorted(first | second)}
-    tallies[ALL] = Counts(matched.total(), first.total(), second.total())
-    tallies[LINKS] = Counts(sum(linked), len(linked), len(linked))
-    return tallies if both else {}
+    """Count what two annotators' work on one text has in common. Empty if they have done no sentence in common."""
+    first: dict[Span, Mention] = {}
+    second: dict[Span, Mention] = {}
+    share_a_sentence = False
+    for first_work, second_work in zip(by_sentence(one), by_sentence(other), strict=True):
+        if first_work.is_done and second_work.is_done:
+            share_a_sentence = True
+            first.update((mention.span, mention) for mention in first_work.mentions)
+            second.update((mention.span, mention) for mention in second_work.mentions)
+    if not share_a_sentence:
+        return {}
+    return _compare_types(first, second) | {LINKS: _compare_links(first, second)}
+
+
+def _compare_types(first: dict[Span, Mention], second: dict[Span, Mention]) -> Tallies:
+    matched = Counter[str]()
+    for span, mention in first.items():
+        counterpart = second.get(span)
+        if counterpart and counterpart.type == mention.type and counterpart.mention_type == mention.mention_type:
+            matched[mention.type] += 1
+    first_types = Counter(mention.type for mention in first.values())
+    second_types = Counter(mention.type for mention in second.values())
+
+    tallies = {}
+    for name in sorted(first_types | second_types):
+        tallies[name] = Counts(matched=matched[name], system=first_types[name], gold=second_types[name])
+    tallies[ALL] = Counts(matched=matched.total(), system=len(first), gold=len(second))
+    return tallies
+
+
+def _compare_links(first: dict[Span, Mention], second: dict[Span, Mention]) -> Counts:
+    linked_by_both = 0
+    matched = 0
+    for span, mention in first.items():
+        counterpart = second.get(span)
+        if counterpart and counterpart.kb_id and mention.kb_id:
+            linked_by_both += 1
+            if same_link(counterpart.kb_id) == same_link(mention.kb_id):
+                matched += 1
+    return Counts(matched=matched, system=linked_by_both, gold=linked_by_both)
 
 
 def agreement(counts: Counts | None) -> float | None:
     """F1, which is the same whichever of the two is taken for right. With nothing to compare, it is undefined."""
-    return counts.fscore if counts and counts.system + counts.gold else None
+    if not counts or counts.system + counts.gold == 0:
+        return None
+    return counts.fscore

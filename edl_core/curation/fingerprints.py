@@ -15,24 +15,29 @@ EDGE_LETTERS = 48
 EDGE_SYLLABLES = 16
 """The same, in a script whose every character is a syllable or a word."""
 
+_HASH_BYTES = 8
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]")
 
 
 def fingerprints(document: Document, sentence: Sentence) -> set[int]:
-    """Of its opening and its close, so that a copy is known even if it was edited, split or joined to another."""
+    """A fingerprint of the sentence's opening and one of its close.
+
+    So a copy is known even if it was edited, split or joined to another. Models store these numbers, so the way that
+    they are made must never change.
+    """
     keys = map(loose_key, document.words(sentence))
     letters = _NOT_A_LETTER.sub("", "".join(keys))
     if not letters:
         return set()
-    is_syllabic = 2 * len(_SYLLABLE.findall(letters)) > len(letters)
+    is_syllabic = len(_SYLLABLE.findall(letters)) > len(letters) / 2
     edge = EDGE_SYLLABLES if is_syllabic else EDGE_LETTERS
-    return {_number(letters[:edge]), _number(letters[-edge:])}
+    return {_hash(letters[:edge]), _hash(letters[-edge:])}
 
 
-def _number(letters: str) -> int:
-    """It fits a database's 64-bit integer. Models store these, so the way that they are made must never change."""
-    digest = hashlib.blake2b(letters.encode(errors="replace"), digest_size=8).digest()
+def _hash(letters: str) -> int:
+    """A number that fits a database's 64-bit integer."""
+    digest = hashlib.blake2b(letters.encode(errors="replace"), digest_size=_HASH_BYTES).digest()
     return int.from_bytes(digest, signed=True)
 
 
@@ -51,19 +56,18 @@ def count_reviewed(document: Document) -> int:
 
 
 def without_sentences(document: Document, withheld: Container[int]) -> Document:
-    """The document with these sentences unreviewed, and no label left on them."""
-    dropped = {
-        position
-        for position, sentence in enumerate(document.sentences)
-        if any(fingerprint in withheld for fingerprint in fingerprints(document, sentence))
-    }
+    """The document with the sentences that have a `withheld` fingerprint unreviewed, and no label left on them."""
+    dropped = set()
+    for position, sentence in enumerate(document.sentences):
+        if any(fingerprint in withheld for fingerprint in fingerprints(document, sentence)):
+            dropped.add(position)
     if not dropped:
         return document
     bounds = [Token(sentence.start, sentence.end) for sentence in document.sentences]
     # Half of a name would pass for no name, so the sentences that one runs across go together.
     crossed = [token_range(bounds, *mention.span) for mention in document.mentions]
     crossed.sort(key=lambda positions: positions.start)
-    for positions in [*crossed, *reversed(crossed)]:
+    for positions in [*crossed, *reversed(crossed)]:  # both ways, to follow a chain of such names
         if not dropped.isdisjoint(positions):
             dropped.update(positions)
 
