@@ -5,14 +5,19 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 
-from edl_core.formats.source import MAX_FILE_BYTES, Report, Source
+from edl_core.formats.limits import MAX_FILE_BYTES, too_large_unpacked
+from edl_core.formats.source import Report, Source
 from edl_core.progress import Progress, quiet
 
 MAX_FILES = 200_000
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
+_HIDDEN_PREFIXES = (".", "~$")
+"""Hidden files, and the lock files of office programs."""
+_NOT_HIDDEN = (".", "..", ".dragonfly")
+_ENCRYPTED_FLAG = 1
 
 
 def open_all(
@@ -22,25 +27,38 @@ def open_all(
     progress: Progress = quiet,
     encoding: str = "",
 ) -> list[Source]:
-    """A path may come with the user's name for it. All the sources share the `report`.
+    """A source for each file. A path may come with the user's name for it. All the sources share the `report`.
 
     `encoding` is that of the files that are not plainly Unicode.
     """
     sources: list[Source] = []
     for given in paths:
         path, name = given if isinstance(given, tuple) else (given, str(given))
-        inside = sorted(p for p in path.rglob("*") if p.is_file() and not _is_litter(p.relative_to(path).parts))
-        for file in inside if path.is_dir() else [path]:
-            source = Source.open(file, str(Path(name, file.relative_to(path))))
+        for file in _files_at(path):
+            source = Source.open(file, name=str(Path(name, file.relative_to(path))))
             source = replace(source, report=report, limit=limit, progress=progress, chosen_encoding=encoding)
-            sources += _members(file, source) if source.name.lower().endswith(".zip") else [source]
+            if source.name.lower().endswith(".zip"):
+                sources.extend(_members(file, source))
+            else:
+                sources.append(source)
     return sources
 
 
-def _is_litter(parts: Iterable[str]) -> bool:
-    return any(
-        part in _LITTER or (part.startswith((".", "~$")) and part not in (".", "..", ".dragonfly")) for part in parts
-    )
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = [inner for inner in path.rglob("*") if inner.is_file()]
+    return sorted(file for file in files if not _is_litter(file.relative_to(path)))
+
+
+def _is_litter(path: PurePath) -> bool:
+    """Whether a system or an editor left this in a folder, and no person."""
+    for part in path.parts:
+        if part in _LITTER:
+            return True
+        if part.startswith(_HIDDEN_PREFIXES) and part not in _NOT_HIDDEN:
+            return True
+    return False
 
 
 def _members(path: Path, source: Source) -> Iterator[Source]:
@@ -51,13 +69,14 @@ def _members(path: Path, source: Source) -> Iterator[Source]:
     check_zip(archive, source, source.limit)
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         inner = PurePosixPath(member.filename.replace("\\", "/").lstrip("/"))
-        if inner.name and not member.is_dir() and not _is_litter(inner.parts):
-            name = f"{source.name}/{inner}"
-            own = replace(source, name=name, opener=partial(open_member, archive, member), size=member.file_size)
-            if inner.suffix.lower() == ".zip":
-                own.refuse("is a zip file inside another. Unpack it first.")
-            else:
-                yield own
+        if not inner.name or member.is_dir() or _is_litter(inner):
+            continue
+        opener = partial(open_member, archive, member)
+        member_source = replace(source, name=f"{source.name}/{inner}", opener=opener, size=member.file_size)
+        if inner.suffix.lower() == ".zip":
+            member_source.refuse("is a zip file inside another. Unpack it first.")
+        else:
+            yield member_source
 
 
 def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -65,11 +84,14 @@ def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
 
 
 def check_zip(archive: zipfile.ZipFile, source: Source, limit: int | None) -> None:
-    """zipfile never reads past a member's stated size, so the stated sizes can be trusted."""
+    """Refuse a zip file that is too large or is encrypted.
+
+    zipfile never reads past a member's stated size, so the stated sizes can be trusted.
+    """
     members = archive.infolist()
     if len(members) > MAX_FILES:
         raise source.error(f"is over the limit of {MAX_FILES:,} files. Split it.")
     if limit and sum(member.file_size for member in members) > limit:
-        raise source.error(f"is over the limit of {limit // 10**6:,} MB when unpacked. Split it.")
-    if any(member.flag_bits & 1 for member in members):
+        raise source.error(too_large_unpacked(limit))
+    if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
         raise source.error("needs a password. Save it again without one.")

@@ -2,14 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple, TextIO
 
 import regex
 
 from edl_core.formats import table
 from edl_core.formats.flat import Row, document_of, flattened
-from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS, Source
+from edl_core.formats.limits import (
+    DOCUMENT_TOO_LONG,
+    MAX_DOCUMENT_CHARACTERS,
+    MAX_ID_CHARACTERS,
+    MAX_TYPE_CHARACTERS,
+    excerpt,
+)
+from edl_core.formats.source import Source, split_lines
 from edl_core.formats.written import Written
 from edl_core.text import Document
 
@@ -17,18 +23,36 @@ SENTENCES_PER_DOCUMENT = 25
 """A file that marks no documents is cut into ones of about an article's length."""
 
 MAX_COLUMNS = 16
+"""A file with wider lines is not recognised as CoNLL."""
 
-TAG = regex.compile(r"(?i)O|[BIESLUM]-[^\s,;]{1,30}")
-_BREAK = regex.compile(r"(?m)^(?:-DOCSTART-|#\s*newdoc\b(?:\s+id\s*=\s*(.{1,200}))?)")
+TAG = regex.compile(rf"(?i)O|[BIESLUM]-[^\s,;]{{1,{MAX_TYPE_CHARACTERS}}}")
+_DOCUMENT_START = regex.compile(rf"(?m)^(?:-DOCSTART-|#\s*newdoc\b(?:\s+id\s*=\s*(?P<id>.{{1,{MAX_ID_CHARACTERS}}}))?)")
+_METADATA = regex.compile(r"# \S+ = ")
+
+# How the layout is found from the first lines:
+_SEPARATORS = ("\t", None, ";", ",")
+_SAMPLE_LINES = 2000
+_COLUMNS_SEARCHED = 50
+_MIN_TAGGED_SHARE = 0.6
+"""A column has tags if more than this share of its cells are tags."""
+_MIN_NUMBERED_SHARE = 0.9
+"""The first column numbers the words if more than this share of its cells are numbers."""
+_MIN_SHARE_OF_ONE_WIDTH = 0.6
+_WORD_AND_TAG_WIDTH = 2
+_MIN_WIDE_LINES = 3
+"""One line with only a word and a tag is enough to recognise, but it takes this many wider ones."""
 
 
 class Layout(NamedTuple):
     separator: str | None
-    word: int
-    tag: int
+    """None stands for any white space."""
+    word_column: int
+    tag_column: int
 
     def cells(self, line: str) -> list[str]:
-        return _cells(line, self.separator if self.separator and self.separator in line else None)
+        if self.separator and self.separator in line:
+            return _cells(line, self.separator)
+        return line.split()
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
@@ -37,95 +61,143 @@ def _cells(line: str, separator: str | None) -> list[str]:
     # A quotation mark or two at the start of a line are a word, unless a spreadsheet has quoted them in turn.
     if '"' not in line or line.startswith(('"\t', '""\t')):
         return [cell.strip() for cell in line.split(separator)]
-    return next(table.split([(1, line)], separator))[1]
+    _, cells = next(table.split([(1, line)], separator))
+    return cells
 
 
 def _sample(source: Source) -> list[str]:
-    lines = regex.split(r"\r\n?|\n", source.head)
-    return list(islice((line for line in lines if line.strip(" \t,;") and not line.startswith(("# ", "-DOC"))), 2000))
+    """The first lines that should have a word."""
+    sample = []
+    for line in split_lines(source.head):
+        is_empty = not line.strip(" \t,;")
+        if not is_empty and not line.startswith(("# ", "-DOC")):
+            sample.append(line)
+            if len(sample) == _SAMPLE_LINES:
+                break
+    return sample
 
 
-def _layout(source: Source) -> Layout | None:
-    """Find the separator and the columns from the first lines. The tag column is the last that has tags."""
-    sample = _sample(source)
-    for separator in ("\t", None, ";", ","):
-        rows = [_cells(line, separator)[:50] for line in sample]
-        tagged = Counter(i for row in rows for i, cell in enumerate(row) if i and TAG.fullmatch(cell))
-        if columns := [i for i, count in tagged.items() if count > 0.6 * len(rows)]:
-            numbered = max(columns) > 1 and sum(row[0].isdigit() for row in rows if row) > 0.9 * len(rows)
-            return Layout(separator, int(numbered), max(columns))
+def _layout(sample: list[str]) -> Layout | None:
+    """Find the separator and the columns. None if no column has tags."""
+    for separator in _SEPARATORS:
+        rows = [_cells(line, separator)[:_COLUMNS_SEARCHED] for line in sample]
+        tag_column = _last_tag_column(rows)
+        if tag_column is not None:
+            is_numbered = tag_column > 1 and _is_numbered(rows)
+            return Layout(separator=separator, word_column=1 if is_numbered else 0, tag_column=tag_column)
     return None
+
+
+def _last_tag_column(rows: list[list[str]]) -> int | None:
+    tags_by_column = Counter[int]()
+    for cells in rows:
+        for column in range(1, len(cells)):
+            if TAG.fullmatch(cells[column]):
+                tags_by_column[column] += 1
+    tag_columns = [column for column, count in tags_by_column.items() if count > _MIN_TAGGED_SHARE * len(rows)]
+    return max(tag_columns, default=None)
+
+
+def _is_numbered(rows: list[list[str]]) -> bool:
+    numbered_rows = sum(cells[0].isdigit() for cells in rows if cells)
+    return numbered_rows > _MIN_NUMBERED_SHARE * len(rows)
 
 
 def looks_like(source: Source) -> bool:
     """Prose can have an "o" or an "e-mail" in one place of each line, but not lines of one short length."""
-    layout = _layout(source)
+    sample = _sample(source)
+    layout = _layout(sample)
     if layout is None:
         return False
-    rows = [layout.cells(line) for line in _sample(source)]
-    ((width, count),) = Counter(map(len, rows)).most_common(1)
-    tags = {row[layout.tag].upper() for row in rows if len(row) > layout.tag}
-    is_tagged = "O" in tags or any(tag[:2] in ("B-", "S-") for tag in tags)
-    return is_tagged and width <= MAX_COLUMNS and count >= max(0.6 * len(rows), 1 if width == 2 else 3)
+    rows = [layout.cells(line) for line in sample]
+    tags = {table.cell_at(cells, layout.tag_column).upper() for cells in rows}
+    if "O" not in tags and not any(tag.startswith(("B-", "S-")) for tag in tags):
+        return False
+    usual_width, usual_rows = Counter(map(len, rows)).most_common(1)[0]
+    if usual_width > MAX_COLUMNS or usual_rows < _MIN_SHARE_OF_ONE_WIDTH * len(rows):
+        return False
+    return usual_width == _WORD_AND_TAG_WIDTH or usual_rows >= _MIN_WIDE_LINES
 
 
 def read(source: Source) -> Iterator[Document]:
-    layout = _layout(source)
+    layout = _layout(_sample(source))
     if layout is None:
-        source.refuse("has no column of tags. Each line needs a word and a tag, such as “Amina B-PER”.", 1)
+        source.refuse("has no column of tags. Each line needs a word and a tag, such as “Amina B-PER”.", line=1)
         return
-    cut_at = None if _BREAK.search(source.head) else SENTENCES_PER_DOCUMENT
-    for position, (name, sentences) in enumerate(groups(source, layout, cut_at), start=1):
+    marks_documents = _DOCUMENT_START.search(source.head) is not None
+    cut_at = None if marks_documents else SENTENCES_PER_DOCUMENT
+    for position, (name, sentences) in enumerate(rows_by_document(source, layout, cut_at), start=1):
         yield document_of(name or f"{source.stem}-{position}", sentences, source)
 
 
-def groups(source: Source, layout: Layout, cut_at: int | None = None) -> Iterator[tuple[str, list[list[Row]]]]:
-    """Each document's id, if it has one, and its sentences."""
-    name, size, started = "", 0, False
-    sentences: list[list[Row]] = [[]]
+def rows_by_document(
+    source: Source, layout: Layout, cut_at: int | None = None
+) -> Iterator[tuple[str, list[list[Row]]]]:
+    """Each document's id, if it has one, and its sentences. A document also ends after `cut_at` sentences."""
+    name = ""
+    sentences: list[list[Row]] = []
+    rows: list[Row] = []
+    characters = 0
+    is_past_heading = False
     for number, line in source.lines():
-        cells, marker = layout.cells(line), _BREAK.match(line)
-        if not marker and any(cells):
-            if row := _row(number, line, cells, layout, started, source):
-                sentences[-1].append(row)
-                started, size = True, size + len(row.word) + 1
-            if size > MAX_DOCUMENT_CHARACTERS:
-                message = (
-                    f"is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters a document. Add -DOCSTART- lines."
-                )
-                raise source.error(message, number)
-        elif marker or (sentences[-1] and len(sentences) == cut_at):
-            if sentences[0]:
-                yield name, [rows for rows in sentences if rows]
-            name, size, sentences = (marker[1] or "").strip() if marker else "", 0, [[]]
-        elif sentences[-1]:
-            sentences.append([])
-    if sentences[0]:
-        yield name, [rows for rows in sentences if rows]
+        cells = layout.cells(line)
+        document_start = _DOCUMENT_START.match(line)
+        if not document_start and any(cells):
+            row = _tagged_row(number, line, cells, layout, source, is_past_heading)
+            if row:
+                rows.append(row)
+                is_past_heading = True
+                characters += len(row.word) + 1
+                if characters > MAX_DOCUMENT_CHARACTERS:
+                    raise source.error(f"{DOCUMENT_TOO_LONG} Add -DOCSTART- lines.", number)
+            continue
+
+        if rows:
+            sentences.append(rows)
+            rows = []
+        if document_start or len(sentences) == cut_at:
+            if sentences:
+                yield name, sentences
+            name = _id_in(document_start)
+            sentences = []
+            characters = 0
+    if rows:
+        sentences.append(rows)
+    if sentences:
+        yield name, sentences
 
 
-def _row(number: int, line: str, cells: list[str], layout: Layout, started: bool, source: Source) -> Row | None:
-    tag = cells[layout.tag] if len(cells) > layout.tag else ""
-    if TAG.fullmatch(tag) and len(cells) > layout.word and not regex.match(r"# \S+ = ", line):
-        if word := cells[layout.word]:
-            return Row(number, word, tag.upper())
+def _id_in(document_start: regex.Match[str] | None) -> str:
+    if document_start and document_start["id"]:
+        return document_start["id"].strip()
+    return ""
+
+
+def _tagged_row(
+    number: int, line: str, cells: list[str], layout: Layout, source: Source, is_past_heading: bool
+) -> Row | None:
+    """A line's word and tag. None for a comment, a heading, or a tag with no word."""
+    has_tag = len(cells) > layout.tag_column and TAG.fullmatch(cells[layout.tag_column])
+    if has_tag and not _METADATA.match(line):
+        word = cells[layout.word_column]
+        if word:
+            return Row(number, word, cells[layout.tag_column].upper())
         source.note("a tag with no word was passed over.", number)
-    elif line.startswith("#"):
-        pass
-    elif not started and len(cells) != 1:
-        source.note(f"“{line[:60]}” was taken for a heading.", number)
-    else:
-        word = cells[min(layout.word, len(cells) - 1)] or next(filter(None, cells))
-        source.note(f"“{word[:60]}” has no valid tag, and was read as O.", number)
-        return Row(number, word, "O")
-    return None
+        return None
+    if line.startswith("#"):
+        return None
+    if not is_past_heading and len(cells) > 1:
+        source.note(f"“{excerpt(line)}” was taken for a heading.", number)
+        return None
+    word = table.cell_at(cells, layout.word_column) or table.first_filled(cells)
+    source.note(f"“{excerpt(word)}” has no valid tag, and was read as O.", number)
+    return Row(number, word, "O")
 
 
 def write(documents: Iterable[Document], out: TextIO) -> Written:
     """Word, space, IOB2 tag. Nothing marks documents, so that a line stands for a line of CoNLL input."""
     written = Written()
     for document in documents:
-        for _, words, tags in flattened(document, written):
-            out.writelines(f"{word} {tag}\n" for word, tag in zip(words, tags, strict=True))
-            out.write("\n")
+        for sentence in flattened(document, written):
+            out.write(sentence.lines(separator=" ") + "\n")
     return written

@@ -7,88 +7,135 @@ from dataclasses import replace
 import regex
 from pydantic_core import from_json
 
-from edl_core.formats import conll
-from edl_core.formats.entry import Entry
-from edl_core.formats.flat import Row, document_of, flattened
+from edl_core.formats import conll, table
+from edl_core.formats.entry import MAX_CELL_CHARACTERS, NO_TYPE, Entry
+from edl_core.formats.flat import FlatSentence, Row, document_of, flattened
 from edl_core.formats.folder import AddFile
 from edl_core.formats.ids import FileStems
-from edl_core.formats.source import MAX_LINE_CHARACTERS, Source
+from edl_core.formats.limits import MAX_LINE_CHARACTERS, excerpt
+from edl_core.formats.source import Source, split_lines
 from edl_core.formats.written import Written
 from edl_core.text import Document, segmented
 
 _HEADING = regex.compile(r"(?i)\s*tok(en)?s?(\t.*)?[\r\n]")
-_GLOSSES = regex.compile(r"(?i)gloss|translat|english|lex")
+_GLOSS_HEADING = regex.compile(r"(?i)gloss|translat|english|lex")
+_ANNO_LAYOUT = conll.Layout(separator="\t", word_column=0, tag_column=1)
+
+_JSON_STRING_CHARACTER = r'(?:[^"\\]|\\.)'
+# Such as {"word": ["English", "PER"]
+_DICTIONARY_START = regex.compile(
+    rf'\s*\{{\s*"{_JSON_STRING_CHARACTER}+"\s*:\s*\[\s*"{_JSON_STRING_CHARACTER}*"\s*,\s*"\w*"\s*\]'
+)
 
 
 def looks_like(source: Source) -> bool:
+    """Whether it starts with a heading, whose first column is TOKEN."""
     return _HEADING.match(source.head) is not None
 
 
-def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
-    """With the heading, if there is one, and with an empty row after each sentence."""
-    for number, line in enumerate(regex.split(r"\r\n?|\n", source.whole(MAX_LINE_CHARACTERS)), start=1):
+def _rows(source: Source) -> Iterator[table.Row]:
+    """Every line: the heading, if there is one, and the empty row after each sentence too."""
+    lines = split_lines(source.whole(limit=MAX_LINE_CHARACTERS))
+    for number, line in enumerate(lines, start=1):
         yield number, [cell.strip() for cell in line.split("\t")]
+
+
+def _take_heading(rows: Iterator[table.Row]) -> list[str]:
+    return next(cells for _, cells in rows if any(cells))
 
 
 def read(source: Source) -> Iterator[Document]:
     rows = _rows(source)
-    width = len(next(cells for _, cells in rows if any(cells))) if looks_like(source) else 0
+    heading = _take_heading(rows) if looks_like(source) else None
     sentences: list[list[Row]] = [[]]
     for number, cells in rows:
         if not any(cells):
             sentences.append([])
             continue
-        if width and (len(cells) != width or not cells[0]):
-            source.note(f"has {sum(map(bool, cells))} columns in place of {width}. Its word was kept.", number)
-        sentences[-1].append(Row(number, next(filter(None, cells)), "O"))
-    if kept := [rows for rows in sentences if rows]:
-        yield replace(document_of(source.stem, kept, source), annotated=False)
+        if heading and (len(cells) != len(heading) or not cells[0]):
+            filled = sum(map(bool, cells))
+            source.note(f"has {filled} columns in place of {len(heading)}. Its word was kept.", number)
+        sentences[-1].append(Row(number, table.first_filled(cells), "O"))
+    sentences = [sentence for sentence in sentences if sentence]
+    if sentences:
+        yield replace(document_of(source.stem, sentences, source), annotated=False)
 
 
 def read_annotations(source: Source, name: str) -> Iterator[Document]:
-    sentences = [rows for _, own in conll.groups(source, conll.Layout("\t", 0, 1)) for rows in own]
+    """An .anno file, which is one document in CoNLL's form."""
+    sentences = []
+    for _, part in conll.rows_by_document(source, _ANNO_LAYOUT):
+        sentences += part
     if sentences:
         yield document_of(name, sentences, source)
 
 
 def glosses(source: Source) -> Iterator[Entry]:
     """What a document's gloss columns say."""
-    if looks_like(source):
-        heading, *rows = (cells for _, cells in _rows(source) if any(cells))
-        columns = [i for i, name in enumerate(heading) if _GLOSSES.search(name)]
-        pairs = ((cells[0], cells[i]) for cells in rows for i in columns if i < len(cells))
-        yield from (Entry(word[:300], gloss[:300]) for word, gloss in pairs if word and any(map(str.isalnum, gloss)))
+    if not looks_like(source):
+        return
+    rows = _rows(source)
+    heading = _take_heading(rows)
+    gloss_columns = [column for column, name in enumerate(heading) if _GLOSS_HEADING.search(name)]
+    for _, cells in rows:
+        word = cells[0]
+        for column in gloss_columns:
+            gloss = table.cell_at(cells, column)
+            if word and any(map(str.isalnum, gloss)):
+                yield Entry(word=word[:MAX_CELL_CHARACTERS], gloss=gloss[:MAX_CELL_CHARACTERS])
 
 
 def is_dictionary(source: Source) -> bool:
-    return (
-        regex.match(r'\s*\{\s*"(?:[^"\\]|\\.)+"\s*:\s*\[\s*"(?:[^"\\]|\\.)*"\s*,\s*"\w*"\s*\]', source.head) is not None
-    )
+    return _DICTIONARY_START.match(source.head) is not None
 
 
 def read_dictionary(source: Source) -> Iterator[Entry]:
-    """{word: [English, type]}."""
+    """One JSON object: {word: [English, type]}."""
     try:
-        whole = from_json(source.whole(MAX_LINE_CHARACTERS))
+        dictionary = from_json(source.whole(limit=MAX_LINE_CHARACTERS))
     except ValueError as error:
         raise source.error(f"is not JSON ({error}).") from error
-    for word, value in whole.items():
-        if isinstance(value, list) and len(value) == 2 and all(isinstance(part, str) for part in value):
-            yield Entry(word, value[0], "" if value[1] in ("NONE", "O") else value[1])
-        else:
-            source.refuse(f"“{word[:60]}” needs [English, type].")
+    for word, value in dictionary.items():
+        match value:
+            case [str(english), str(entity_type)]:
+                yield Entry(word=word, gloss=english, type="" if entity_type in NO_TYPE else entity_type)
+            case _:
+                source.refuse(f"“{excerpt(word)}” needs [English, type].")
 
 
 def write(documents: Iterable[Document], add: AddFile) -> Written:
     written = Written()
     stems = FileStems()
     for document in map(segmented, documents):
-        if sentences := flattened(document, written):
-            name = f"{stems.new(document.id)}.txt"
-            add(name, "TOKEN\n" + "".join("\n".join(words) + "\n\n" for _, words, _ in sentences))
-            rows = ("".join(f"{w}\t{t}\n" for w, t in zip(words, tags, strict=True)) for _, words, tags in sentences)
-            add(f"annotations/{name}.anno", "\n".join(rows) + "\n")
-            if document.translation:
-                starts, english = [s.start for s in document.sentences], document.translated_sentences()
-                add(f"{name}.eng", "".join(english[bisect_right(starts, at) - 1] + "\n" for at, _, _ in sentences))
+        sentences = flattened(document, written)
+        if not sentences:
+            continue
+        name = f"{stems.new(document.id)}.txt"
+        add(name, _document_file(sentences))
+        add(f"annotations/{name}.anno", _anno_file(sentences))
+        if document.translation:
+            add(f"{name}.eng", _translation_file(document, sentences))
     return written
+
+
+def _document_file(sentences: list[FlatSentence]) -> str:
+    lines = ["TOKEN"]
+    for sentence in sentences:
+        lines += sentence.words
+        lines.append("")
+    return "\n".join(lines) + "\n"
+
+
+def _anno_file(sentences: list[FlatSentence]) -> str:
+    return "".join(sentence.lines(separator="\t") + "\n" for sentence in sentences)
+
+
+def _translation_file(document: Document, sentences: list[FlatSentence]) -> str:
+    """A line for each sentence that is written."""
+    starts = [sentence.start for sentence in document.sentences]
+    translations = document.translated_sentences()
+    lines = []
+    for sentence in sentences:
+        position = bisect_right(starts, sentence.start) - 1
+        lines.append(translations[position] + "\n")
+    return "".join(lines)

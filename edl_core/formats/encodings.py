@@ -70,7 +70,7 @@ def is_unicode(encoding: str) -> bool:
 
 
 def encoding_of(head: bytes, chosen: str = "") -> str | None:
-    """That of a file which starts so; None if it is not text.
+    """The encoding of a file that starts with these bytes; None if it is not text.
 
     A file that is plainly Unicode is read so whatever was `chosen`, since one choice covers all the files of a command.
     """
@@ -85,14 +85,16 @@ def encoding_of(head: bytes, chosen: str = "") -> str | None:
         return guess
     if chosen:
         return UTF8 if chosen == "UTF-8" else chosen
-    if guess == "ascii" or (guess and _is_damaged_utf8(head)):
+    if guess is None:
+        return None
+    if guess == "ascii" or _is_damaged_utf8(head):
         return UTF8
     return guess
 
 
 def _is_damaged_utf8(data: bytes) -> bool:
     """chardet rules UTF-8 out at the first stray byte. In a legacy encoding, strays far outnumber whole characters."""
-    whole = len(data.decode(UTF8, "ignore"))
-    strays = len(data.decode(UTF8, "replace")) - whole
-    beyond_ascii = whole - len(data.decode("ascii", "ignore"))
+    whole_characters = len(data.decode(UTF8, "ignore"))
+    strays = len(data.decode(UTF8, "replace")) - whole_characters
+    beyond_ascii = whole_characters - len(data.decode("ascii", "ignore"))
     return 0 < strays <= beyond_ascii

@@ -1,6 +1,11 @@
+"""What every kind of lexicon and gazetteer is read into."""
+
 from typing import NamedTuple
 
 MAX_CELL_CHARACTERS = 300
+"""The longest word or gloss."""
+NO_TYPE = ("NONE", "O")
+"""What files have in place of a type, for a word that is not a name."""
 
 
 class Entry(NamedTuple):

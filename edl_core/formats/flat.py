@@ -1,54 +1,77 @@
 """What the formats with one tag for each word share: CoNLL, Dragonfly's and token-and-tag JSONL."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from edl_core.formats.source import Source
 from edl_core.formats.written import Written
 from edl_core.text import Document, Mention, Sentence, Token, segmented
-from edl_core.text.bio import labelled, outermost, tag_runs, tagged_sentences, token_range
+from edl_core.text.bio import TaggedSentence, labelled, outermost, tag_runs, tagged_sentences, token_range
 from edl_core.text.stretches import reviewed_sentences
+
+_STARTING_PREFIXES = "BSU"
+"""Beginning, single and unit: the tags that rightly start a name."""
 
 
 class Row(NamedTuple):
+    """A word and its tag, with the number of the line that they were read from."""
+
     line: int
     word: str
     tag: str
 
 
 def document_of(name: str, sentences: list[list[Row]], source: Source) -> Document:
-    """The text has a space between words, and a sentence on each line."""
-    offset = 0
-    built: list[Sentence] = []
+    """The document whose text has a space between words, and a sentence on each line."""
+    lines = []
+    segmentation = []
     mentions: list[Mention] = []
+    offset = 0
     for rows in sentences:
         tokens = []
         for row in rows:
-            tokens.append(Token(offset, offset + len(row.word)))
-            offset += len(row.word) + 1
-        built.append(Sentence(tuple(tokens)))
-        for first, last, label in tag_runs([row.tag for row in rows]):
-            if rows[first].tag[0] not in "BSU":
-                source.note(f"{rows[first].tag} continues no name, so it starts one.", rows[first].line)
-            mentions.append(labelled(tokens[first].start, tokens[last - 1].end, label))
-    text = "\n".join(" ".join(row.word for row in rows) for rows in sentences)
-    return Document(name, text, sentences=tuple(built), mentions=tuple(mentions), annotated=True)
+            end = offset + len(row.word)
+            tokens.append(Token(offset, end))
+            offset = end + 1
+        lines.append(" ".join([row.word for row in rows]))
+        segmentation.append(Sentence(tuple(tokens)))
+        mentions += _mentions(rows, tokens, source)
+    return Document(
+        id=name, text="\n".join(lines), sentences=tuple(segmentation), mentions=tuple(mentions), annotated=True
+    )
+
+
+def _mentions(rows: list[Row], tokens: list[Token], source: Source) -> list[Mention]:
+    mentions = []
+    for run in tag_runs([row.tag for row in rows]):
+        first_row = rows[run.first]
+        if first_row.tag[0] not in _STARTING_PREFIXES:
+            source.note(f"{first_row.tag} continues no name, so it starts one.", first_row.line)
+        mentions.append(labelled(tokens[run.first].start, tokens[run.stop - 1].end, run.label))
+    return mentions
 
 
 class FlatSentence(NamedTuple):
     start: int
+    """Its offset in the document's text."""
     words: list[str]
     tags: list[str]
+
+    def lines(self, separator: str) -> str:
+        """A word and its tag on each line."""
+        return "".join([f"{word}{separator}{tag}\n" for word, tag in zip(self.words, self.tags, strict=True)])
 
 
 def flattened(document: Document, written: Written) -> list[FlatSentence]:
     """The reviewed sentences, to be written. They are added to the counts, and so is what they cannot hold."""
     document = segmented(document)
     reviewed = reviewed_sentences(document)
-    tagged = list(tagged_sentences(replace(document, sentences=reviewed, reviewed=None), split_tokens=True))
-    tokens = [token for sentence in tagged for token in sentence.tokens]
+    reviewed_part = replace(document, sentences=reviewed, reviewed=None)
+    tagged = list(tagged_sentences(reviewed_part, split_tokens=True))
+    tokens = list(chain.from_iterable(sentence.tokens for sentence in tagged))
     outer = outermost(document.mentions)
-    kept = [mention for mention in outer if token_range(tokens, *mention.span)]
+    kept = [mention for mention in outer if token_range(tokens, mention.start, mention.end)]
 
     written.unreviewed_sentences += len(document.sentences) - len(reviewed)
     written.losses["Nested or overlapping names left out"] += len(document.mentions) - len(outer)
@@ -56,8 +79,10 @@ def flattened(document: Document, written: Written) -> list[FlatSentence]:
     written.losses["Sentences joined to the one before, because a name runs across"] += len(reviewed) - len(tagged)
     if tagged:
         written.add_document(len(tagged), kept, with_links=False)
-    return [FlatSentence(s.tokens[0].start, _words(document.text, s.tokens), s.tags) for s in tagged]
+    return [_flat_sentence(document.text, sentence) for sentence in tagged]
 
 
-def _words(text: str, tokens: list[Token]) -> list[str]:
-    return ["_".join(text[start:end].split()) or "_" for start, end in tokens]
+def _flat_sentence(text: str, sentence: TaggedSentence) -> FlatSentence:
+    # These formats cannot hold a space within a word, or an empty word.
+    words = ["_".join(text[start:end].split()) or "_" for start, end in sentence.tokens]
+    return FlatSentence(start=sentence.tokens[0].start, words=words, tags=sentence.tags)

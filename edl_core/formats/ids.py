@@ -7,10 +7,14 @@ from collections.abc import Callable, Collection
 
 import regex
 
+from edl_core.text import Document
+
 NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _UNSAFE_IN_FILE_NAME = regex.compile(r"^[.~]|[^\w.~ -]")
 _MAX_STEM_BYTES = 150
 _MAX_CHARACTERS_BEFORE_DIGEST = 120
+_DIGEST_DIGITS = 8
+_TEXT_DIGEST_DIGITS = 6
 
 Likeness = Callable[[str], str]
 """Gives the same answer for two ids that a format cannot tell apart."""
@@ -26,29 +30,48 @@ def with_digest(document_id: str) -> str:
     return f"{start}~{_digest(document_id)}"
 
 
+def other_id(document: Document) -> str:
+    """What a document is called when another text has its id."""
+    return f"{document.id}~{_digest(document.text)[:_TEXT_DIGEST_DIGITS]}"
+
+
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
+    return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_DIGITS]
+
+
+def join_key(name: str) -> str:
+    """What a document's id, its file's stem and a table's name for it have in common.
+
+    Some tools leave a part of the file's ending on an id.
+    """
+    return without_spaces(name).removesuffix(".ltf").removesuffix(".rsd")
 
 
 def table_likeness(document_id: str) -> str:
-    """For TAC tables, LTF and LAF, which are joined by id. Some tools leave a file's ending on it."""
-    return without_spaces(NOT_IN_XML.sub(" ", document_id)).removesuffix(".ltf").removesuffix(".rsd")
+    """For TAC tables, LTF and LAF, which are joined by id."""
+    return join_key(NOT_IN_XML.sub(" ", document_id))
 
 
 def file_likeness(document_id: str) -> str:
-    """Some file systems ignore letter case, and how accents are encoded."""
-    return unicodedata.normalize("NFD", table_likeness(_safe_stem(document_id))).casefold()
+    """For ids that become file names. Some file systems ignore letter case, and how accents are encoded."""
+    stem = table_likeness(_safe_stem(document_id))
+    return unicodedata.normalize("NFD", stem).casefold()
+
+
+def _first_bytes(text: str, count: int) -> str:
+    return text.encode()[:count].decode(errors="ignore")
 
 
 def _safe_stem(document_id: str) -> str:
     safe = _UNSAFE_IN_FILE_NAME.sub("_", document_id)
-    return safe.encode()[:_MAX_STEM_BYTES].decode(errors="ignore")
+    return _first_bytes(safe, _MAX_STEM_BYTES)
 
 
 class DistinctIds:
     """Ids for one table, or one set of XML files. Of those that are alike, the first to come stays as it is."""
 
     def __init__(self) -> None:
+        # For each likeness, the document that has it. The empty one is taken from the start.
         self._holders: dict[str, str] = {"": ""}
 
     def of(self, document_id: str) -> str:
@@ -66,11 +89,11 @@ class FileStems:
 
     def new(self, document_id: str) -> str:
         stem = _safe_stem(document_id)
-        shortened = stem.encode()[:_MAX_CHARACTERS_BEFORE_DIGEST].decode(errors="ignore")
+        shortened = _first_bytes(stem, _MAX_CHARACTERS_BEFORE_DIGEST) or "_"
         digest = document_id
         while file_likeness(stem) in self._taken:
             digest = _digest(digest)
-            stem = f"{shortened or '_'}~{digest}"
+            stem = f"{shortened}~{digest}"
         self._taken.add(file_likeness(stem))
         return stem
 
@@ -90,7 +113,7 @@ def named_in_table(document_ids: Collection[str], table_ids: Collection[str]) ->
     """For each id in a table that stands for one of these documents, that document's id."""
     found = {}
     # An id that needs no change has the first claim on itself.
-    for document_id in sorted(document_ids, key=lambda given: given != without_spaces(given)):
+    for document_id in sorted(document_ids, key=lambda name: name != without_spaces(name)):
         candidates = [document_id, without_spaces(document_id)]
         if with_digest(document_id) not in document_ids:
             candidates.insert(0, with_digest(document_id))

@@ -1,48 +1,67 @@
-"""Our own format: a JSON document a line, losing nothing."""
+"""Chinese Room's format: a JSON document a line, losing nothing. doccano's exports are read as this too."""
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Annotated, Any, Literal, Self, TextIO
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from edl_core.errors import EdlError
+from edl_core.formats import limits
 from edl_core.formats.records import Record, Text, read_records
-from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS, Source
+from edl_core.formats.source import Source
 from edl_core.formats.written import Written
 from edl_core.text import Document, Mention, Sentence, Span, Token, language_code, segment
 from edl_core.text.stretches import reviewed_sentences
 
 VERSION = 1
-_DOCCANO = ("label", "labels", "entities", "annotations")
+_DOCCANO_SPAN_FIELDS = ("label", "labels", "entities", "annotations")
+"""Where its versions keep a text's spans."""
+
+# These are written only if they have a value.
+_OPTIONAL_DOCUMENT_FIELDS = ("lang", "genre", "translation", "skipped", "rejected", "annotator", "partial")
+_OPTIONAL_MENTION_FIELDS = ("translation", "origin", "confidence", "alt_ids")
+
+
+def _in_capitals(value: object) -> str:
+    return str(value).upper()
+
+
+def _none_if_blank(text: str) -> str | None:
+    return text.strip() or None
+
+
+_MentionType = Annotated[Literal["NAM", "NOM"], BeforeValidator(_in_capitals)]
+_KbId = Annotated[Text, Field(max_length=limits.MAX_KB_ID_CHARACTERS), AfterValidator(_none_if_blank)]
+_Tokens = Annotated[list[Span], Field(min_length=1)]
 
 
 class _Mention(Record):
     start: int
     end: int
-    type: Text = Field(min_length=1, max_length=30, pattern=r"^\S+$")
-    mention_type: Annotated[Literal["NAM", "NOM"], BeforeValidator(lambda v: str(v).upper())] = "NAM"
-    kb_id: Annotated[Text, Field(max_length=200), AfterValidator(lambda v: v.strip() or None)] | None = None
-    translation: Text = Field("", max_length=300)
-    origin: Text = Field("", max_length=20)
+    type: Text = Field(min_length=1, max_length=limits.MAX_TYPE_CHARACTERS, pattern=r"^\S+$")
+    mention_type: _MentionType = "NAM"
+    kb_id: _KbId | None = None
+    translation: Text = Field("", max_length=limits.MAX_TRANSLATION_CHARACTERS)
+    origin: Text = Field("", max_length=limits.MAX_ORIGIN_CHARACTERS)
     confidence: float | None = Field(None, allow_inf_nan=False)
     alt_ids: tuple[Text, ...] = ()
 
 
 class _Document(Record):
     format: int = Field(VERSION, le=VERSION, validation_alias="format_version")
-    id: Text = Field("", max_length=200)
-    text: Text = Field(max_length=MAX_DOCUMENT_CHARACTERS)
+    id: Text = Field("", max_length=limits.MAX_ID_CHARACTERS)
+    text: Text = Field(max_length=limits.MAX_DOCUMENT_CHARACTERS)
     lang: str = ""
-    genre: Text = Field("", max_length=50)
+    genre: Text = Field("", max_length=limits.MAX_GENRE_CHARACTERS)
     translation: Text = ""
-    sentences: list[Annotated[list[Span], Field(min_length=1)]] = []
+    sentences: list[_Tokens] = []
     mentions: list[_Mention] | None = None
     reviewed: list[Span] | None = None
     skipped: list[Span] = []
     rejected: list[Span] = []
-    annotator: Text = Field("", max_length=100)
+    annotator: Text = Field("", max_length=limits.MAX_ANNOTATOR_CHARACTERS)
     partial: bool = False
 
     @model_validator(mode="before")
@@ -51,32 +70,47 @@ class _Document(Record):
         """doccano exports text that nobody has opened with an empty list too, so that means "not annotated"."""
         if not isinstance(data, dict) or "mentions" in data:
             return data
-        given = next((own for name in _DOCCANO if isinstance(own := data.get(name), list) and own), [])
-        spans = [_doccano_span(span) for span in given if not isinstance(span, str)]  # strings class whole texts
-        return {"text": data.get("data")} | data | ({"mentions": spans} if spans else {})
+        fields = {"text": data.get("data")} | data
+        if mentions := _doccano_mentions(data):
+            fields["mentions"] = mentions
+        return fields
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        tokens = [token for sentence in self.sentences for token in sentence]
-        spans = [(m.start, m.end) for m in self.mentions or []]
-        for start, end in [*spans, *tokens, *(self.reviewed or []), *self.skipped, *self.rejected]:
+        tokens = list(chain.from_iterable(self.sentences))
+        mention_spans = [(mention.start, mention.end) for mention in self.mentions or []]
+        for start, end in chain(mention_spans, tokens, self.reviewed or [], self.skipped, self.rejected):
             if not 0 <= start < end <= len(self.text):
                 raise ValueError(f"the span [{start}, {end}] is not within the {len(self.text)} characters of text")
-        if any(a[1] > b[0] for a, b in pairwise(tokens)):
-            raise ValueError("the tokens in “sentences” overlap or are out of order")
-        try:
-            self.lang = self.lang and language_code(self.lang)
-        except EdlError as error:
-            raise ValueError(str(error).rstrip(".")) from error
+        for (_, end), (next_start, _) in pairwise(tokens):
+            if end > next_start:
+                raise ValueError("the tokens in “sentences” overlap or are out of order")
+        if self.lang:
+            try:
+                self.lang = language_code(self.lang)
+            except EdlError as error:
+                raise ValueError(str(error).rstrip(".")) from error
         return self
 
 
-def _doccano_span(span: Any) -> Any:
+def _doccano_mentions(data: dict[str, Any]) -> list[Any]:
+    for field in _DOCCANO_SPAN_FIELDS:
+        labels = data.get(field)
+        if labels and isinstance(labels, list):
+            # A label that is a string is a class of the whole text.
+            return [_doccano_mention(label) for label in labels if not isinstance(label, str)]
+    return []
+
+
+def _doccano_mention(span: Any) -> Any:
+    """A span in either of doccano's forms, as `_Mention` takes it. Anything else is left for that to refuse."""
     if isinstance(span, dict):
-        span = [span.get(name) for name in ("start_offset", "end_offset", "label")]
-    if not isinstance(span, list) or len(span) != 3:
-        return span
-    return {"start": span[0], "end": span[1], "type": "_".join(str(span[2]).split())}
+        span = [span.get("start_offset"), span.get("end_offset"), span.get("label")]
+    match span:
+        case [start, end, label]:
+            return {"start": start, "end": end, "type": "_".join(str(label).split())}
+        case _:
+            return span
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -87,8 +121,8 @@ def read(source: Source) -> Iterator[Document]:
             lang=record.lang,
             genre=record.genre,
             translation=record.translation,
-            sentences=tuple(Sentence(tuple(Token(*t) for t in tokens)) for tokens in record.sentences),
-            mentions=tuple(Mention(**m.model_dump()) for m in record.mentions or []),
+            sentences=tuple(map(_sentence, record.sentences)),
+            mentions=tuple(Mention(**mention.model_dump()) for mention in record.mentions or []),
             annotated=record.mentions is not None or record.reviewed is not None,
             reviewed=None if record.reviewed is None else tuple(record.reviewed),
             skipped=tuple(record.skipped),
@@ -98,25 +132,42 @@ def read(source: Source) -> Iterator[Document]:
         )
 
 
+def _sentence(spans: list[Span]) -> Sentence:
+    return Sentence(tuple(Token(start, end) for start, end in spans))
+
+
 def as_record(document: Document) -> dict[str, Any]:
+    """A document as JSON, with the fields of `_Document`. Its sentences are left out if `segment` finds the same."""
     record: dict[str, Any] = {"id": document.id, "text": document.text}
-    record |= _filled(document, "lang", "genre", "translation", "skipped", "rejected", "annotator", "partial")
+    record |= _filled_fields(document, _OPTIONAL_DOCUMENT_FIELDS)
     if document.annotated:
-        record["mentions"] = [
-            {"start": m.start, "end": m.end, "text": document.surface(m), "type": m.type}
-            | {"mention_type": m.mention_type, "kb_id": m.kb_id}
-            | _filled(m, "translation", "origin", "confidence", "alt_ids")
-            for m in document.mentions
-        ]
+        record["mentions"] = [_mention_record(document, mention) for mention in document.mentions]
     if document.reviewed is not None:
         record["reviewed"] = document.reviewed
     if document.sentences and document.sentences != segment(document.text):
         record["sentences"] = [sentence.tokens for sentence in document.sentences]
-    return record | {"format_version": VERSION}
+    record["format_version"] = VERSION
+    return record
 
 
-def _filled(item: object, *names: str) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(item, name))}
+def _mention_record(document: Document, mention: Mention) -> dict[str, Any]:
+    record = {
+        "start": mention.start,
+        "end": mention.end,
+        "text": document.surface(mention),
+        "type": mention.type,
+        "mention_type": mention.mention_type,
+        "kb_id": mention.kb_id,
+    }
+    return record | _filled_fields(mention, _OPTIONAL_MENTION_FIELDS)
+
+
+def _filled_fields(item: Document | Mention, names: Iterable[str]) -> dict[str, Any]:
+    fields = {}
+    for name in names:
+        if value := getattr(item, name):
+            fields[name] = value
+    return fields
 
 
 def write_record(record: dict[str, Any], out: TextIO) -> None:

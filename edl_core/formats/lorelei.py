@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from xml.etree.ElementTree import Element
 from xml.sax.saxutils import escape, quoteattr
 
@@ -12,84 +11,142 @@ from edl_core.errors import EdlError
 from edl_core.formats import markup
 from edl_core.formats.folder import AddFile
 from edl_core.formats.ids import NOT_IN_XML, DistinctIds, FileStems
-from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS, Source
+from edl_core.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_ID_CHARACTERS, excerpt, is_type_name
+from edl_core.formats.source import Source
 from edl_core.formats.standoff import Mark, only_complete, skipped_notes
 from edl_core.formats.written import Written
-from edl_core.text import Document, Mention, Sentence, Token, language_code, segment, segmented
+from edl_core.text import Document, Mention, Sentence, Token, language_code, segmented
+from edl_core.text.segment import segment_at
 from edl_core.text.stretches import reviewed_sentences
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+_OFFSET = regex.compile(r"[0-9]{1,9}")
+_FILE_LANGUAGE = regex.compile(r'<LCTL_TEXT[^<>]* lang="(?P<lang>[^"]+)"')
+_MAX_QUOTED_KIND_CHARACTERS = 20
 
 
-def _span(element: Element | None) -> Token | None:
-    start, end = (element.get(name, "").strip() if element is not None else "" for name in ("start_char", "end_char"))
-    is_valid = all(regex.fullmatch(r"[0-9]{1,9}", offset) for offset in (start, end)) and int(start) <= int(end)
-    return Token(int(start), int(end) + 1) if is_valid else None
+def _span_of(element: Element | None) -> Token | None:
+    """An element's offsets, with an exclusive end. None if it has no valid ones."""
+    if element is None:
+        return None
+    first = element.get("start_char", "").strip()
+    last = element.get("end_char", "").strip()
+    if not _OFFSET.fullmatch(first) or not _OFFSET.fullmatch(last) or int(first) > int(last):
+        return None
+    return Token(int(first), int(last) + 1)
 
 
 def read(source: Source, raw: Source | None = None) -> Iterator[Document]:
-    """`raw` is its .rsd.txt file. Without one, the gaps between segments become line breaks."""
-    for line, element in markup.elements(source, ("DOC",)):
-        text, sentences = "", []
-        for piece in element.iter("SEG"):
-            tokens = [(_span(token), token.text or "") for token in piece.iter("TOKEN")]
-            original = piece.findtext("ORIGINAL_TEXT") or " ".join(word for _, word in tokens)
-            start = span.start if (span := _span(piece)) else len(text) + bool(text)
-            if start < len(text) or start + len(original) > MAX_DOCUMENT_CHARACTERS:
-                message = f"its segments overlap, or run past the limit of {MAX_DOCUMENT_CHARACTERS:,} characters."
-                source.refuse(message, line)
-                break
-            text += "\n" * (start - len(text)) + original
-            own = [span for span, word in tokens if span and span.start >= start and text[slice(*span)] == word]
-            if not own or len(own) < len(tokens) or any(a.end > b.start for a, b in pairwise(own)):
-                own = [Token(start + a, start + b) for sentence in segment(original) for a, b in sentence.tokens]
-            sentences += [Sentence(tuple(own))] if own else []
-        else:
-            given = raw.whole() if raw else ""
-            if all(NOT_IN_XML.sub(" ", given[s.start : s.end]) == text[s.start : s.end] for s in sentences):
-                text = given
-            name = element.get("id", "")[:200] or source.stem.removesuffix(".ltf")
-            yield Document(name, text, _language(element, source), sentences=tuple(sentences))
+    """Read an LTF file. `raw` is its .rsd.txt file. Without one, the gaps between segments become line breaks."""
+    for line, element in markup.elements(source, wanted=("DOC",)):
+        joined = _joined_segments(element)
+        if joined is None:
+            message = f"its segments overlap, or run past the limit of {MAX_DOCUMENT_CHARACTERS:,} characters."
+            source.refuse(message, line)
+            continue
+        text, sentences = joined
+        raw_text = raw.whole() if raw else ""
+        if _has_same_sentences(raw_text, text, sentences):
+            text = raw_text
+        name = element.get("id", "")[:MAX_ID_CHARACTERS] or source.stem.removesuffix(".ltf")
+        yield Document(id=name, text=text, lang=_language(element, source), sentences=tuple(sentences))
 
 
-def _language(element: Element, source: Source) -> str:
-    """An incident language may have only a code name, such as IL9."""
-    named = regex.search(r'<LCTL_TEXT[^<>]* lang="([^"]+)"', source.head)
+def _joined_segments(document: Element) -> tuple[str, list[Sentence]] | None:
+    """The text that has each segment at its offset, and its sentences. None if they overlap or make it too long."""
+    text = ""
+    sentences = []
+    for segment in document.iter("SEG"):
+        token_elements = list(segment.iter("TOKEN"))
+        segment_text = segment.findtext("ORIGINAL_TEXT") or " ".join(token.text or "" for token in token_elements)
+        start = _start_of(segment, text)
+        if start < len(text) or start + len(segment_text) > MAX_DOCUMENT_CHARACTERS:
+            return None
+        text += "\n" * (start - len(text)) + segment_text
+        tokens = _stated_tokens(token_elements, text, start) or _found_tokens(segment_text, start)
+        if tokens:
+            sentences.append(Sentence(tuple(tokens)))
+    return text, sentences
+
+
+def _start_of(segment: Element, text_so_far: str) -> int:
+    """A segment with no offsets starts the next line."""
+    if span := _span_of(segment):
+        return span.start
+    return len(text_so_far) + 1 if text_so_far else 0
+
+
+def _stated_tokens(elements: list[Element], text: str, segment_start: int) -> list[Token]:
+    """The file's tokens for one segment; none unless they are all in order and where they say."""
+    tokens = []
+    earliest_start = segment_start
+    for element in elements:
+        token = _span_of(element)
+        if token is None or token.start < earliest_start or text[token.start : token.end] != (element.text or ""):
+            return []
+        tokens.append(token)
+        earliest_start = token.end
+    return tokens
+
+
+def _found_tokens(segment_text: str, segment_start: int) -> list[Token]:
+    tokens: list[Token] = []
+    for sentence in segment_at(segment_text, segment_start):
+        tokens += sentence.tokens
+    return tokens
+
+
+def _has_same_sentences(raw_text: str, text: str, sentences: list[Sentence]) -> bool:
+    for sentence in sentences:
+        as_in_xml = NOT_IN_XML.sub(" ", raw_text[sentence.start : sentence.end])
+        if as_in_xml != text[sentence.start : sentence.end]:
+            return False
+    return True
+
+
+def _language(document: Element, source: Source) -> str:
+    """Empty if it is not known: an incident language may have only a code name, such as IL9."""
+    name = document.get("lang")
+    if not name:
+        file_language = _FILE_LANGUAGE.search(source.head)
+        if file_language is None:
+            return ""
+        name = file_language["lang"]
     try:
-        return language_code(element.get("lang") or (named[1] if named else "?"))
+        return language_code(name)
     except EdlError:
         return ""
 
 
 def marks(source: Source) -> dict[str, list[Mark]]:
-    """By the document's id. Simple annotation has the type in one place, and full annotation in another."""
-    found: defaultdict[str, list[Mark]] = defaultdict(list)
-    for line, document in markup.elements(source, ("DOC",)):
-        own = found[document.get("id") or source.stem.removesuffix(".laf")]
-        for note in document.iter("ANNOTATION"):
-            extent, entity, kind = note.find("EXTENT"), note.find("ENTITY"), note.get("type", "")
-            type = note.findtext("TAG") or (entity.get("entity_type", "") if entity is not None else kind)
-            span = _span(extent) or _span(note)
-            if span is None or not regex.fullmatch(r"\S{1,30}", type.strip()):
-                source.refuse(f"the annotation “{note.get('id', '')[:60]}” needs character offsets and a type.", line)
-            elif entity is not None and kind not in ("NAM", "NOM"):
-                source.note(f"the annotation “{note.get('id', '')[:60]}” is a {kind[:20]}, not a name.", line)
-            else:
-                mention = Mention(*span, type.strip(), "NOM" if kind == "NOM" else "NAM")
-                own.append(Mark(mention, markup.text_of(extent), source, line))
-    return found
+    """The names in a LAF file, by the id of their document."""
+    marks_by_id: defaultdict[str, list[Mark]] = defaultdict(list)
+    for line, document in markup.elements(source, wanted=("DOC",)):
+        name = document.get("id") or source.stem.removesuffix(".laf")
+        document_marks = marks_by_id[name]  # a document with no names is annotated too
+        for annotation in document.iter("ANNOTATION"):
+            if mark := _mark(annotation, source, line):
+                document_marks.append(mark)
+    return marks_by_id
 
 
-def _element(name: str, text: str, start: int, end: int, more: str = "") -> str:
-    return f'<{name}{more} start_char="{start}" end_char="{end - 1}">{_escaped(text[start:end])}</{name}>'
-
-
-def _escaped(text: str) -> str:
-    return escape(NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})
-
-
-def _quoted(text: str) -> str:
-    return quoteattr(NOT_IN_XML.sub(" ", text))
+def _mark(annotation: Element, source: Source, line: int) -> Mark | None:
+    """In simple annotation, `type` is such as PER. In full annotation it is NAM or NOM, and ENTITY has the type."""
+    extent = annotation.find("EXTENT")
+    entity = annotation.find("ENTITY")
+    kind = annotation.get("type", "")
+    stated_type = kind if entity is None else entity.get("entity_type", "")
+    entity_type = (annotation.findtext("TAG") or stated_type).strip()
+    span = _span_of(extent) or _span_of(annotation)
+    annotation_id = excerpt(annotation.get("id", ""))
+    if span is None or not is_type_name(entity_type):
+        source.refuse(f"the annotation “{annotation_id}” needs character offsets and a type.", line)
+        return None
+    if entity is not None and kind not in ("NAM", "NOM"):
+        source.note(f"the annotation “{annotation_id}” is a {kind[:_MAX_QUOTED_KIND_CHARACTERS]}, not a name.", line)
+        return None
+    mention = Mention(span.start, span.end, type=entity_type, mention_type="NOM" if kind == "NOM" else "NAM")
+    return Mark(mention, stated_text=markup.text_of(extent), source=source, line=line)
 
 
 def write(documents: Iterable[Document], add: AddFile) -> Written:
@@ -98,23 +155,51 @@ def write(documents: Iterable[Document], add: AddFile) -> Written:
     stems = FileStems()
     for document in map(segmented, only_complete(documents, written)):
         name = ids.of(document.id)
-        stem, text = stems.new(name), document.text
-        lang, opening = f' lang="{document.lang}"' if document.lang else "", f"<DOC id={_quoted(name)}>"
-        ltf = [_DECLARATION, f"<LCTL_TEXT{lang}>", opening, "<TEXT>"]
-        for i, sentence in enumerate(document.sentences):
-            ltf.append(f'<SEG id="segment-{i}" start_char="{sentence.start}" end_char="{sentence.end - 1}">')
-            ltf.append(f"<ORIGINAL_TEXT>{_escaped(text[sentence.start : sentence.end])}</ORIGINAL_TEXT>")
-            ltf += (_element("TOKEN", text, *t, f' id="token-{i}-{j}"') for j, t in enumerate(sentence.tokens))
-            ltf.append("</SEG>")
-        laf = [_DECLARATION, f"<LCTL_ANNOTATIONS{lang}>", opening]
-        for i, mention in enumerate(document.mentions, start=1):
-            extent, type = _element("EXTENT", text, *mention.span), _quoted(mention.type)
-            if mention.mention_type == "NOM":
-                extent, type = f"{extent}<ENTITY entity_type={type}/>", '"NOM"'
-            laf.append(f'<ANNOTATION id="annotation-{i}" task="NE" type={type}>{extent}</ANNOTATION>')
-        add(f"rsd/{stem}.rsd.txt", text)
-        add(f"ltf/{stem}.ltf.xml", "\n".join([*ltf, "</TEXT>", "</DOC>", "</LCTL_TEXT>\n"]))
-        add(f"laf/{stem}.laf.xml", "\n".join([*laf, "</DOC>", "</LCTL_ANNOTATIONS>\n"]))
+        stem = stems.new(name)
+        add(f"rsd/{stem}.rsd.txt", document.text)
+        add(f"ltf/{stem}.ltf.xml", _xml_file("LCTL_TEXT", name, document.lang, _ltf_lines(document)))
+        add(f"laf/{stem}.laf.xml", _xml_file("LCTL_ANNOTATIONS", name, document.lang, _laf_lines(document)))
         written.add_document(len(reviewed_sentences(document)), document.mentions, with_links=False)
         written.skipped += skipped_notes(document, name)
     return written
+
+
+def _xml_file(root: str, name: str, lang: str, body: Iterable[str]) -> str:
+    lang_attribute = f' lang="{lang}"' if lang else ""
+    lines = [_DECLARATION, f"<{root}{lang_attribute}>", f"<DOC id={_quoted(name)}>", *body, "</DOC>", f"</{root}>"]
+    return "\n".join(lines) + "\n"
+
+
+def _ltf_lines(document: Document) -> Iterator[str]:
+    text = document.text
+    yield "<TEXT>"
+    for number, sentence in enumerate(document.sentences):
+        yield f'<SEG id="segment-{number}" {_offsets(sentence.start, sentence.end)}>'
+        yield f"<ORIGINAL_TEXT>{_escaped(text[sentence.start : sentence.end])}</ORIGINAL_TEXT>"
+        for i, (start, end) in enumerate(sentence.tokens):
+            yield f'<TOKEN id="token-{number}-{i}" {_offsets(start, end)}>{_escaped(text[start:end])}</TOKEN>'
+        yield "</SEG>"
+    yield "</TEXT>"
+
+
+def _laf_lines(document: Document) -> Iterator[str]:
+    """Names are written as simple annotation, and nominals, which it cannot hold, as full annotation."""
+    for number, mention in enumerate(document.mentions, start=1):
+        content = f"<EXTENT {_offsets(mention.start, mention.end)}>{_escaped(document.surface(mention))}</EXTENT>"
+        kind = mention.type
+        if mention.mention_type == "NOM":
+            content += f"<ENTITY entity_type={_quoted(mention.type)}/>"
+            kind = "NOM"
+        yield f'<ANNOTATION id="annotation-{number}" task="NE" type={_quoted(kind)}>{content}</ANNOTATION>'
+
+
+def _offsets(start: int, end: int) -> str:
+    return f'start_char="{start}" end_char="{end - 1}"'
+
+
+def _escaped(text: str) -> str:
+    return escape(NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})
+
+
+def _quoted(text: str) -> str:
+    return quoteattr(NOT_IN_XML.sub(" ", text))

@@ -1,7 +1,9 @@
 """A MediaWiki XML export, such as a Wikipedia's pages-articles dump: its articles as plain text with links."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 import mwparserfromhell
 import regex
@@ -11,12 +13,23 @@ from mwparserfromhell.wikicode import Wikicode
 from edl_core.formats import markup
 from edl_core.formats.source import Source
 
-_INFOBOX_FIELDS = 5
+_MIN_INFOBOX_FIELDS = 5
+"""The first template with this many named parameters is taken for the infobox, whatever the language calls it."""
+_MIN_PARAGRAPH_CHARACTERS = 15
+_MIN_NAMESAKES = 2
+_MAX_DISAMBIGUATION_CHARACTERS = 200
+"""A page that lists namesakes is an article if it has this much running text."""
+_ARTICLE_NAMESPACE = "0"
+_LIST_MARKS = ("*", "#", ":", ";")
+_LEFTOVER_MARKUP = ("|", "!", "{", "}", "__")
 _INLINE_TAGS = {"b", "i", "small", "span", "u", "abbr", "nowiki", "big"}
 # Tables, notes and comments hold no running text, and are most of the parser's work.
 _ASIDES = regex.compile(r"(?s)<!--.*?-->|<ref\b[^<>]*/>|<ref\b[^<>]*>.{0,5000}?</ref>|\n\{\|.{0,50000}?\n\|\}|'{2,}")
 _OTHER_WIKI = regex.compile(r"[a-z]{1,3}(-[a-z]+)*|simple|commons|wikt\w*|wiki\w+|meta|species")
 _DISAMBIGUATION = regex.compile(r"(?i)disambig.*|dis|dab|hndis|geodis|.* disambiguation")
+_QUALIFIER = regex.compile(r" \(.*\)$")
+_SITE = regex.compile(r"<dbname>(?P<site>\w+)<")
+_LANGUAGE = regex.compile(r'<mediawiki[^>]* xml:lang="(?P<lang>[\w-]+)"')
 
 
 class Wiki(NamedTuple):
@@ -47,30 +60,41 @@ class Article(NamedTuple):
 
 
 def wiki_of(source: Source) -> Wiki:
-    site, lang = (regex.search(p, source.head) for p in (r"<dbname>(\w+)<", r'<mediawiki[^>]* xml:lang="([\w-]+)"'))
-    code = lang[1] if lang else site[1].removesuffix("wiki") if site else "en"
-    return Wiki(site[1] if site else f"{code}wiki", code)
+    """Which wiki a dump is of. Either of its site and its language tells the other."""
+    site = _SITE.search(source.head)
+    language = _LANGUAGE.search(source.head)
+    if language:
+        code = language["lang"]
+    elif site:
+        code = site["site"].removesuffix("wiki")
+    else:
+        code = "en"
+    return Wiki(site=site["site"] if site else f"{code}wiki", lang=code)
 
 
 def normal_title(title: str) -> str:
     """MediaWiki takes underscores for spaces, and gives the first letter a capital."""
-    title = " ".join(title.partition("#")[0].replace("_", " ").split())
+    page, _, _section = title.partition("#")
+    title = " ".join(page.replace("_", " ").split())
     return title[:1].upper() + title[1:]
 
 
 def articles(source: Source) -> Iterator[Article]:
+    """The articles, redirects and disambiguation pages. Pages in other namespaces are passed over."""
     namespaces = {"file", "image", "category", "template"}
-    for line, element in markup.elements(source, ("page", "namespace")):
+    for line, element in markup.elements(source, wanted=("page", "namespace")):
         if element.tag == "namespace":
             namespaces.add(markup.text_of(element).casefold())
             continue
-        title, redirect = normal_title(element.findtext("title", "")), element.find("redirect")
-        if element.findtext("ns", "0").strip() != "0" or _is_elsewhere(title, namespaces):
+        title = normal_title(element.findtext("title", ""))
+        namespace = element.findtext("ns", _ARTICLE_NAMESPACE).strip()
+        if namespace != _ARTICLE_NAMESPACE or _is_elsewhere(title, namespaces):
             continue
-        wikitext = "".join(revision.findtext("text", "") for revision in element.findall("revision")[-1:])
+        wikitext = _latest_wikitext(element)
+        redirect = element.find("redirect")
         if redirect is not None:
-            if "#" not in wikitext.partition("[[")[2].partition("]]")[0]:  # a section is not the article's subject
-                yield Article(title, normal_title(redirect.get("title", "")))
+            if not _redirects_to_section(wikitext):  # a section is not the article's subject
+                yield Article(title=title, redirect=normal_title(redirect.get("title", "")))
         elif title:
             try:
                 yield _article(title, mwparserfromhell.parse(_ASIDES.sub("", wikitext)), namespaces)
@@ -78,62 +102,141 @@ def articles(source: Source) -> Iterator[Article]:
                 source.refuse(f"the wikitext of “{title}” cannot be parsed.", line)
 
 
+def _latest_wikitext(page: Element) -> str:
+    revisions = page.findall("revision")
+    return revisions[-1].findtext("text", "") if revisions else ""
+
+
+def _redirects_to_section(wikitext: str) -> bool:
+    _, _, from_target = wikitext.partition("[[")
+    target, _, _ = from_target.partition("]]")
+    return "#" in target
+
+
 def _is_elsewhere(target: str, namespaces: set[str]) -> bool:
+    """Whether a title is in another namespace or on another wiki."""
     prefix, colon, _ = target.partition(":")
-    return bool(colon) and (prefix.strip().casefold() in namespaces or _OTHER_WIKI.fullmatch(prefix) is not None)
+    if not colon:
+        return False
+    return prefix.strip().casefold() in namespaces or _OTHER_WIKI.fullmatch(prefix) is not None
 
 
-def _article(title: str, code: Wikicode, namespaces: set[str]) -> Article:
-    templates = code.filter_templates(recursive=False)
-    lines: list[tuple[str, list[WikiLink]]] = [("", [])]
-    listed: list[str] = []
-    is_item, english = False, ""
-    for node in _inline(code):
-        text, links = lines[-1]
-        if isinstance(node, nodes.Wikilink):
-            target = str(node.title).strip()
-            english = normal_title(target[3:]) if target.startswith("en:") else english
-            if not _is_elsewhere(target, namespaces) and not target.startswith(":"):
-                shown = " ".join((node.text or node.title).strip_code().split())
-                if is_item and not links:
-                    listed.append(normal_title(target))
-                if shown and "#" not in target:
-                    links.append(WikiLink(len(text), len(text) + len(shown), normal_title(target)))
-                lines[-1] = text + shown, links
-        elif isinstance(node, nodes.Tag) and node.wiki_markup in ("*", "#", ":", ";"):
-            lines[-1], is_item = ("\0", links), True  # marks a list item, which is no paragraph
-        elif isinstance(node, nodes.Text | nodes.HTMLEntity):
-            first, *rest = (node.normalize() if isinstance(node, nodes.HTMLEntity) else str(node)).split("\n")
-            lines[-1:] = [(text + first, links), *((line, []) for line in rest)]
-            is_item = is_item and not rest
-    text, kept = _paragraphs(lines)
-    # Other languages have their own templates, but such a page is a list of pages with its title.
-    name = regex.sub(r" \(.*\)$", "", title).casefold()
-    namesakes = [option for option in listed if name in option.casefold()]
-    is_ambiguous = "__DISAMBIG__" in code or any(_DISAMBIGUATION.fullmatch(str(t.name).strip()) for t in templates)
-    if is_ambiguous or (len(namesakes) >= max(2, len(listed) / 2) and len(text) < 200):
-        return Article(title, options=tuple(listed) or ("",))
-    box = next((t for t in templates if sum(p.showkey for p in t.params) >= _INFOBOX_FIELDS), None)
-    filled = frozenset(str(p.name).strip().casefold() for p in (box.params if box else ()) if str(p.value).strip())
-    return Article(title, "", text, kept, (), normal_title(str(box.name)) if box else "", filled, english)
+@dataclass(slots=True)
+class _Line:
+    text: str = ""
+    links: list[WikiLink] = field(default_factory=list)
+    """With offsets in the line."""
+    is_list_item: bool = False
+
+    def is_paragraph(self) -> bool:
+        text = self.text.strip()
+        if self.is_list_item or text.startswith(_LEFTOVER_MARKUP):
+            return False
+        return len(text) >= _MIN_PARAGRAPH_CHARACTERS
 
 
-def _inline(code: Wikicode) -> Iterator[nodes.Node]:
+class _Page:
+    """A page's wikitext as lines of plain text with links."""
+
+    def __init__(self, code: Wikicode, namespaces: set[str]) -> None:
+        self._namespaces = namespaces
+        self._lines = [_Line()]
+        self.listed_titles: list[str] = []
+        """The first link of each list item."""
+        self.english_title = ""
+        for node in _inline_nodes(code):
+            if isinstance(node, nodes.Wikilink):
+                self._add_link(node)
+            elif isinstance(node, nodes.Tag) and node.wiki_markup in _LIST_MARKS:
+                self._lines[-1].is_list_item = True
+            elif isinstance(node, nodes.HTMLEntity):
+                self._add_text(node.normalize())
+            elif isinstance(node, nodes.Text):
+                self._add_text(str(node))
+
+    def _add_text(self, text: str) -> None:
+        rest_of_line, *new_lines = text.split("\n")
+        self._lines[-1].text += rest_of_line
+        for new_line in new_lines:
+            self._lines.append(_Line(new_line))
+
+    def _add_link(self, link: nodes.Wikilink) -> None:
+        target = str(link.title).strip()
+        if target.startswith("en:"):
+            self.english_title = normal_title(target.removeprefix("en:"))
+        if _is_elsewhere(target, self._namespaces) or target.startswith(":"):
+            return
+        line = self._lines[-1]
+        shown_text = " ".join((link.text or link.title).strip_code().split())
+        if line.is_list_item and not line.links:
+            self.listed_titles.append(normal_title(target))
+        if shown_text and "#" not in target:
+            start = len(line.text)
+            line.links.append(WikiLink(start, start + len(shown_text), normal_title(target)))
+        line.text += shown_text
+
+    def paragraphs(self) -> tuple[str, tuple[WikiLink, ...]]:
+        """The running text, a paragraph a line, and the links in it."""
+        paragraphs = []
+        links = []
+        offset = 0
+        for line in self._lines:
+            if not line.is_paragraph():
+                continue
+            indent = len(line.text) - len(line.text.lstrip())
+            shift = offset - indent
+            for link in line.links:
+                links.append(WikiLink(link.start + shift, link.end + shift, link.title))
+            paragraph = line.text.strip()
+            paragraphs.append(paragraph)
+            offset += len(paragraph) + 1
+        return "\n".join(paragraphs), tuple(links)
+
+
+def _inline_nodes(code: Wikicode) -> Iterator[nodes.Node]:
+    """The nodes, with those that only style their text, such as <b>, replaced by their contents."""
     for node in code.nodes:
         if isinstance(node, nodes.Tag) and str(node.tag).lower() in _INLINE_TAGS:
-            yield from _inline(node.contents)
+            yield from _inline_nodes(node.contents)
         else:
             yield node
 
 
-def _paragraphs(lines: list[tuple[str, list[WikiLink]]]) -> tuple[str, tuple[WikiLink, ...]]:
-    kept: list[str] = []
-    links: list[WikiLink] = []
-    offset = 0
-    for text, own in lines:
-        if len(text.strip()) >= 15 and not text.lstrip().startswith(("\0", "|", "!", "{", "}", "__")):
-            shift = offset - (len(text) - len(text.lstrip()))
-            links += (WikiLink(start + shift, end + shift, title) for start, end, title in own)
-            kept.append(text.strip())
-            offset += len(kept[-1]) + 1
-    return "\n".join(kept), tuple(links)
+def _article(title: str, code: Wikicode, namespaces: set[str]) -> Article:
+    templates = code.filter_templates(recursive=False)
+    page = _Page(code, namespaces)
+    text, links = page.paragraphs()
+    if _is_marked_as_disambiguation(code, templates) or _lists_namesakes(title, page.listed_titles, text):
+        # The empty title keeps a page that lists nothing from passing for an article.
+        return Article(title=title, options=tuple(page.listed_titles) or ("",))
+
+    article = Article(title=title, text=text, links=links, english=page.english_title)
+    infobox = _infobox_among(templates)
+    if infobox is None:
+        return article
+    filled = [parameter for parameter in infobox.params if str(parameter.value).strip()]
+    fields = frozenset(str(parameter.name).strip().casefold() for parameter in filled)
+    return article._replace(infobox=normal_title(str(infobox.name)), fields=fields)
+
+
+def _is_marked_as_disambiguation(code: Wikicode, templates: list[nodes.Template]) -> bool:
+    if "__DISAMBIG__" in code:
+        return True
+    return any(_DISAMBIGUATION.fullmatch(str(template.name).strip()) for template in templates)
+
+
+def _lists_namesakes(title: str, listed_titles: list[str], text: str) -> bool:
+    """Other languages have other templates, but a disambiguation page is mostly a list of pages with its title."""
+    if len(text) >= _MAX_DISAMBIGUATION_CHARACTERS:
+        return False
+    name = _QUALIFIER.sub("", title).casefold()
+    namesakes = [listed for listed in listed_titles if name in listed.casefold()]
+    return len(namesakes) >= _MIN_NAMESAKES and len(namesakes) >= len(listed_titles) / 2
+
+
+def _infobox_among(templates: list[nodes.Template]) -> nodes.Template | None:
+    for template in templates:
+        named_parameters = sum(parameter.showkey for parameter in template.params)
+        if named_parameters >= _MIN_INFOBOX_FIELDS:
+            return template
+    return None

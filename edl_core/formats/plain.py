@@ -7,7 +7,8 @@ from edl_core.text import Document
 
 
 def read(source: Source) -> Iterator[Document]:
-    if (text := source.whole()).strip():
-        yield Document(source.stem, text)
+    text = source.whole()
+    if text.strip():
+        yield Document(id=source.stem, text=text)
     else:
         source.note("is empty.")

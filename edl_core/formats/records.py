@@ -6,9 +6,12 @@ from typing import Annotated, Any, TypeVar
 
 import regex
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
-from pydantic_core import from_json
+from pydantic_core import ErrorDetails, from_json
 
-from edl_core.formats.source import MAX_LINE_CHARACTERS, Source
+from edl_core.formats.limits import MAX_LINE_CHARACTERS
+from edl_core.formats.source import Source
+
+_ARRAY_OR_INDENTED_OBJECT = regex.compile(r"\s*(\[\s*\{|\{\s*[\r\n])")
 
 
 def _storable(text: str) -> str:
@@ -33,21 +36,22 @@ class Record(BaseModel):
         return {key.strip().lower(): value for key, value in data.items() if value is not None}
 
 
-R = TypeVar("R", bound=Record)
+Model = TypeVar("Model", bound=Record)
 
 
 def _lines(source: Source) -> Iterator[tuple[int, str]]:
     """A file that is one JSON array, or one indented object, counts its records in place of lines."""
-    if not regex.match(r"\s*(\[\s*\{|\{\s*[\r\n])", source.head):
+    if not _ARRAY_OR_INDENTED_OBJECT.match(source.head):
         return source.lines()
     try:
         whole = from_json(source.whole(MAX_LINE_CHARACTERS))
     except ValueError as error:
         raise source.error(f"is not JSON ({error}). Each line must hold one whole {{...}}.") from error
-    return enumerate(map(json.dumps, whole if isinstance(whole, list) else [whole]), start=1)
+    records = whole if isinstance(whole, list) else [whole]
+    return enumerate(map(json.dumps, records), start=1)
 
 
-def read_records(source: Source, model: type[R]) -> Iterator[tuple[int, R]]:
+def read_records(source: Source, model: type[Model]) -> Iterator[tuple[int, Model]]:
     """Each good record with its line number. Bad ones go to the source's errors."""
     for number, line in _lines(source):
         if not line.strip():
@@ -55,10 +59,13 @@ def read_records(source: Source, model: type[R]) -> Iterator[tuple[int, R]]:
         try:
             yield number, model.model_validate_json(line)
         except ValidationError as error:
-            first = error.errors()[0]
-            where = ".".join(map(str, first["loc"]))
-            if first["type"] == "json_invalid" or (first["type"] == "model_type" and not where):
-                source.refuse("is not a JSON object. Each line must hold one whole {...}.", number)
-            else:
-                message = first["msg"].removeprefix("Value error, ")
-                source.refuse(f"“{where}”: {message}." if where else f"{message}.", number)
+            source.refuse(_message(error.errors()[0]), number)
+
+
+def _message(fault: ErrorDetails) -> str:
+    field = ".".join(map(str, fault["loc"]))
+    is_not_an_object = fault["type"] == "model_type" and not field
+    if fault["type"] == "json_invalid" or is_not_an_object:
+        return "is not a JSON object. Each line must hold one whole {...}."
+    message = fault["msg"].removeprefix("Value error, ")
+    return f"“{field}”: {message}." if field else f"{message}."

@@ -11,37 +11,44 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Self
 
+import regex
 from xopen import xopen
 
 from edl_core.errors import InputError
 from edl_core.formats.encodings import encoding_of, is_unicode
+from edl_core.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES, MAX_LINE_CHARACTERS, too_large_unpacked
 from edl_core.progress import Progress, quiet
 
-MAX_FILE_BYTES = 2_000_000_000
-"""After unpacking. The sources of a knowledge base have no limit."""
-MAX_LINE_CHARACTERS = 30_000_000
-MAX_DOCUMENT_CHARACTERS = 1_000_000
 COMPRESSED = (".gz", ".bz2", ".xz")
 HEAD_BYTES = 4_000_000
 """The encoding is guessed from this much."""
 HEAD_CHARACTERS = 200_000
 """The format is guessed from this much."""
+MAX_PROBLEMS_KEPT = 1000
+_MAX_PROBLEMS_LISTED = 100
+_CHARACTERS_BETWEEN_CHECKS = 200_000
+"""How often progress is reported, and the unpacked size compared with the limit."""
+_MAX_STAGE_CHARACTERS = 100
+_BYTES_PER_KB = 1000
+_LINE_END = regex.compile(r"\r\n?|\n")
 _UNREADABLE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
 
 
 class Problems(list[str]):
-    """The first thousand, with a count of all, so that a file of nothing but faults cannot fill the memory."""
+    """The first few messages, with a count of all, so that a file of nothing but faults cannot fill the memory."""
 
     total = 0
 
     def add(self, problem: str) -> None:
         self.total += 1
-        if len(self) < 1000:
+        if len(self) < MAX_PROBLEMS_KEPT:
             self.append(problem)
 
 
 @dataclass
 class Report:
+    """What went wrong in reading some files."""
+
     errors: Problems = field(default_factory=Problems)
     """Records that were left out. Readers carry on after one, and the caller decides what it means."""
     notes: Problems = field(default_factory=Problems)
@@ -49,21 +56,27 @@ class Report:
     legacy_encodings: set[str] = field(default_factory=set)
     """Those that files were read in."""
 
-    def listed(self, most: int = 100) -> list[str]:
+    def listed(self, most: int = _MAX_PROBLEMS_LISTED) -> list[str]:
         """The first of the errors and notes, with a count of the rest."""
         shown = [*self.errors, *self.notes][:most]
         more = self.errors.total + self.notes.total - len(shown)
-        return [*shown, f"... and {more:,} more."] if more else shown
+        if more:
+            shown.append(f"... and {more:,} more.")
+        return shown
 
 
 @dataclass
 class Source:
+    """One file. It may be compressed or inside a zip file, and can be read any number of times."""
+
     name: str
     """What the user calls it. In a folder or a zip file, its path there."""
     opener: Callable[[], IO[bytes]]
     size: int
+    """In bytes, as `opener` gives it."""
     report: Report = field(default_factory=Report)
     limit: int | None = MAX_FILE_BYTES
+    """The most bytes that it may unpack to."""
     progress: Progress = quiet
     chosen_encoding: str = ""
     """What to read it in if it is not plainly Unicode. Without one, that is guessed."""
@@ -71,7 +84,7 @@ class Source:
 
     @classmethod
     def open(cls, path: Path, name: str | None = None) -> Self:
-        return cls(name or str(path), lambda: path.open("rb"), path.stat().st_size)
+        return cls(name=name or str(path), opener=lambda: path.open("rb"), size=path.stat().st_size)
 
     @property
     def stem(self) -> str:
@@ -88,7 +101,8 @@ class Source:
             with self.opener() as stored, xopen(stored, "rb", threads=0) as unpacked:
                 yield stored, unpacked
         except _UNREADABLE as error:
-            raise self.error(f"cannot be read ({getattr(error, 'strerror', None) or error}).") from error
+            reason = getattr(error, "strerror", None) or error
+            raise self.error(f"cannot be read ({reason}).") from error
 
     @cached_property
     def encoding(self) -> str:
@@ -104,32 +118,44 @@ class Source:
 
     @cached_property
     def head(self) -> str:
+        """The start of the text, by which its format is recognised."""
         with self.binary() as (_, file):
-            return io.TextIOWrapper(file, self.encoding, "replace", newline="").read(HEAD_CHARACTERS)
+            return self._decoded(file).read(HEAD_CHARACTERS)
+
+    def _decoded(self, file: IO[bytes]) -> io.TextIOWrapper:
+        return io.TextIOWrapper(file, encoding=self.encoding, errors="replace", newline="")
 
     def pieces(self, longest: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[int, str]]:
         """Numbered lines with their ends. One that is over `longest` comes in several pieces."""
-        with self.binary() as (stored, file):
-            text = io.TextIOWrapper(file, self.encoding, "replace", newline="")
-            number, unchecked = 1, 0
+        with self.binary() as (stored, unpacked):
+            text = self._decoded(unpacked)
+            number = 1
+            characters_since_check = 0
             while piece := text.readline(longest):
                 if "\0" in piece:
                     raise self.error("has a NUL character, which cannot be stored. Remove it.", number)
                 if not self._is_damaged and "\ufffd" in piece:
                     self._is_damaged = True
                     self.note("damaged characters, from here on, are shown as \ufffd.", number)
-                if (unchecked := unchecked + len(piece)) > HEAD_CHARACTERS:
-                    unchecked = 0
-                    self.progress(f"Reading {Path(self.name).name}"[:100], stored.tell() // 1000, self.size // 1000)
-                    if self.limit and file.tell() > self.limit:
-                        raise self.error(f"is over the limit of {self.limit // 10**6:,} MB when unpacked. Split it.")
+                characters_since_check += len(piece)
+                if characters_since_check > _CHARACTERS_BETWEEN_CHECKS:
+                    characters_since_check = 0
+                    self._report_progress(stored.tell())
+                    if self.limit and unpacked.tell() > self.limit:
+                        raise self.error(too_large_unpacked(self.limit))
                 yield number, piece
-                number += piece.endswith(("\n", "\r"))
+                if piece.endswith(("\n", "\r")):
+                    number += 1
+
+    def _report_progress(self, bytes_read: int) -> None:
+        stage = f"Reading {Path(self.name).name}"
+        self.progress(stage[:_MAX_STAGE_CHARACTERS], bytes_read // _BYTES_PER_KB, self.size // _BYTES_PER_KB)
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Numbered lines. Unlike `str.splitlines`, only CR and LF end one."""
-        for number, line in self.pieces(MAX_LINE_CHARACTERS + 2):
-            if len(line := line.rstrip("\r\n")) > MAX_LINE_CHARACTERS:
+        """Numbered lines, without their ends. Unlike `str.splitlines`, only CR and LF end one."""
+        for number, piece in self.pieces(MAX_LINE_CHARACTERS + len("\r\n")):
+            line = piece.rstrip("\r\n")
+            if len(line) > MAX_LINE_CHARACTERS:
                 raise self.error(f"is over the limit of {MAX_LINE_CHARACTERS:,} characters a line.", number)
             yield number, line
 
@@ -143,21 +169,29 @@ class Source:
         return text.getvalue()
 
     def error(self, message: str, line: int | None = None) -> InputError:
+        """An error to raise, for a fault after which the file cannot be read on."""
         return InputError(message, self.name, line)
 
     def note(self, message: str, line: int | None = None) -> None:
+        """Report a repair or a guess."""
         self.report.notes.add(str(self.error(message, line)))
 
     def refuse(self, message: str, line: int | None = None) -> None:
+        """Report a record that is left out."""
         self.report.errors.add(str(self.error(message, line)))
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """One bad file does not stop the others."""
+        """Put an error that the block raises in the report, so that one bad file does not stop the others."""
         try:
             yield
         except InputError as error:
             self.report.errors.add(str(error))
+
+
+def split_lines(text: str) -> list[str]:
+    """Split at the same line ends as `Source.lines`."""
+    return _LINE_END.split(text)
 
 
 def bare_name(name: str) -> Path:

@@ -7,67 +7,110 @@ from typing import NamedTuple
 
 import regex
 
+from edl_core.formats.limits import excerpt
 from edl_core.formats.source import Source
 from edl_core.formats.written import Written
 from edl_core.text import Document, Mention, Span, Token, segmented
 from edl_core.text.bio import token_range
 from edl_core.text.stretches import Stretches
 
+_CHARACTERS_SEARCHED_FOR_DOC_TAG = 200
+
+_Counting = Callable[[int], int]
+"""Turns an offset as another tool counted it into an offset in the text as it is."""
+
 
 class Mark(NamedTuple):
     """A mention as a file gives it, not yet checked against the text."""
 
     mention: Mention
-    says: str
+    stated_text: str
     """The text that the file says is there; empty if it does not say."""
     source: Source
     line: int
 
 
-def _countings(text: str) -> list[Callable[[int], int]]:
-    """The ways in which another tool may have counted this text, each giving our offset for theirs."""
-    long_ends = [found.start() - i for i, found in enumerate(regex.finditer(r"\r\n", text))]
-    short_ends = [found.end() + i + 1 for i, found in enumerate(regex.finditer(r"(?<!\r)\n", text))]
-    opening = regex.search(r"(?i)<doc\b", text[:200])
-    return [
-        lambda offset: offset,
-        lambda offset: offset + bisect_left(long_ends, offset),  # before CR was added to each line
-        lambda offset: offset - bisect_right(short_ends, offset),  # before it was taken away
-        lambda offset: offset - 1,  # with the byte-order mark
-        lambda offset: offset + (opening.start() if opening else 0),  # without the XML declaration
-    ]
-
-
-def _agrees(text: str, mention: Mention, says: str) -> bool:
-    found = text[mention.start : mention.end] if 0 <= mention.start < mention.end <= len(text) else None
-    return found is not None and (not says or "".join(found.split()) == "".join(says.split()))
-
-
 def attach(document: Document, marks: Sequence[Mark]) -> Document:
     """The document with these names, counted in the way under which most of them are found where they say."""
-    text = document.text
-    placed = [mark.mention for mark in marks]
-    if not all(_agrees(text, mark.mention, mark.says) for mark in marks):
-        moved = ([replace(m, start=at(m.start), end=at(m.end - 1) + 1) for m in placed] for at in _countings(text))
-        placed = max(moved, key=lambda own: sum(map(_agrees, [text] * len(own), own, (mark.says for mark in marks))))
-    kept = {mention.span: mention for mention in document.mentions}
-    sentences = [Token(sentence.start, sentence.end) for sentence in document.sentences]
-    marked: dict[Span, Mark] = {}
-    for mention, mark in zip(placed, marks, strict=True):
-        _, says, source, line = mark
-        if not _agrees(text, mention, ""):
-            source.refuse(f"the span is not within the {len(text):,} characters of “{document.id}”.", line)
-        elif sentences and not token_range(sentences, *mention.span):
-            source.note(f"“{says[:60]}” is in markup or a quoted post, which is not annotated.", line)
-        else:
-            if not _agrees(text, mention, says):
-                source.note(f"says “{says[:60]}”, but its offsets give “{document.surface(mention)[:60]}”.", line)
-            earlier = marked.get(mention.span)
-            if earlier and earlier.source is source:  # in another file, a table rightly repeats a LAF's names
-                source.note(f"is on the same span as line {earlier.line}. Only the last name on a span is kept.", line)
-            marked[mention.span] = mark
-            kept[mention.span] = mention
-    return replace(document, mentions=tuple(kept[span] for span in sorted(kept)), annotated=True, reviewed=None)
+    sentence_bounds = [Token(sentence.start, sentence.end) for sentence in document.sentences]
+    mentions_by_span = {mention.span: mention for mention in document.mentions}
+    marks_by_span: dict[Span, Mark] = {}
+    for mark in _best_counted(document.text, marks):
+        mention, stated_text, source, line = mark
+        if not _is_within(document.text, mention):
+            source.refuse(f"the span is not within the {len(document.text):,} characters of “{document.id}”.", line)
+            continue
+        if sentence_bounds and not token_range(sentence_bounds, mention.start, mention.end):
+            source.note(f"“{excerpt(stated_text)}” is in markup or a quoted post, which is not annotated.", line)
+            continue
+        if not _is_where_it_says(document.text, mark):
+            actual_text = document.surface(mention)
+            source.note(f"says “{excerpt(stated_text)}”, but its offsets give “{excerpt(actual_text)}”.", line)
+        earlier = marks_by_span.get(mention.span)
+        if earlier and earlier.source is source:  # in another file, a table rightly repeats a LAF's names
+            source.note(f"is on the same span as line {earlier.line}. Only the last name on a span is kept.", line)
+        marks_by_span[mention.span] = mark
+        mentions_by_span[mention.span] = mention
+    mentions = tuple(mentions_by_span[span] for span in sorted(mentions_by_span))
+    return replace(document, mentions=mentions, annotated=True, reviewed=None)
+
+
+def _is_within(text: str, mention: Mention) -> bool:
+    return 0 <= mention.start < mention.end <= len(text)
+
+
+def _is_where_it_says(text: str, mark: Mark) -> bool:
+    """White space is not compared."""
+    mention = mark.mention
+    if not _is_within(text, mention):
+        return False
+    if not mark.stated_text:
+        return True
+    actual_text = text[mention.start : mention.end]
+    return "".join(actual_text.split()) == "".join(mark.stated_text.split())
+
+
+def _best_counted(text: str, marks: Sequence[Mark]) -> Sequence[Mark]:
+    """The marks as they are, unless another way of counting puts more of them where they say."""
+
+    def count_in_place(candidates: Sequence[Mark]) -> int:
+        return sum(_is_where_it_says(text, mark) for mark in candidates)
+
+    if count_in_place(marks) == len(marks):
+        return marks
+    candidates = [marks]
+    for counting in _other_countings(text):
+        candidates.append([_recounted(mark, counting) for mark in marks])
+    return max(candidates, key=count_in_place)
+
+
+def _recounted(mark: Mark, counting: _Counting) -> Mark:
+    start = counting(mark.mention.start)
+    last = counting(mark.mention.end - 1)
+    return mark._replace(mention=replace(mark.mention, start=start, end=last + 1))
+
+
+def _other_countings(text: str) -> list[_Counting]:
+    """The ways in which another tool may have counted this text."""
+    # Where each CRLF would be if no line had a CR, and where each line would start if every line had one.
+    ends_without_cr = [crlf.start() - i for i, crlf in enumerate(regex.finditer(r"\r\n", text))]
+    starts_with_cr = [lf.end() + i + 1 for i, lf in enumerate(regex.finditer(r"(?<!\r)\n", text))]
+    doc_tag = regex.search(r"(?i)<doc\b", text[:_CHARACTERS_SEARCHED_FOR_DOC_TAG])
+    declaration_length = doc_tag.start() if doc_tag else 0
+
+    def before_cr_was_added(offset: int) -> int:
+        return offset + bisect_left(ends_without_cr, offset)
+
+    def before_cr_was_removed(offset: int) -> int:
+        return offset - bisect_right(starts_with_cr, offset)
+
+    def with_byte_order_mark(offset: int) -> int:
+        return offset - 1
+
+    def without_xml_declaration(offset: int) -> int:
+        return offset + declaration_length
+
+    return [before_cr_was_added, before_cr_was_removed, with_byte_order_mark, without_xml_declaration]
 
 
 def is_complete(document: Document) -> bool:

@@ -12,7 +12,8 @@ import regex
 from python_calamine import CalamineError, CalamineWorkbook
 
 from edl_core.formats.bundle import check_zip
-from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS, Source
+from edl_core.formats.limits import MAX_DOCUMENT_CHARACTERS
+from edl_core.formats.source import Source, split_lines
 
 Row = tuple[int, list[str]]
 """A line number, and the cells without the space around them."""
@@ -21,6 +22,12 @@ MAX_WORKBOOK_BYTES = 200_000_000
 """Unpacked. A workbook is read whole."""
 _MAX_CELLS = 30_000_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+"""A spreadsheet runs a cell that starts so, unless an apostrophe is put before it."""
+
+SEPARATORS = ("\t", ";", ",")
+_SAMPLE_ROWS = 200
+_ENOUGH_TABS = 0.8
+"""Tabs are the separator if they split at least this share of the number of rows that the best mark splits."""
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_DOCUMENT_CHARACTERS))
 
@@ -31,80 +38,124 @@ def read(source: Source, separator: str | None = None) -> Iterator[Row]:
         rows = _workbook(source)
     else:
         rows = split(source.lines(), separator or separator_of(source))
-    return (row for row in rows if any(row[1]))
+    return ((number, cells) for number, cells in rows if any(cells))
+
+
+def cell_at(cells: Sequence[str], column: int) -> str:
+    """Empty if the row ends before that column."""
+    return cells[column] if column < len(cells) else ""
+
+
+def first_filled(cells: Iterable[str]) -> str:
+    """The first cell that is not empty, if there is one."""
+    return next(filter(None, cells), "")
 
 
 def separator_of(source: Source) -> str:
-    """Tabs if most rows have them. Otherwise the mark that gives the most rows of one width."""
-    lines = list(enumerate(regex.split(r"\r\n?|\n", source.head), start=1))
-    shares, evenness = {}, {}
-    for mark in "\t;,":
-        widths = [len(cells) for _, cells in islice(split(lines, mark), 200) if any(cells)]
-        wide = Counter(width for width in widths if width > 1)
-        shares[mark] = wide.total() / max(len(widths), 1)
-        evenness[mark] = max(wide.values(), default=0) / max(len(widths), 1)
-    if shares["\t"] >= 0.8 * max(shares.values()):
+    """Tabs if most rows have them. Otherwise the mark that splits the most rows, and the most into one width."""
+    lines = list(enumerate(split_lines(source.head), start=1))
+    share_split = {}
+    share_of_one_width = {}
+    for mark in SEPARATORS:
+        sample = islice(split(lines, mark), _SAMPLE_ROWS)
+        widths = [len(cells) for _, cells in sample if any(cells)]
+        row_count = max(len(widths), 1)
+        split_rows_by_width = Counter(width for width in widths if width > 1)
+        share_split[mark] = split_rows_by_width.total() / row_count
+        share_of_one_width[mark] = max(split_rows_by_width.values(), default=0) / row_count
+    if share_split["\t"] >= _ENOUGH_TABS * max(share_split.values()):
         return "\t"
-    return max(";,", key=lambda mark: shares[mark] + evenness[mark])
+    return max((";", ","), key=lambda mark: share_split[mark] + share_of_one_width[mark])
 
 
 def split(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[Row]:
-    """The csv module alone would swallow the lines after a bare quotation mark, so each row gets a trial of its own."""
-    coming, held = iter(lines), deque[tuple[int, str]]()
+    """Turn numbered lines into rows. A quoted cell may run over several lines.
 
-    def ahead() -> Iterator[str]:
-        yield from [f"{line}\n" for _, line in held]
-        for numbered in coming:
-            held.append(numbered)
-            yield f"{numbered[1]}\n"
-
+    The csv module alone would swallow the lines after a bare quotation mark. So it is tried on one row at a time, and
+    where it fails, the line is simply split at each separator.
+    """
+    unread = iter(lines)
+    looked_at: deque[tuple[int, str]] = deque()  # lines that a trial has read, and that are in no row yet
     while True:
-        held.extend(islice(coming, not held))
-        if not held:
+        numbered_line = looked_at.popleft() if looked_at else next(unread, None)
+        if numbered_line is None:
             return
-        number, line = held[0]
-        cells, used = line.split(separator), 1
-        if any(cell.startswith('"') for cell in cells):
-            reader = csv.reader(ahead(), delimiter=separator, strict=True)
-            try:
-                quoted = next(reader)
-            except csv.Error:
-                pass
-            else:
-                widths = {text.count(separator) for _, text in islice(held, reader.line_num)}
-                # Lines with the same number of tabs are rows, whatever their quotation marks.
-                if reader.line_num == 1 or separator != "\t" or len(widths) > 1 or widths == {0}:
-                    cells, used = quoted, reader.line_num
-        for _ in range(used):
-            held.popleft()
+        number, line = numbered_line
+        cells = line.split(separator)
+        if '"' in line and any(cell.startswith('"') for cell in cells):
+            cells = _quoted_row(line, looked_at, unread, separator) or cells
         yield number, [cell.strip() for cell in cells]
 
 
+def _quoted_row(
+    first_line: str, looked_at: deque[tuple[int, str]], unread: Iterator[tuple[int, str]], separator: str
+) -> list[str] | None:
+    """The row that starts on this line, read as CSV; None if it is not CSV.
+
+    Lines that are taken from `unread`, and turn out not to be in the row, are left in `looked_at`.
+    """
+
+    def lines_from_here() -> Iterator[str]:
+        yield f"{first_line}\n"
+        yield from [f"{line}\n" for _, line in looked_at]
+        for number, line in unread:
+            looked_at.append((number, line))
+            yield f"{line}\n"
+
+    reader = csv.reader(lines_from_here(), delimiter=separator, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    further_lines = [line for _, line in islice(looked_at, reader.line_num - 1)]
+    if further_lines and separator == "\t" and _are_rows([first_line, *further_lines]):
+        return None
+    for _ in further_lines:
+        looked_at.popleft()
+    return cells
+
+
+def _are_rows(lines: list[str]) -> bool:
+    """Lines with the same number of tabs are rows, whatever their quotation marks."""
+    tab_counts = {line.count("\t") for line in lines}
+    return len(tab_counts) == 1 and 0 not in tab_counts
+
+
 def _workbook(source: Source) -> Iterator[Row]:
-    """The first sheet that has anything."""
+    """The rows of the first sheet that has anything."""
     with source.binary() as (_, file):
         data = io.BytesIO(file.read(MAX_WORKBOOK_BYTES))
     try:
         check_zip(zipfile.ZipFile(data), source, MAX_WORKBOOK_BYTES)
         data.seek(0)
         book = CalamineWorkbook.from_filelike(data)
-        sheets = [name for name in book.sheet_names if next(_cells(book, name, source), None)]
-        if sheets[1:]:
-            source.note(f"only its sheet “{sheets[0]}” was read, not {', '.join(sheets[1:])}.")
-        for name in sheets[:1]:
-            yield from _cells(book, name, source)
+        filled_sheets = [name for name in book.sheet_names if next(_sheet_rows(book, name, source), None)]
+        if not filled_sheets:
+            return
+        first_sheet, *other_sheets = filled_sheets
+        if other_sheets:
+            source.note(f"only its sheet “{first_sheet}” was read, not {', '.join(other_sheets)}.")
+        yield from _sheet_rows(book, first_sheet, source)
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise source.error("is not a whole xlsx file. Save it again, or as CSV.") from error
 
 
-def _cells(book: CalamineWorkbook, name: str, source: Source) -> Iterator[Row]:
+def _sheet_rows(book: CalamineWorkbook, name: str, source: Source) -> Iterator[Row]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.height * sheet.width > _MAX_CELLS:
         raise source.error(f"is over the limit of {_MAX_CELLS:,} cells. Split it.")
-    for number, values in enumerate(sheet.iter_rows() if sheet.height else (), start=1):
-        cells = (int(value) if isinstance(value, float) and value.is_integer() else value for value in values)
-        if any(row := [str(cell).replace("\0", "").strip() for cell in cells]):
-            yield number, row
+    if sheet.height == 0:
+        return
+    for number, values in enumerate(sheet.iter_rows(), start=1):
+        cells = [_cell_text(value) for value in values]
+        if any(cells):
+            yield number, cells
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)  # a workbook stores 12 as 12.0
+    return str(value).replace("\0", "").strip()
 
 
 def heading_name(cell: str) -> str:
@@ -113,10 +164,18 @@ def heading_name(cell: str) -> str:
 
 
 def write(rows: Iterable[Sequence[object]], out: TextIO, separator: str) -> None:
-    """Rows that stay text in a spreadsheet. `unguarded` gives a cell back."""
+    """Write rows whose cells stay text in a spreadsheet. `unguarded` gives a cell back."""
     writer = csv.writer(out, delimiter=separator, lineterminator="\n")
-    writer.writerows([f"'{cell}" if str(cell).startswith(_FORMULA_STARTS) else cell for cell in row] for row in rows)
+    for row in rows:
+        writer.writerow(map(_guarded, row))
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if str(cell).startswith(_FORMULA_STARTS) else cell
 
 
 def unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS) else cell
+    """The cell without the apostrophe that kept it from being run as a formula."""
+    if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS):
+        return cell[1:]
+    return cell

@@ -1,4 +1,8 @@
-"""The table of formats that are written, and writing one whole."""
+"""The table of formats that documents are written in, and writing one whole.
+
+To add one, write a module with a function `write(documents, out)` that returns a `Written`, and give it a row in
+`WRITERS`. tokens.py is a short example of a format with one file, and brat.py of one with several.
+"""
 
 import shutil
 import tempfile
@@ -12,13 +16,12 @@ from xopen import xopen
 
 from edl_core.errors import EdlError
 from edl_core.files import whole_file
-from edl_core.formats import brat, conll, dragonfly, jsonl, lorelei, spreadsheet, tac, tokens
+from edl_core.formats import brat, conll, dragonfly, jsonl, lorelei, name_list, tac, tokens
 from edl_core.formats.folder import output_folder, text_member
 from edl_core.formats.ids import Likeness, file_likeness, table_likeness
 from edl_core.formats.source import bare_name
 from edl_core.formats.written import Written
 from edl_core.text import Document
-from edl_core.text.stretches import reviewed_sentences
 
 
 class Writer(NamedTuple):
@@ -27,6 +30,9 @@ class Writer(NamedTuple):
     """Empty for a format with several files, whose `write` takes an `AddFile` in place of a file."""
     write: Callable[[Iterable[Document], Any], Written]
     purpose: str
+    """What the exports page says of it."""
+    chosen_by: tuple[str, ...] = ()
+    """A file with one of these extensions is written in this format, unless another is named."""
     needs_complete: bool = False
     """It leaves out a document with unreviewed sentences."""
     needs_names: bool = False
@@ -35,82 +41,105 @@ class Writer(NamedTuple):
     """For a format that cannot hold every id as it is."""
 
 
-def _write_names(documents: Iterable[Document], out: TextIO) -> Written:
-    written = Written()
-
-    def counted() -> Iterator[Document]:
-        for document in documents:
-            if document.mentions:
-                written.add_document(len(reviewed_sentences(document)), document.mentions, with_links=True)
-                yield document
-
-    spreadsheet.write_names(counted(), out)
-    return written
-
-
 WRITERS = {
-    "jsonl": Writer("JSONL", ".jsonl", jsonl.write, "Everything: text, nested names, links, and what was reviewed."),
-    "conll": Writer("CoNLL", ".conll", conll.write, "A word and an IOB2 tag on each line. No links or nested names."),
-    "tokens": Writer("Hugging Face JSONL", ".jsonl", tokens.write, "Tokens and tags, a sentence a line, for datasets."),
+    "jsonl": Writer(
+        title="JSONL",
+        extension=".jsonl",
+        write=jsonl.write,
+        purpose="Everything: text, nested names, links, and what was reviewed.",
+        chosen_by=(".jsonl", ".ndjson", ".json"),
+    ),
+    "conll": Writer(
+        title="CoNLL",
+        extension=".conll",
+        write=conll.write,
+        purpose="A word and an IOB2 tag on each line. No links or nested names.",
+        chosen_by=(".conll", ".iob", ".iob2", ".bio", ".txt", ".tsv"),
+    ),
+    "tokens": Writer(
+        title="Hugging Face JSONL",
+        extension=".jsonl",
+        write=tokens.write,
+        purpose="Tokens and tags, a sentence a line, for datasets.",
+    ),
     "tac": Writer(
-        "TAC tab",
-        ".tab",
-        tac.write,
-        "Offsets and links, for scorers.",
+        title="TAC tab",
+        extension=".tab",
+        write=tac.write,
+        purpose="Offsets and links, for scorers.",
+        chosen_by=(".tab",),
         needs_complete=True,
         needs_names=True,
         likeness=table_likeness,
     ),
     "ltf": Writer(
-        "LTF with LAF",
-        "",
-        lorelei.write,
-        "LORELEI's XML, with the raw text. No links.",
+        title="LTF with LAF",
+        extension="",
+        write=lorelei.write,
+        purpose="LORELEI's XML, with the raw text. No links.",
         needs_complete=True,
         likeness=table_likeness,
     ),
     "brat": Writer(
-        "brat",
-        "",
-        brat.write,
-        "Text files with standoff annotations and links.",
+        title="brat",
+        extension="",
+        write=brat.write,
+        purpose="Text files with standoff annotations and links.",
         needs_complete=True,
         likeness=file_likeness,
     ),
     "dragonfly": Writer(
-        "Dragonfly", "", dragonfly.write, "Documents and .anno files. No links or nested names.", likeness=file_likeness
+        title="Dragonfly",
+        extension="",
+        write=dragonfly.write,
+        purpose="Documents and .anno files. No links or nested names.",
+        likeness=file_likeness,
     ),
-    "names": Writer("Names as CSV", ".csv", _write_names, "Each name with its translation and link.", needs_names=True),
+    "names": Writer(
+        title="Names as CSV",
+        extension=".csv",
+        write=name_list.write,
+        purpose="Each name with its translation and link.",
+        chosen_by=(".csv",),
+        needs_names=True,
+    ),
 }
-_BY_EXTENSION = {
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
-    **dict.fromkeys([".conll", ".iob", ".iob2", ".bio", ".txt", ".tsv"], "conll"),
-    **{".tab": "tac", ".csv": "names"},
-}
+"""By the name that `--to` and the API take."""
 
 
 def format_to_write(path: Path) -> str:
-    if format := _BY_EXTENSION.get(bare_name(path.name).suffix.lower()):
-        return format
+    """The format that a file's name asks for."""
+    extension = bare_name(path.name).suffix.lower()
+    for format, writer in WRITERS.items():
+        if extension in writer.chosen_by:
+            return format
     raise EdlError(f"{path}: end the name in .jsonl, .conll, .tab or .csv, or name the format with --to.")
 
 
 def write_documents(documents: Iterable[Document], path: Path, format: str | None = None) -> list[str]:
     """Write a file, or else a folder or zip of them, and return notes on what the format could not hold."""
-    return write_path(documents, path, format or format_to_write(path)).notes()
+    written = write_path(documents, path, format or format_to_write(path))
+    return written.notes()
 
 
 def write_path(documents: Iterable[Document], path: Path, format: str) -> Written:
     writer = WRITERS[format]
-    with output(path) if writer.extension else output_folder(path) as out:
+    if not writer.extension:
+        with output_folder(path) as add_file:
+            return writer.write(documents, add_file)
+    with output(path) as out:
         return writer.write(documents, out)
 
 
 def write_into(archive: ZipFile, documents: Iterable[Document], name: str, format: str) -> Written:
-    """As a file of that name in a zip file, or as a folder. If no document is written, neither is made."""
+    """Write a file of this name into a zip file, or else a folder. If no document is written, neither is made."""
     writer = WRITERS[format]
+
+    def add_file(path: str, text: str) -> None:
+        archive.writestr(f"{name}/{path}".lstrip("/"), text)
+
     if not writer.extension:
-        return writer.write(documents, lambda path, text: archive.writestr(f"{name}/{path}".lstrip("/"), text))
+        return writer.write(documents, add_file)
     # A member cannot be taken out of a zip file again, so it waits beside it until it is known to hold something.
     folder = Path(archive.filename).parent if archive.filename else None
     with tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=folder) as scratch:
@@ -126,8 +155,6 @@ def write_into(archive: ZipFile, documents: Iterable[Document], name: str, forma
 def output(path: Path) -> Iterator[TextIO]:
     """A UTF-8 file, compressed if its name says so, that appears only when it is complete."""
     is_stream = path.is_char_device() or path.is_fifo() or path.is_symlink()  # such as /dev/stdout
-    with (
-        nullcontext(path) if is_stream else whole_file(path) as target,
-        xopen(target, "wt", encoding="utf-8", newline="", threads=0) as out,
-    ):
+    destination = nullcontext(path) if is_stream else whole_file(path)
+    with destination as target, xopen(target, "wt", encoding="utf-8", newline="", threads=0) as out:
         yield out

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from edl_core.text import Mention, is_nil
 
-IN_KB, NOT_IN_KB, UNDECIDED = "in the KB", "NIL", "undecided"
+IN_KB = "in the KB"
+NOT_IN_KB = "NIL"
+UNDECIDED = "undecided"
 LINKS_LEFT_OUT = "Links left out, which JSONL and the TAC table hold"
 
 
@@ -32,6 +34,7 @@ class Written:
         return self.types.total()
 
     def add_document(self, sentences: int, mentions: Iterable[Mention], with_links: bool) -> None:
+        """Count a document that was written. `with_links` says whether the format holds links."""
         self.documents += 1
         self.sentences += sentences
         for mention in mentions:
@@ -43,6 +46,7 @@ class Written:
                 self.losses[LINKS_LEFT_OUT] += 1
 
     def add_part(self, part: "Written") -> None:
+        """Add the counts of another file of the same export."""
         self.documents += part.documents
         self.sentences += part.sentences
         self.types += part.types
@@ -53,6 +57,7 @@ class Written:
         self.skipped += part.skipped
 
     def notes(self) -> list[str]:
+        """What was left out or changed, for people to read."""
         unreviewed = ("Unreviewed or skipped sentences left out", self.unreviewed_sentences)
         return count_notes([unreviewed, *self.losses.items()]) + self.skipped
 

@@ -1,0 +1,46 @@
+"""The table of formats that documents are read from.
+
+To add one, write a module with a function `read(source)` that yields documents, and give it a row in `READERS` that
+says how its files are recognised. A reader reports a bad record with `source.refuse` and carries on; plain.py and
+tokens.py are short examples.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from edl_core.formats import conll, dragonfly, jsonl, lorelei, plain, spreadsheet, tac, tac_xml, tokens
+from edl_core.formats.source import Source
+from edl_core.text import Document
+
+
+class Reader(NamedTuple):
+    title: str
+    read: Callable[[Source], Iterator[Document]]
+    extensions: tuple[str, ...] = ()
+    """A file with one of these is in this format, whatever it holds."""
+    xml_root: str = ""
+    """The name of its first element, in lower case, if it is XML."""
+    looks_like: Callable[[Source], bool] | None = None
+    """Recognises it by `source.head`. If several readers recognise a file, the first in the table gets it."""
+    is_json: bool = False
+    """`looks_like` is asked either about JSON files or about the others, never about both."""
+
+
+READERS = {
+    "text": Reader("plain text", plain.read),
+    "jsonl": Reader("JSONL", jsonl.read, is_json=True),
+    "tokens": Reader("token-and-tag JSONL", tokens.read, looks_like=tokens.looks_like, is_json=True),
+    "conll": Reader(
+        "CoNLL",
+        conll.read,
+        extensions=(".conll", ".iob", ".iob2", ".bio", ".bmes", ".bioes"),
+        looks_like=conll.looks_like,
+    ),
+    "table": Reader("table", spreadsheet.read, extensions=(".xlsx",)),
+    "ltf": Reader("LTF", lorelei.read, xml_root="lctl_text"),
+    "tac-xml": Reader("TAC XML", tac_xml.read, xml_root="doc"),
+    "dragonfly": Reader("Dragonfly document", dragonfly.read, looks_like=dragonfly.looks_like),
+    # It has names and no text, so `detect` and `Files` treat it as annotations.
+    "tac": Reader("EDL table", tac.read),
+}
+"""By the name that `--from` and the API take. A file that no row recognises is read as "jsonl", "table" or "text"."""
