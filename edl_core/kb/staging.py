@@ -1,14 +1,19 @@
-"""Merges the facts of a KB's sources in a scratch database, so that memory does not grow with them."""
+"""Merges the facts of a KB's sources in a scratch database, so that memory does not grow with them.
+
+A *part* is what one source says about an entity in one place. A *claim* is an id that a part lists in its `same_as`.
+"""
 
 import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 from edl_core.kb import clashes
-from edl_core.kb.entity import NO_ENTITY, Anchor, Class, Entity, Fact, Instance, Likely
+from edl_core.kb.entity import NO_ENTITY, Anchor, Class, Entity, Fact, Instance, LikelyType
 from edl_core.kb.ids import is_global
+from edl_core.kb.schema import LONGEST_DESCRIPTION, LONGEST_TEXT
 from edl_core.progress import Progress
 
 _TABLES = """
@@ -21,25 +26,39 @@ CREATE TABLE instance (id, class);
 CREATE TABLE class (id, parent, type);
 CREATE TABLE likely (id, type);
 """
-_CLAIMED = (("part", "id"), ("link", "id"), ("link", "target"), ("anchor", "id"), ("instance", "id"), ("likely", "id"))
-_MAX_DEPTH = 15
+_TABLE_FOR_FACT = {Anchor: "anchor", Instance: "instance", Class: "class", LikelyType: "likely"}
+_COLUMNS_WITH_IDS = (
+    ("part", "id"),
+    ("link", "id"),
+    ("link", "target"),
+    ("anchor", "id"),
+    ("instance", "id"),
+    ("likely", "id"),
+)
+_MAX_CLASS_DEPTH = 15
+_CLAIM_CHAIN_ROUNDS = 3
+"""An entity may claim one that claims another. Each round follows such chains further."""
+_MIN_INFOBOX_VOTES = 2
+_MIN_INFOBOX_AGREEMENT = 0.8
 
 # An id goes to the first entity that claims it. Wikidata's ids are never given up, so a claim on one is turned round.
-_CLAIMS = """
+# The table `same` then has, for each id that is given up, the id that it leads to.
+_SETTLE_CLAIMS = """
 CREATE TABLE same (other PRIMARY KEY, id) WITHOUT ROWID;
 CREATE TABLE item AS SELECT DISTINCT id FROM part WHERE id GLOB 'Q[0-9]*'; CREATE UNIQUE INDEX item_id ON item (id);
 UPDATE claim SET other = id, id = other WHERE other IN item AND id NOT IN item;
 INSERT OR IGNORE INTO same SELECT other, id FROM claim WHERE other != id ORDER BY id NOT IN item, rowid;
 """
-_FOLLOW = "UPDATE same SET id = next.id FROM same AS next WHERE next.other = same.id;"
+_FOLLOW_CLAIM_CHAINS = "UPDATE same SET id = next.id FROM same AS next WHERE next.other = same.id;"
 
-# Of an entity's classes, the one nearest to a root decides; then the more specific type.
-_PRIORITY = f"instr('{NO_ENTITY} PER GPE ORG FAC LOC', type)"
-_TYPES = f"""
+# The first type that an entity gets is kept. Of its classes, those of type LOC come last; otherwise the one nearest
+# to a root decides, and then the more specific type.
+_TYPE_PRIORITY = f"instr('{NO_ENTITY} PER GPE ORG FAC LOC', type)"
+_FIND_TYPES = f"""
 CREATE TABLE typed (id PRIMARY KEY, type) WITHOUT ROWID;
 INSERT OR IGNORE INTO typed SELECT id, type FROM part WHERE type != '' ORDER BY rowid;
 INSERT OR IGNORE INTO typed SELECT i.id, type FROM instance i JOIN rooted r ON r.class = i.class
-    ORDER BY type = 'LOC', depth, {_PRIORITY};
+    ORDER BY type = 'LOC', depth, {_TYPE_PRIORITY};
 INSERT OR IGNORE INTO typed SELECT id, type FROM likely ORDER BY rowid;
 -- An article has the type of its namesakes in other sources, if they agree.
 CREATE TABLE article AS SELECT id, name, source FROM part
@@ -52,12 +71,12 @@ INSERT OR IGNORE INTO typed SELECT a.id, min(t.type)
 CREATE TABLE learned AS SELECT class, type FROM (
     SELECT class, type, count(*) AS votes, sum(count(*)) OVER (PARTITION BY class) AS total
     FROM instance JOIN typed USING (id) WHERE class GLOB '*:Template:*' GROUP BY class, type
-) WHERE votes >= 2 AND votes >= 0.8 * total;
+) WHERE votes >= {_MIN_INFOBOX_VOTES} AND votes >= {_MIN_INFOBOX_AGREEMENT} * total;
 INSERT OR IGNORE INTO typed SELECT id, type FROM instance JOIN learned USING (class);
 """
 
 # Popularity is comparable only within a source. Links to an entity break ties, and are all that Wikipedia has.
-_RANKS = f"""
+_RANK_ENTITIES = f"""
 CREATE INDEX part_id ON part (id); CREATE INDEX link_id ON link (id);
 CREATE TABLE inbound AS SELECT target AS id, source, count(*) AS links FROM link GROUP BY target, source;
 CREATE UNIQUE INDEX inbound_id ON inbound (id, source);
@@ -73,9 +92,9 @@ INSERT INTO ranked SELECT NULL, id, min(rank) FROM standing GROUP BY id ORDER BY
 CREATE TABLE anchored AS SELECT id, lang, text, count(*) AS uses FROM anchor GROUP BY id, lang, text;
 CREATE INDEX anchored_id ON anchored (id);
 """
-_MERGED = """
+_SELECT_MERGED = """
 SELECT number, id, rank, (SELECT type FROM typed WHERE typed.id = r.id),
-    (SELECT json_group_array(json_array(name, description, text, aliases, is_own))
+    (SELECT json_group_array(json_array(name, description, text, aliases, kept_its_id))
         FROM part WHERE part.id = r.id),
     (SELECT json_group_array(DISTINCT target) FROM link JOIN ranked t ON t.id = target
         WHERE link.id = r.id AND target != r.id),
@@ -84,81 +103,148 @@ FROM ranked r ORDER BY number
 """
 
 
+class Staged(NamedTuple):
+    entity_count: int
+    clashes_by_source: Counter[int]
+    """By the source's position, how many of its ids had to be changed."""
+
+
+class AnchorText(NamedTuple):
+    lang: str
+    text: str
+    uses: int
+    """How many links to the entity have it."""
+
+
 class MergedEntity(NamedTuple):
     number: int
     """From 1, in order of popularity."""
     rank: int
+    """Its best rank in any one source. Entities may share a rank."""
     entity: Entity
-    anchors: list[tuple[str, str, int]]
-    """Language, text, and how many links have it."""
+    anchors: list[AnchorText]
 
 
-def stage(db: sqlite3.Connection, sources: Iterable[Iterable[Fact]], progress: Progress) -> tuple[int, Counter[int]]:
-    """Take in every fact. Returns how many entities they make, and how many ids of each source had to be changed."""
+class _Part(NamedTuple):
+    name: str
+    description: str
+    text: str
+    aliases_json: str
+    kept_its_id: bool
+
+
+def stage(db: sqlite3.Connection, sources: Iterable[Iterable[Fact]], progress: Progress) -> Staged:
+    """Takes in every fact, and then merges, types and ranks the entities."""
     db.executescript(_TABLES)
     sources_with_local_ids = set()
-    for number, facts in enumerate(sources):
+    for position, facts in enumerate(sources):
         for fact in facts:
-            _add(db, number, fact)
-            if isinstance(fact, Entity) and not is_global(fact.id):
-                sources_with_local_ids.add(number)
+            if not isinstance(fact, Entity):
+                placeholders = ", ".join("?" for _ in fact)
+                db.execute(f"INSERT INTO {_TABLE_FOR_FACT[type(fact)]} VALUES ({placeholders})", fact)
+                continue
+            _add_part(db, position, fact)
+            if not is_global(fact.id):
+                sources_with_local_ids.add(position)
+
     progress("Merging the sources", 0, 0)
-    changed_ids = clashes.separate(db, sources_with_local_ids)
-    db.executescript(_CLAIMS + _FOLLOW * 3)
-    db.execute("DELETE FROM same WHERE id IN (SELECT other FROM same)")  # ids that claim each other stay apart
-    db.execute("ALTER TABLE part ADD is_own DEFAULT 1")
-    db.execute("UPDATE part SET is_own = 0 WHERE id IN (SELECT other FROM same)")
-    for table, column in _CLAIMED:
-        db.execute(f"UPDATE {table} SET {column} = same.id FROM same WHERE same.other = {table}.{column}")
+    clashes_by_source = clashes.separate(db, sources_with_local_ids)
+    _merge_claimed_ids(db)
     progress("Finding types", 0, 0)
-    _descend(db)
-    db.executescript(_TYPES)
+    _type_classes(db)
+    db.executescript(_FIND_TYPES)
     progress("Ranking entities", 0, 0)
-    db.executescript(_RANKS)
-    return int(db.execute("SELECT count(*) FROM ranked").fetchone()[0]), changed_ids
+    db.executescript(_RANK_ENTITIES)
+    (entity_count,) = db.execute("SELECT count(*) FROM ranked").fetchone()
+    return Staged(entity_count=entity_count, clashes_by_source=clashes_by_source)
 
 
-def _add(db: sqlite3.Connection, source: int, fact: Fact) -> None:
-    if not isinstance(fact, Entity):
-        table = {Anchor: "anchor", Instance: "instance", Class: "class", Likely: "likely"}[type(fact)]
-        db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(fact))})", fact)
-        return
-    aliases = json.dumps(fact.aliases, ensure_ascii=False) if fact.aliases else ""
-    told = fact.name, fact.type, fact.description[:200], fact.popularity, fact.text[:600], aliases, fact.needs_type
-    db.execute("INSERT INTO part VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (fact.id, source, *told))
-    if fact.links:
-        db.executemany("INSERT INTO link VALUES (?, ?, ?)", ((fact.id, source, target) for target in fact.links))
-    if others := [(other, fact.id, source) for other in fact.same_as if other != fact.id]:
-        db.executemany("INSERT INTO claim VALUES (?, ?, ?)", others)
+def _add_part(db: sqlite3.Connection, source: int, entity: Entity) -> None:
+    aliases_json = json.dumps(entity.aliases, ensure_ascii=False) if entity.aliases else ""
+    row = (
+        entity.id,
+        source,
+        entity.name,
+        entity.type,
+        entity.description[:LONGEST_DESCRIPTION],
+        entity.popularity,
+        entity.text[:LONGEST_TEXT],
+        aliases_json,
+        entity.needs_type,
+    )
+    db.execute("INSERT INTO part VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    links = [(entity.id, source, target) for target in entity.links]
+    if links:
+        db.executemany("INSERT INTO link VALUES (?, ?, ?)", links)
+    claims = [(other, entity.id, source) for other in entity.same_as if other != entity.id]
+    if claims:
+        db.executemany("INSERT INTO claim VALUES (?, ?, ?)", claims)
 
 
-def _descend(db: sqlite3.Connection) -> None:
-    """Give each class the type of its nearest root."""
+def _merge_claimed_ids(db: sqlite3.Connection) -> None:
+    """Replaces each claimed id, wherever it is used, with the id of the entity that claims it."""
+    db.executescript(_SETTLE_CLAIMS)
+    for _ in range(_CLAIM_CHAIN_ROUNDS):
+        db.executescript(_FOLLOW_CLAIM_CHAINS)
+    # Ids that claim each other stay apart.
+    db.execute("DELETE FROM same WHERE id IN (SELECT other FROM same)")
+    db.execute("ALTER TABLE part ADD kept_its_id DEFAULT 1")
+    db.execute("UPDATE part SET kept_its_id = 0 WHERE id IN (SELECT other FROM same)")
+    for table, column in _COLUMNS_WITH_IDS:
+        db.execute(f"UPDATE {table} SET {column} = same.id FROM same WHERE same.other = {table}.{column}")
+
+
+def _type_classes(db: sqlite3.Connection) -> None:
+    """Gives each class the type of its nearest root, which is a class whose source gave it a type."""
     db.executescript("""
         CREATE TABLE rooted (class PRIMARY KEY, type, depth) WITHOUT ROWID;
         INSERT OR IGNORE INTO rooted SELECT id, type, 0 FROM class WHERE type != '';
         CREATE INDEX class_parent ON class (parent);
     """)
-    below = "SELECT c.id, r.type AS type, depth + 1 FROM rooted r JOIN class c ON c.parent = r.class WHERE depth = ?"
-    for depth in range(_MAX_DEPTH):
-        db.execute(f"INSERT OR IGNORE INTO rooted SELECT * FROM ({below}) ORDER BY {_PRIORITY}", (depth,))
+    children = "SELECT c.id, r.type AS type, depth + 1 FROM rooted r JOIN class c ON c.parent = r.class WHERE depth = ?"
+    for depth in range(_MAX_CLASS_DEPTH):
+        db.execute(f"INSERT OR IGNORE INTO rooted SELECT * FROM ({children}) ORDER BY {_TYPE_PRIORITY}", (depth,))
 
 
-def merged(db: sqlite3.Connection) -> Iterator[MergedEntity]:
-    """Each entity whole. Its name and description are from the source whose id it has, or else the first."""
-    for number, id, rank, type, parts, links, anchors in db.execute(_MERGED):
-        own: list[Any] = sorted(json.loads(parts), key=lambda part: not part[4])
-        name, description, text = (next((part[i] for part in own if part[i]), "") for i in range(3))
-        aliases: dict[str, list[str]] = {"eng": [part[0] for part in own[1:] if part[0].isascii()]}
-        for lang, names in (pair for part in own if part[3] for pair in json.loads(part[3]).items()):
-            aliases.setdefault(lang, []).extend(names)
-        # A topic with no English name is shown under its longest one in Latin letters.
-        name = name or max(
-            (alias for names in aliases.values() for alias in names), key=lambda a: (a.isascii(), len(a)), default=id
+def merged_entities(db: sqlite3.Connection) -> Iterator[MergedEntity]:
+    """Each entity whole. Its name and description are from the source whose id it has, or else from the first."""
+    for number, id, rank, type, parts_json, links_json, anchors_json in db.execute(_SELECT_MERGED):
+        parts = [_Part(*fields) for fields in json.loads(parts_json)]
+        parts.sort(key=lambda part: not part.kept_its_id)
+        aliases = _merged_aliases(parts)
+        entity = Entity(
+            id=id,
+            name=_first_filled(part.name for part in parts) or _name_among(aliases, default=id),
+            type=type or "",
+            description=_first_filled(part.description for part in parts),
+            text=_first_filled(part.text for part in parts),
+            links=tuple(json.loads(links_json)),
+            aliases=aliases,
         )
-        entity = Entity(id, name, type or "", description, 0.0, text, tuple(json.loads(links)), aliases)
-        yield MergedEntity(number, rank, entity, json.loads(anchors))
+        anchors = [AnchorText(*fields) for fields in json.loads(anchors_json)]
+        yield MergedEntity(number=number, rank=rank, entity=entity, anchors=anchors)
+
+
+def _first_filled(texts: Iterable[str]) -> str:
+    return next(filter(None, texts), "")
+
+
+def _merged_aliases(parts: list[_Part]) -> dict[str, list[str]]:
+    """The later parts' names count as English aliases, if they look English."""
+    aliases = {"eng": [part.name for part in parts[1:] if part.name.isascii()]}
+    for part in parts:
+        if part.aliases_json:
+            for lang, names in json.loads(part.aliases_json).items():
+                aliases.setdefault(lang, []).extend(names)
+    return aliases
+
+
+def _name_among(aliases: dict[str, list[str]], default: str) -> str:
+    """An entity with no English name is shown under its longest alias, if possible one in plain Latin letters."""
+    all_aliases = chain.from_iterable(aliases.values())
+    return max(all_aliases, key=lambda alias: (alias.isascii(), len(alias)), default=default)
 
 
 def other_ids(db: sqlite3.Connection) -> Iterator[tuple[str, int]]:
+    """Each id that was given up, with the number of the entity that it leads to."""
     return db.execute("SELECT other, number FROM same JOIN ranked USING (id) ORDER BY other")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from edl_core.kb import Entity, KnowledgeBase
-from edl_core.kb.terms import UNSEEN, WIDTH, Term, terms_in
+from edl_core.kb.terms import UNSEEN_RARITY, VECTOR_SIZE, Term, terms_in
 from edl_core.reading import Reader
 from edl_core.text import Document, is_word
 
@@ -26,13 +26,13 @@ class Words(NamedTuple):
 
 
 def words_of(counts: Mapping[str, int], terms: Mapping[str, Term]) -> Words:
-    rarity = {word: terms[word].rarity if word in terms else UNSEEN for word in counts}
+    rarity = {word: terms[word].rarity if word in terms else UNSEEN_RARITY for word in counts}
     weights = {word: rarity[word] * (1 + math.log(count)) for word, count in counts.items()}
     length = math.hypot(*weights.values()) or 1.0
     known = [word for word in weights if word in terms]
     rarest = sorted(known, key=weights.__getitem__, reverse=True)[:_IMPORTANT]
     total = sum(map(rarity.__getitem__, rarest)) or 1.0
-    vector = sum((weights[word] * terms[word].vector for word in known), np.zeros(WIDTH))
+    vector = sum((weights[word] * terms[word].vector for word in known), np.zeros(VECTOR_SIZE))
     return Words(
         {word: weight / length for word, weight in weights.items()},
         {word: rarity[word] / total for word in rarest},

@@ -6,10 +6,10 @@ from edl_core.formats import Source, markup
 from edl_core.kb.entity import Fact
 from edl_core.kb.sources import freebase, geonames, jsonl, lorelei, names, wikidata, wikipedia
 
-Reader = Callable[[Source, Collection[str]], Iterator[Fact]]
-"""Takes the languages whose names are wanted; none means all."""
+_FactReader = Callable[[Source, Collection[str]], Iterator[Fact]]
+"""Takes a source and the languages whose names are wanted. No languages means all."""
 
-READERS: dict[str, Reader] = {
+_READERS: dict[str, _FactReader] = {
     "Wikidata JSON": wikidata.read,
     "Wikipedia XML": wikipedia.read,
     "GeoNames": geonames.read,
@@ -18,9 +18,12 @@ READERS: dict[str, Reader] = {
     "JSONL": jsonl.read,
     "list of names": names.read,
 }
+_NOT_DATA = ("readme", "iso-languagecodes")
+"""GeoNames packs these files beside the tables in its zip files."""
 
 
 def detect(source: Source) -> str:
+    """The name of the source's format."""
     if source.extension == ".xlsx":
         return "list of names"
     if markup.root_of(source) == "mediawiki":
@@ -35,13 +38,17 @@ def detect(source: Source) -> str:
         raise source.error("is neither a Wikipedia export nor Freebase triples.", 1)
     if lorelei.looks_like(source):
         return "LORELEI table"
-    return "GeoNames" if geonames.looks_like(source) else "list of names"
+    if geonames.looks_like(source):
+        return "GeoNames"
+    return "list of names"
 
 
 def read_facts(source: Source, languages: Collection[str] = ()) -> Iterator[Fact]:
-    """English names are always kept."""
-    # GeoNames packs these beside the tables in its zip files.
-    if source.stem.casefold() in ("readme", "iso-languagecodes"):
+    """Names in English, and those in no stated language, are kept whatever the `languages`."""
+    if source.stem.casefold() in _NOT_DATA:
         source.note("holds no entities, and was passed over.")
         return iter(())
-    return READERS[detect(source)](source, {*languages, "eng", ""} if languages else ())
+    if languages:
+        languages = {*languages, "eng", ""}
+    read = _READERS[detect(source)]
+    return read(source, languages)

@@ -1,20 +1,19 @@
-"""Our own form: an entity a line."""
+"""This project's own format: one entity on each line, as a JSON object."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from edl_core.formats import Source
 from edl_core.formats.records import Record, Text, read_records
-from edl_core.kb.entity import Entity, alias_language
-from edl_core.kb.ids import id_in
+from edl_core.kb.entity import Entity, wanted_aliases
+from edl_core.kb.ids import LONGEST_ID, id_in
 from edl_core.text import NIL
 
 
-class _Entity(Record):
-    id: Text = Field(min_length=1, max_length=200, pattern=r"^\S+$")
+class _EntityRecord(Record):
+    id: Text = Field(min_length=1, max_length=LONGEST_ID, pattern=r"^\S+$")
     name: Text = Field(min_length=1)
     type: Annotated[Text, AfterValidator(lambda name: name.strip().upper())] = ""
     description: Text = ""
@@ -26,12 +25,19 @@ class _Entity(Record):
 
 
 def read(source: Source, languages: Collection[str]) -> Iterator[Entity]:
-    for line, record in read_records(source, _Entity):
+    for line, record in read_records(source, _EntityRecord):
         if record.id.startswith(NIL):
             source.refuse(f"an entity's id cannot start with {NIL}, which means “not in the KB”.", line)
             continue
-        aliases = {
-            lang: own for lang, own in record.aliases.items() if not languages or alias_language(lang) in languages
-        }
-        same_as = tuple(map(id_in, (record.id, *record.same_as)))
-        yield replace(Entity(**dict(record)), aliases=aliases, same_as=same_as)
+        yield Entity(
+            id=record.id,
+            name=record.name,
+            type=record.type,
+            description=record.description,
+            popularity=record.popularity,
+            text=record.text,
+            links=record.links,
+            aliases=wanted_aliases(record.aliases, languages),
+            # Its id may itself be an address or a code that stands for a global id.
+            same_as=tuple(map(id_in, [record.id, *record.same_as])),
+        )

@@ -8,11 +8,11 @@ import regex
 
 from edl_core.formats import Source, table
 from edl_core.kb.entity import Entity, alias_language
-from edl_core.kb.ids import generated_id, geonames_id, id_in
+from edl_core.kb.ids import LONGEST_ID, generated_id, geonames_id, id_in
 from edl_core.text import DEFAULT_TYPES, NIL, map_type
 from edl_core.text.languages import short_code
 
-_COLUMNS = {
+_HEADINGS_BY_ROLE = {
     "id": ("id", "item", "entityid", "kbid", "qid", "identifier"),
     "name": ("name", "names", "label", "itemlabel", "title", "entity", "englishname"),
     "type": ("type", "entitytype", "category", "class", "kind"),
@@ -22,72 +22,135 @@ _COLUMNS = {
     "geonames": ("geonames", "geonameid", "geonamesid"),
     "same_as": ("sameas", "wikidata", "wikipedia", "url"),
 }
-_ROLES = {heading: role for role, headings in _COLUMNS.items() for heading in headings}
+_ROWS_SEARCHED_FOR_HEADING = 10
+_LONGEST_LANGUAGE_NAME = 50
+_THOUSANDS_MARK_OR_SPACE = regex.compile(r"(?<!^0)[.,'](?=\d{3}(?![\deE]))|\s")
+_NUMBER = regex.compile(r"[0-9]{1,15}(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?")
+
+_CellsByRole = dict[str, list[str]]
+"""A row's filled cells. A column's role is a key of `_HEADINGS_BY_ROLE`, a language's code, or empty if it has none."""
 
 
 def read(source: Source, languages: Collection[str]) -> Iterator[Entity]:
-    rows = table.read(source)
-    first = list(islice(rows, 10))
-    heading = next((i for i, (_, cells) in enumerate(first) if "name" in _roles(cells)), None)
-    if heading is not None:
-        roles = _roles(first[heading][1])
-        if unused := [cell for cell, role in zip(first[heading][1], roles, strict=True) if cell and not role]:
-            source.note(f"the columns {', '.join(unused)} were not used.", first[heading][0])
-        del first[: heading + 1]
-    elif any(map_type(cell, DEFAULT_TYPES) for _, cells in first for cell in cells[1:2]):
-        roles = ["name", "type", "description"]
-    elif all(len(cells) == 1 for _, cells in first) or source.extension == ".txt":
-        roles, first, rows = ["name"], [], table.read(source, "\t")
-    else:
-        raise source.error("needs a heading row that names its columns, such as name, type, description.", first[0][0])
-    for line, cells in chain(first, rows):
-        row: dict[str, list[str]] = {}
-        for role, cell in zip(roles, cells, strict=False):
-            row.setdefault(role, []).extend([_tidy(cell)] if cell else [])
-        entity = _entity(row, languages)
-        if not entity.name or entity.id.startswith(NIL) or len(entity.id) > 200:
-            source.refuse(f"needs a name, and an id of up to 200 characters that does not start with {NIL}.", line)
-        else:
+    roles, rows = _roles_and_rows(source)
+    for line, cells in rows:
+        entity = _entity(_cells_by_role(roles, cells), languages)
+        if entity.name and not entity.id.startswith(NIL) and len(entity.id) <= LONGEST_ID:
             yield entity
+        else:
+            source.refuse(
+                f"needs a name, and an id of up to {LONGEST_ID} characters that does not start with {NIL}.", line
+            )
+
+
+def _roles_and_rows(source: Source) -> tuple[list[str], Iterator[table.Row]]:
+    """The role of each column, and the rows below the heading if there is one."""
+    rows = table.read(source)
+    first_rows = list(islice(rows, _ROWS_SEARCHED_FOR_HEADING))
+    for position, (line, cells) in enumerate(first_rows):
+        roles = _roles_in_heading(cells)
+        if "name" in roles:
+            _note_unused_columns(source, line, cells, roles)
+            return roles, chain(first_rows[position + 1 :], rows)
+
+    second_cells = [cells[1] for _, cells in first_rows if len(cells) > 1]
+    if any(map_type(cell, DEFAULT_TYPES) for cell in second_cells):
+        return ["name", "type", "description"], chain(first_rows, rows)
+    if not second_cells or source.extension == ".txt":
+        # It is a plain list, so a comma is part of a name.
+        return ["name"], table.read(source, "\t")
+    first_line, _ = first_rows[0]
+    raise source.error("needs a heading row that names its columns, such as name, type, description.", first_line)
+
+
+def _roles_in_heading(cells: list[str]) -> list[str]:
+    """In a table with no column of names, one that is headed English stands in for it."""
+    roles = [_role_of(cell) for cell in cells]
+    if "name" in roles or len(cells) == 1:
+        return roles
+    return ["name" if role == "eng" else role for role in roles]
+
+
+def _role_of(heading: str) -> str:
+    """A column that is headed by a language holds aliases in it."""
+    if not heading:
+        return ""
+    normalised = table.heading_name(heading)
+    for role, headings in _HEADINGS_BY_ROLE.items():
+        if normalised in headings:
+            return role
+    return alias_language(heading[:_LONGEST_LANGUAGE_NAME])
+
+
+def _is_language(role: str) -> bool:
+    return bool(role) and role not in _HEADINGS_BY_ROLE
+
+
+def _note_unused_columns(source: Source, line: int, headings: list[str], roles: list[str]) -> None:
+    unused = [heading for heading, role in zip(headings, roles, strict=True) if heading and not role]
+    if unused:
+        source.note(f"the columns {', '.join(unused)} were not used.", line)
+
+
+def _cells_by_role(roles: list[str], cells: list[str]) -> _CellsByRole:
+    row: _CellsByRole = {}
+    for role, cell in zip(roles, cells, strict=False):
+        filled_cells = row.setdefault(role, [])
+        if cell:
+            filled_cells.append(_tidy(cell))
+    return row
 
 
 def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", table.unguarded(cell)).split())
 
 
-def _count(cell: str) -> float:
-    """A mark before three digits groups thousands, and any other starts the decimals. With no number, it is 0."""
-    bare = regex.sub(r"(?<!^0)[.,'](?=\d{3}(?![\deE]))|\s", "", unicodedata.normalize("NFKC", cell))
-    number = regex.search(r"[0-9]{1,15}(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?", bare.replace(",", "."))
-    return float(number[0]) if number else 0.0
-
-
-def _roles(cells: list[str]) -> list[str]:
-    """A column that is headed by a language holds aliases in it. English stands in for a missing name."""
-    roles = [_ROLES.get(table.heading_name(cell)) or (cell and alias_language(cell[:50])) for cell in cells]
-    return roles if "name" in roles or len(cells) == 1 else ["name" if role == "eng" else role for role in roles]
-
-
-def _entity(row: dict[str, list[str]], languages: Collection[str]) -> Entity:
-    given, name, type, description, popularity = (
-        next(iter(row.get(role, ())), "") for role in ("id", "name", "type", "description", "popularity")
-    )
-    own = "_".join(given.split()) or generated_id(name, type, description)
-    aliases = {
-        role: [alias.strip() for cell in cells for alias in regex.split(r"[|;]", cell)]
-        for role, cells in row.items()
-        if role == "aliases" or (len(role) == 3 and (not languages or role in languages))
-    }
-    aliases.setdefault("eng", []).extend(aliases.pop("aliases", []))
+def _entity(row: _CellsByRole, languages: Collection[str]) -> Entity:
+    name = _first_cell(row, "name")
+    given_type = _first_cell(row, "type")
+    description = _first_cell(row, "description")
+    id = "_".join(_first_cell(row, "id").split()) or generated_id(name, given_type, description)
+    same_as = [id_in(reference) for reference in [id, *row.get("same_as", [])]]
+    same_as.extend(geonames_id(number) for number in row.get("geonames", []))
+    is_address = "/" in id
     return Entity(
-        id_in(own) if "/" in own else own,
-        name,
-        map_type(type, DEFAULT_TYPES) or type.upper(),
-        description,
-        _count(popularity),
-        aliases=aliases,
-        same_as=(*map(id_in, [own, *row.get("same_as", ())]), *map(geonames_id, row.get("geonames", ()))),
+        id=id_in(id) if is_address else id,
+        name=name,
+        type=map_type(given_type, DEFAULT_TYPES) or given_type.upper(),
+        description=description,
+        popularity=_number_in(_first_cell(row, "popularity")),
+        aliases=_aliases(row, languages),
+        same_as=tuple(same_as),
     )
+
+
+def _first_cell(row: _CellsByRole, role: str) -> str:
+    cells = row.get(role)
+    return cells[0] if cells else ""
+
+
+def _aliases(row: _CellsByRole, languages: Collection[str]) -> dict[str, list[str]]:
+    """By language. Those in a column that names no language count as English."""
+    aliases = {}
+    for role, cells in row.items():
+        if _is_language(role) and (not languages or role in languages):
+            aliases[role] = _split_aliases(cells)
+    aliases.setdefault("eng", []).extend(_split_aliases(row.get("aliases", [])))
+    return aliases
+
+
+def _split_aliases(cells: list[str]) -> list[str]:
+    aliases: list[str] = []
+    for cell in cells:
+        aliases.extend(alias.strip() for alias in regex.split(r"[|;]", cell))
+    return aliases
+
+
+def _number_in(cell: str) -> float:
+    """A mark before three digits groups thousands, and any other starts the decimals. With no number, it is 0."""
+    ungrouped = _THOUSANDS_MARK_OR_SPACE.sub("", unicodedata.normalize("NFKC", cell))
+    number = _NUMBER.search(ungrouped.replace(",", "."))
+    return float(number[0]) if number else 0.0
 
 
 def wikidata_query(lang: str) -> str:

@@ -1,7 +1,8 @@
 """Wikidata's JSON: a dump, which is an array with an entity on each line, or one entity on many lines."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import regex
@@ -9,11 +10,22 @@ from pydantic_core import from_json
 
 from edl_core.formats import Source
 from edl_core.formats.source import MAX_LINE_CHARACTERS
-from edl_core.kb.entity import NO_ENTITY, Class, Entity, Fact, Instance, Likely, alias_language
+from edl_core.kb.entity import (
+    MAX_LINKS,
+    NO_ENTITY,
+    Class,
+    Entity,
+    Fact,
+    Instance,
+    LikelyType,
+    is_wanted,
+    wanted_aliases,
+)
 from edl_core.kb.ids import freebase_id, geonames_id, page_id
+from edl_core.kb.sources.wikipedia import without_qualifier
 
 # The roots of the class hierarchy, and the commonest classes below them, for extracts that lack the hierarchy.
-_CLASSES = {
+_CLASS_NUMBERS_BY_TYPE = {
     "PER": (5,),  # human
     # country, sovereign state, administrative area, settlement, city, big city, town, village, municipality, capital
     "GPE": (6256, 3624078, 56061, 486972, 515, 1549591, 3957, 532, 15284, 5119),
@@ -26,18 +38,31 @@ _CLASSES = {
     # disambiguation page, category, template, list, any Wikimedia page, scholarly article, given name, family name
     NO_ENTITY: (4167410, 4167836, 11266439, 13406463, 17442446, 13442814, 202444, 101352),
 }
+_COORDINATES = "P625"
+# Properties that give an item's type away, the surest first.
 # Date of birth; population, capital or dialling code; headquarters or legal form; architect; coordinates.
-_TELLING = {
+_PROPERTIES_BY_TYPE = {
     "PER": ("P569",),
     "GPE": ("P1082", "P36", "P473"),
     "ORG": ("P159", "P1454"),
     "FAC": ("P84",),
-    "LOC": ("P625",),
+    "LOC": (_COORDINATES,),
 }
 # Short name, official name, demonym, name in its own language, nickname.
-_NAMING = ("P1813", "P1448", "P1549", "P1705", "P1559", "P1449")
+_NAME_PROPERTIES = ("P1813", "P1448", "P1549", "P1705", "P1559", "P1449")
+_INSTANCE_OF = "P31"
+_SUBCLASS_OF = "P279"
+_GEONAMES_ID = "P1566"
+_FREEBASE_ID = "P646"
+_ISO_3166_2_CODE = "P300"
+
 _NOT_WIKIPEDIAS = {"commonswiki", "specieswiki", "metawiki", "mediawikiwiki", "wikidatawiki", "sourceswiki"}
-_MAX_LINKS = 100
+_MAIN_NAME_LANGUAGES = ("en", "mul", "en-gb")
+
+_Json = dict[str, Any]
+"""An object as the dump has it, unchecked. `read` reports one whose shape turns out to be wrong."""
+_Claims = dict[str, list[Any]]
+"""The values of each of an item's properties."""
 
 
 def looks_like(source: Source) -> bool:
@@ -46,93 +71,159 @@ def looks_like(source: Source) -> bool:
 
 
 def read(source: Source, languages: Collection[str]) -> Iterator[Fact]:
-    yield from (Class(f"Q{number}", type=type) for type, numbers in _CLASSES.items() for number in numbers)
-    others = 0
+    for type, numbers in _CLASS_NUMBERS_BY_TYPE.items():
+        for number in numbers:
+            yield Class(id=f"Q{number}", type=type)
+    passed_over = 0
     for line, record in _records(source):
         try:
             if record.get("type", "item") == "item":
-                yield from list(_item(record, languages))
+                yield from _item_facts(record, languages)
             else:
-                others += 1
+                passed_over += 1
         except (KeyError, TypeError, AttributeError, ValueError):
             source.refuse("is not a Wikidata entity.", line)
-    if others:
-        source.note(f"properties and lexemes were passed over ({others:,}).")
+    if passed_over:
+        source.note(f"properties and lexemes were passed over ({passed_over:,}).")
 
 
 def _records(source: Source) -> Iterator[tuple[int, Any]]:
-    if not regex.match(r'\s*(\[\s*)?\{[^\r\n]*"', source.head):
+    """Each entity's JSON, with its line number."""
+    has_entity_on_each_line = regex.match(r'\s*(\[\s*)?\{[^\r\n]*"', source.head)
+    if has_entity_on_each_line:
+        return _records_by_line(source)
+    return _records_in_whole_file(source)
+
+
+def _records_by_line(source: Source) -> Iterator[tuple[int, Any]]:
+    for line_number, line in source.lines():
+        text = line.strip().removeprefix("[").rstrip(",]")
+        if not text:
+            continue
         try:
-            whole = from_json(source.whole(MAX_LINE_CHARACTERS))
-        except ValueError as error:
-            raise source.error(f"is not JSON ({error}).") from error
-        yield from ((1, record) for record in _unwrapped(whole))
-        return
-    for number, line in source.lines():
-        if text := line.strip().removeprefix("[").rstrip(",]"):
-            try:
-                whole = from_json(f"[{text}]")
-            except ValueError:
-                source.refuse("is not a whole JSON object.", number)
-            else:
-                yield from ((number, record) for record in _unwrapped(whole))
+            parsed = from_json(f"[{text}]")
+        except ValueError:
+            source.refuse("is not a whole JSON object.", line_number)
+            continue
+        for record in _unwrapped(parsed):
+            yield line_number, record
 
 
-def _unwrapped(whole: Any) -> Iterator[Any]:
+def _records_in_whole_file(source: Source) -> Iterator[tuple[int, Any]]:
+    try:
+        parsed = from_json(source.whole(MAX_LINE_CHARACTERS))
+    except ValueError as error:
+        raise source.error(f"is not JSON ({error}).") from error
+    for record in _unwrapped(parsed):
+        yield 1, record
+
+
+def _unwrapped(parsed: Any) -> Iterator[Any]:
     """Special:EntityData and the API put entities in {"entities": {id: ...}}."""
-    for part in whole if isinstance(whole, list) else [whole]:
-        inner = part.get("entities") if isinstance(part, dict) else None
-        yield from inner.values() if isinstance(inner, dict) else [part]
+    values = parsed if isinstance(parsed, list) else [parsed]
+    for value in values:
+        if isinstance(value, dict) and isinstance(value.get("entities"), dict):
+            yield from value["entities"].values()
+        else:
+            yield value
 
 
-def _values(statements: list[Any]) -> list[Any]:
-    snaks = (statement["mainsnak"] for statement in statements if statement.get("rank") != "deprecated")
+def _item_facts(item: _Json, languages: Collection[str]) -> list[Fact]:
+    """They are a list, so that an item with a wrong shape gives no facts at all."""
+    id = str(item["id"])
+    claims = {property: _values(statements) for property, statements in _section(item, "claims").items()}
+    parent_ids = _item_ids(claims.pop(_SUBCLASS_OF, []))
+    class_ids = _item_ids(claims.pop(_INSTANCE_OF, []))
+    titles = _wikipedia_titles(item)
+    names = wanted_aliases(_names(item, claims, titles), languages)
+
+    facts: list[Fact] = [Class(id=id, parent=parent_id) for parent_id in parent_ids]
+    if not names or any(map(_is_class_of_non_entities, class_ids)):
+        return facts
+    # A class, such as "city", is no name; its type is for its instances. But what has coordinates is a place too.
+    if not parent_ids or _COORDINATES in claims:
+        facts.extend(Instance(id=id, class_id=class_id) for class_id in class_ids)
+    if likely_type := _likely_type(claims):
+        facts.append(LikelyType(id=id, type=likely_type))
+    entity = Entity(
+        id=id,
+        name=_main_name(names),
+        description=str(_section(item, "descriptions").get("en", {}).get("value", "")),
+        popularity=len(_section(item, "sitelinks")),
+        links=_links(claims),
+        aliases=names,
+        same_as=_other_ids(claims, titles, languages),
+        needs_type=not titles,
+    )
+    return [*facts, entity]
+
+
+def _section(item: _Json, name: str) -> _Json:
+    """An empty map is sometimes written as an empty list."""
+    return item.get(name) or {}
+
+
+def _values(statements: list[_Json]) -> list[Any]:
+    snaks = [statement["mainsnak"] for statement in statements if statement.get("rank") != "deprecated"]
     return [snak["datavalue"]["value"] for snak in snaks if "datavalue" in snak]
 
 
-def _items(values: list[Any]) -> list[str]:
-    """Older dumps give only the number."""
-    wanted = (value for value in values if isinstance(value, dict) and value.get("entity-type") == "item")
-    return [str(value.get("id") or f"Q{value['numeric-id']}") for value in wanted]
+def _item_ids(values: Iterable[Any]) -> list[str]:
+    """The ids of the values that are items. Older dumps give only the number."""
+    items = [value for value in values if isinstance(value, dict) and value.get("entity-type") == "item"]
+    return [str(item.get("id") or f"Q{item['numeric-id']}") for item in items]
 
 
-def _item(record: dict[str, Any], languages: Collection[str]) -> Iterator[Fact]:
-    def is_wanted(lang: str) -> bool:
-        return not languages or alias_language(lang) in languages
+def _is_class_of_non_entities(class_id: str) -> bool:
+    return int(class_id[1:]) in _CLASS_NUMBERS_BY_TYPE[NO_ENTITY]
 
-    # An empty map is sometimes written as an empty list.
-    labels, aliases, descriptions, sitelinks, statements = (
-        record.get(part) or {} for part in ("labels", "aliases", "descriptions", "sitelinks", "claims")
-    )
-    id, claims = str(record["id"]), {name: _values(own) for name, own in statements.items()}
-    parents, classes = (_items(claims.pop(name, [])) for name in ("P279", "P31"))
-    yield from (Class(id, parent) for parent in parents)
+
+def _wikipedia_titles(item: _Json) -> dict[str, str]:
+    """By site, such as enwiki."""
+    titles = {}
+    for site, link in _section(item, "sitelinks").items():
+        if site.endswith("wiki") and site not in _NOT_WIKIPEDIAS:
+            titles[site] = str(link["title"])
+    return titles
+
+
+def _names(item: _Json, claims: _Claims, titles: dict[str, str]) -> dict[str, list[str]]:
+    """By language: its label, its aliases, the names in its statements, and its article's title."""
     names: defaultdict[str, list[str]] = defaultdict(list)
-    for term in [*labels.values(), *(alias for own in aliases.values() for alias in own)]:
+    labels = _section(item, "labels").values()
+    for term in chain(labels, *_section(item, "aliases").values()):
         names[term["language"]].append(str(term["value"]))
-    for value in (value for name in _NAMING for value in claims.get(name, []) if isinstance(value, dict)):
-        names[value["language"]].append(str(value["text"]))
-    pages = {s: str(link["title"]) for s, link in sitelinks.items() if s.endswith("wiki") and s not in _NOT_WIKIPEDIAS}
-    for site, title in pages.items():
-        names[site[:-4]].append(regex.sub(r" \(.*\)$", "", title))
-    wanted = {lang: own for lang, own in names.items() if is_wanted(lang)}
-    if not wanted or any(int(name[1:]) in _CLASSES[NO_ENTITY] for name in classes):
-        return
-    # A class, such as "city", is no name; its type is for its instances.
-    yield from (Instance(id, name) for name in classes if not parents or "P625" in claims)
-    yield from [Likely(id, type) for type, names in _TELLING.items() if any(map(claims.get, names))][:1]
-    yield Entity(
-        id,
-        next(wanted[lang][0] for lang in ("en", "mul", "en-gb", *wanted) if lang in wanted),
-        description=str(descriptions.get("en", {}).get("value", "")),
-        popularity=len(sitelinks),
-        links=tuple(dict.fromkeys(name for values in claims.values() for name in _items(values)))[:_MAX_LINKS],
-        aliases=wanted,
-        same_as=(
-            *map(geonames_id, claims.get("P1566", [])),
-            *map(freebase_id, claims.get("P646", [])),
-            *(f"ISO:{code}" for code in claims.get("P300", [])),
-            *(page_id(site, title) for site, title in pages.items() if is_wanted(site[:-4])),
-        ),
-        needs_type=not pages,
-    )
+    for property in _NAME_PROPERTIES:
+        for value in claims.get(property, []):
+            if isinstance(value, dict):
+                names[value["language"]].append(str(value["text"]))
+    for site, title in titles.items():
+        names[site.removesuffix("wiki")].append(without_qualifier(title))
+    return names
+
+
+def _main_name(names: dict[str, list[str]]) -> str:
+    langs = [lang for lang in _MAIN_NAME_LANGUAGES if lang in names] or list(names)
+    return names[langs[0]][0]
+
+
+def _likely_type(claims: _Claims) -> str:
+    for type, properties in _PROPERTIES_BY_TYPE.items():
+        if any(claims.get(property) for property in properties):
+            return type
+    return ""
+
+
+def _links(claims: _Claims) -> tuple[str, ...]:
+    ids = _item_ids(chain.from_iterable(claims.values()))
+    return tuple(dict.fromkeys(ids))[:MAX_LINKS]
+
+
+def _other_ids(claims: _Claims, titles: dict[str, str], languages: Collection[str]) -> tuple[str, ...]:
+    ids = [geonames_id(number) for number in claims.get(_GEONAMES_ID, [])]
+    ids.extend(freebase_id(mid) for mid in claims.get(_FREEBASE_ID, []))
+    ids.extend(f"ISO:{code}" for code in claims.get(_ISO_3166_2_CODE, []))
+    for site, title in titles.items():
+        if is_wanted(site.removesuffix("wiki"), languages):
+            ids.append(page_id(site, title))
+    return tuple(ids)
