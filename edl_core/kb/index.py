@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import tantivy
@@ -15,29 +14,38 @@ from edl_core.kb import schema
 from edl_core.kb.entity import Entity, Match
 from edl_core.kb.terms import Term
 
-ALIAS = 0.96
-"""An alias counts for a little less than the entity's own name."""
+_ALIAS_SIMILARITY = 0.96
+"""An alias counts for a little less than the entity's main name."""
+_LONGEST_FUZZY_KEY = 60
+_MAX_FUZZY_GRAMS = 50
+_MAX_NAMES_WITH_PREFIX = 20_000
+"""Only so many names are looked at, so that a search for one letter is quick too."""
+_LAST_CHARACTER = "\U0010ffff"
 
-_MAX_GRAMS = 50
-_ENTITY = "e.id, e.name, e.type, e.description, e.popularity"
+_ENTITY_COLUMNS = "e.id, e.name, e.type, e.description, e.popularity"
+"""The first fields of `Entity`, in order."""
 _FROM_NAMES = "FROM name n JOIN entity e ON e.number = n.entity"
-_NAMES = f"SELECT n.key, n.is_main, n.langs, n.uses, e.id, e.type, e.popularity {_FROM_NAMES}"
+_FROM_OTHER_IDS = "FROM other_id o JOIN entity e ON e.number = o.entity"
 
 
-class Named(NamedTuple):
-    """One name of an entity."""
+class EntityName(NamedTuple):
+    """One name or alias of an entity."""
 
     key: str
-    is_main: bool
-    langs: str
+    entity_id: str
+    is_main: bool = False
+    langs: str = ""
     """Separated by spaces."""
-    uses: int
-    id: str
-    type: str
-    popularity: float
+    uses: int = 0
+    """How many links to the entity have this text."""
+    entity_type: str = ""
+    popularity: float = 0.0
+    """The entity's."""
 
 
 class KnowledgeBase:
+    """A key is a name's `phrase_key`. Entities are numbered by popularity, so the most popular come first."""
+
     def __init__(self, folder: Path) -> None:
         manifest = read_manifest(folder / schema.MANIFEST, "knowledge base", schema.FORMAT)
         try:
@@ -50,86 +58,116 @@ class KnowledgeBase:
         except (KeyError, ValueError, OSError) as error:
             raise EdlError(f"The knowledge base in {folder} is damaged. Build it again.") from error
         index.config_reader("manual")
-        self._schema, self._searcher = index.schema, index.searcher()
+        self._fuzzy_schema = index.schema
+        self._fuzzy_searcher = index.searcher()
 
     def get(self, ids: Iterable[str]) -> dict[str, Entity]:
-        """By the id asked for, which may be the entity's id in another source."""
-        wanted, whole = list(ids), f"{_ENTITY}, e.text, e.links"
-        rows = self._db.rows(f"SELECT e.id, {whole} FROM entity e WHERE e.id {IN_LIST}", wanted)
+        """The entities, with their texts and links, by the id asked for. That may be an id in another source."""
+        wanted = list(ids)
+        columns = f"{_ENTITY_COLUMNS}, e.text, e.links"
+        rows = self._db.rows(f"SELECT e.id, {columns} FROM entity e WHERE e.id {IN_LIST}", wanted)
         if len(rows) < len(wanted):
-            joined = "FROM other_id o JOIN entity e ON e.number = o.entity"
-            rows += self._db.rows(f"SELECT o.id, {whole} {joined} WHERE o.id {IN_LIST}", wanted)
-        return {asked: replace(Entity(*told), links=tuple(links.split())) for asked, *told, links in rows}
+            rows += self._db.rows(f"SELECT o.id, {columns} {_FROM_OTHER_IDS} WHERE o.id {IN_LIST}", wanted)
+        entities = {}
+        for asked_id, id, name, type, description, popularity, text, links in rows:
+            entities[asked_id] = Entity(
+                id=id,
+                name=name,
+                type=type,
+                description=description,
+                popularity=popularity,
+                text=text,
+                links=tuple(links.split()),
+            )
+        return entities
 
     def other_ids(self, id: str) -> list[str]:
-        sql = "SELECT o.id FROM other_id o JOIN entity e ON e.number = o.entity WHERE e.id = ?"
-        return [other for (other,) in self._db.rows(sql, id)]
+        """The entity's ids in other sources."""
+        rows = self._db.rows(f"SELECT o.id {_FROM_OTHER_IDS} WHERE e.id = ?", id)
+        return [other_id for (other_id,) in rows]
 
     def has_name(self, id: str, key: str) -> bool:
-        """Whether this `phrase_key` is the entity's name or one of its aliases."""
+        """Whether the key is that of the entity's name or of one of its aliases."""
         return bool(self._db.rows(f"SELECT 1 {_FROM_NAMES} WHERE n.key = ? AND e.id = ?", key, id))
 
     def with_main_name(self, key: str, limit: int) -> list[Entity]:
-        sql = f"SELECT {_ENTITY} {_FROM_NAMES} WHERE n.key = ? AND n.is_main ORDER BY n.entity LIMIT ?"
+        sql = f"SELECT {_ENTITY_COLUMNS} {_FROM_NAMES} WHERE n.key = ? AND n.is_main ORDER BY n.entity LIMIT ?"
         return [Entity(*row) for row in self._db.rows(sql, key, limit)]
 
     def most_popular(self, type: str, limit: int) -> list[Entity]:
-        sql = f"SELECT {_ENTITY} FROM entity e WHERE type = ? ORDER BY number LIMIT ?"
+        sql = f"SELECT {_ENTITY_COLUMNS} FROM entity e WHERE type = ? ORDER BY number LIMIT ?"
         return [Entity(*row) for row in self._db.rows(sql, type, limit)]
 
     def main_keys(self, limit: int) -> list[str]:
-        return [key for (key,) in self._db.rows("SELECT key FROM name WHERE is_main LIMIT ?", limit)]
+        rows = self._db.rows("SELECT key FROM name WHERE is_main LIMIT ?", limit)
+        return [key for (key,) in rows]
 
     def entities_by_alias(self, key: str, limit: int = 30) -> list[Match]:
-        """Entities with exactly this `phrase_key` for a name or an alias, the most popular first."""
-        sql = f"SELECT n.is_main, {_ENTITY} {_FROM_NAMES} WHERE n.key = ? ORDER BY n.entity LIMIT ?"
-        return [
-            Match(Entity(*entity), 1.0 if is_main else ALIAS) for is_main, *entity in self._db.rows(sql, key, limit)
-        ]
+        """The entities with exactly this key for a name or an alias."""
+        sql = f"SELECT n.is_main, {_ENTITY_COLUMNS} {_FROM_NAMES} WHERE n.key = ? ORDER BY n.entity LIMIT ?"
+        matches = []
+        for is_main, *columns in self._db.rows(sql, key, limit):
+            similarity = 1.0 if is_main else _ALIAS_SIMILARITY
+            matches.append(Match(Entity(*columns), similarity))
+        return matches
 
     def starting_with(self, key: str, limit: int = 10) -> list[Entity]:
         """The most popular entities with a name that starts so, for a search that is still being typed."""
-        begun = "SELECT entity FROM name WHERE key > ? AND key < ? LIMIT 20000"
-        sql = (
-            f"SELECT {_ENTITY} FROM entity e WHERE number IN (SELECT DISTINCT entity FROM ({begun}) ORDER BY 1 LIMIT ?)"
-        )
-        return [Entity(*row) for row in self._db.rows(sql, key, key + "\U0010ffff", limit)]
+        with_prefix = f"SELECT entity FROM name WHERE key > ? AND key < ? LIMIT {_MAX_NAMES_WITH_PREFIX}"
+        most_popular = f"SELECT DISTINCT entity FROM ({with_prefix}) ORDER BY entity LIMIT ?"
+        sql = f"SELECT {_ENTITY_COLUMNS} FROM entity e WHERE number IN ({most_popular})"
+        return [Entity(*row) for row in self._db.rows(sql, key, key + _LAST_CHARACTER, limit)]
 
     def with_skeleton(self, consonants: str, limit: int = 40) -> list[tuple[Entity, str]]:
         """The most popular entities with an English name of this `skeleton`, each with that name's sound."""
-        sql = f"SELECT n.sound, {_ENTITY} {_FROM_NAMES} WHERE n.skeleton = ? ORDER BY n.entity LIMIT ?"
-        return [(Entity(*entity), spoken) for spoken, *entity in self._db.rows(sql, consonants, limit)]
+        sql = f"SELECT n.sound, {_ENTITY_COLUMNS} {_FROM_NAMES} WHERE n.skeleton = ? ORDER BY n.entity LIMIT ?"
+        return [(Entity(*columns), spoken) for spoken, *columns in self._db.rows(sql, consonants, limit)]
 
-    def exact_names(self, key: str, limit: int) -> list[Named]:
+    def exact_names(self, key: str, limit: int) -> list[EntityName]:
         return self._names("n.key = ? ORDER BY n.entity LIMIT ?", key, limit)
 
-    def names_by_skeleton(self, consonants: str, limit: int) -> list[Named]:
+    def names_by_skeleton(self, consonants: str, limit: int) -> list[EntityName]:
         return self._names("n.skeleton = ? ORDER BY n.entity LIMIT ?", consonants, limit)
 
-    def fuzzy_names(self, keys: Iterable[str], limit: int) -> list[Named]:
+    def fuzzy_names(self, keys: Iterable[str], limit: int) -> list[EntityName]:
         """The names that share the most trigrams with these spellings of one name."""
-        counts = Counter(gram for key in keys for gram in set(schema.grams(key[:60])))
-        terms = [
-            tantivy.Query.boost_query(tantivy.Query.term_query(self._schema, "grams", gram, "freq"), count)
-            for gram, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:_MAX_GRAMS]
-        ]
-        query = tantivy.Query.boolean_query([(tantivy.Occur.Should, term) for term in terms])
-        hits = [address for _, address in self._searcher.search(query, limit, count=False).hits]
-        return self._names(f"n.rowid {IN_LIST}", self._searcher.fast_field_values("name", hits))
+        hits = self._fuzzy_searcher.search(self._fuzzy_query(keys), limit, count=False).hits
+        rowids = self._fuzzy_searcher.fast_field_values("name", [address for _, address in hits])
+        return self._names(f"n.rowid {IN_LIST}", rowids)
 
-    def _names(self, where: str, *values: Any) -> list[Named]:
-        return list(map(Named._make, self._db.rows(f"{_NAMES} WHERE {where}", *values)))
+    def _fuzzy_query(self, keys: Iterable[str]) -> tantivy.Query:
+        """A trigram weighs as much as the number of spellings that have it."""
+        counts: Counter[str] = Counter()
+        for key in keys:
+            counts.update(set(schema.grams(key[:_LONGEST_FUZZY_KEY])))
+        commonest_first = sorted(counts, key=lambda gram: (-counts[gram], gram))
+        clauses = []
+        for gram in commonest_first[:_MAX_FUZZY_GRAMS]:
+            has_gram = tantivy.Query.term_query(self._fuzzy_schema, "grams", gram, "freq")
+            clauses.append((tantivy.Occur.Should, tantivy.Query.boost_query(has_gram, counts[gram])))
+        return tantivy.Query.boolean_query(clauses)
+
+    def _names(self, condition: str, *values: object) -> list[EntityName]:
+        columns = "n.key, e.id, n.is_main, n.langs, n.uses, e.type, e.popularity"
+        rows = self._db.rows(f"SELECT {columns} {_FROM_NAMES} WHERE {condition}", *values)
+        return list(map(EntityName._make, rows))
 
     def word_counts(self, words: Iterable[str]) -> dict[str, int]:
         """How many entities have each word in a name, if several do."""
-        return dict(self._db.rows(f"SELECT * FROM word WHERE word {IN_LIST}", list(words)))
+        return dict(self._db.rows(f"SELECT word, entities FROM word WHERE word {IN_LIST}", list(words)))
 
-    def pairs(self, script: str, lang: str, limit: int, own: bool) -> list[tuple[str, str, str]]:
-        """(language, name, English name) in a script: in this language, or else in the others."""
-        where = "lang = ?" if own else "lang != ?"
-        sql = f"SELECT lang, name, english FROM pair WHERE script = ? AND {where} ORDER BY rowid LIMIT ?"
+    def pairs_in_language(self, script: str, lang: str, limit: int) -> list[tuple[str, str, str]]:
+        """Foreign names to learn spelling from. Each is a language, a name in it, and the name in English."""
+        return self._pairs("lang = ?", script, lang, limit)
+
+    def pairs_in_other_languages(self, script: str, lang: str, limit: int) -> list[tuple[str, str, str]]:
+        """The same for all other languages in the script. With no `lang`, no language is left out."""
+        return self._pairs("lang != ?", script, lang or "-", limit)
+
+    def _pairs(self, condition: str, script: str, lang: str, limit: int) -> list[tuple[str, str, str]]:
+        sql = f"SELECT lang, name, english FROM pair WHERE script = ? AND {condition} ORDER BY rowid LIMIT ?"
         return self._db.rows(sql, script, lang, limit)
 
     def terms(self, words: Iterable[str]) -> dict[str, Term]:
-        rows = self._db.rows(f"SELECT * FROM term WHERE word {IN_LIST}", list(words))
+        rows = self._db.rows(f"SELECT word, rarity, vector FROM term WHERE word {IN_LIST}", list(words))
         return {word: Term(rarity, np.frombuffer(vector, dtype=np.float32)) for word, rarity, vector in rows}

@@ -1,155 +1,248 @@
-"""How a language's names are spelt in English, learned from a KB's own foreign aliases."""
+"""How a language's names are spelt in English, learned from a KB's own foreign aliases.
+
+`transliteration/letters.py` says what units and chunks are.
+"""
 
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from edl_core.files import home, whole_file
 from edl_core.kb.index import KnowledgeBase
+from edl_core.kb.schema import MAX_SPELLING_PAIRS
 from edl_core.romanize import romanizer
 from edl_core.text import loose_key, phrase_key, words_in
-from edl_core.transliteration import alignment
-from edl_core.transliteration.letters import BASE, Strings, chunk_number, plain, prior, units_of
+from edl_core.transliteration.alignment import NamePair, align_all
+from edl_core.transliteration.leftovers import LEFT_OUT, WordTranslations, word_translations
+from edl_core.transliteration.letters import Unit, chunk_number, latin_of, plain, prior, units_of
 from edl_core.transliteration.sound import script_of
 
 RECIPE = 2
 """Part of the cache key: raise it when learning would come out differently."""
-OWN_PAIRS, ALL_PAIRS = 5000, 4000
-"""Other languages in the same script fill up the second number, and count for less."""
-_OTHERS_WEIGHT = 0.3
-_CAUTION = 4.0
-_GENERIC = 0.25
-"""A word is generic if English leaves it out this often."""
 
-Units = Sequence[tuple[str, str]]
-Counts = dict[str, dict[str, float]]
+_ENOUGH_EXAMPLES = 4000
+"""If a language has fewer, other languages in the same script fill up this number."""
+_OTHER_LANGUAGE_WEIGHT = 0.3
+_MAX_WORDS = 8
+"""Only the first words of an example's name are learned from."""
+_BACKOFF_PER_CHUNK = 4.0
+"""Witten-Bell smoothing: for each different chunk seen in a context, this many counts go to the commoner contexts."""
+_SHORTEST_STEM = 4
+_LONGEST_ENDING = 3
+
+_MIN_LEFT_OUT = 0.25
+"""A word is generic if English leaves it out this often, unless it is the name of a well-known place."""
+_WELL_KNOWN_POPULARITY = 0.4
+_SHORTEST_PLACE_NAME = 4
+
+ChunkCounts = dict[str, dict[str, float]]
+"""For each context of a unit, as `_contexts` writes it, how often each chunk spelt the unit there."""
 Example = tuple[str, str, str]
 """A language, a name in it, and the name in English."""
-LearnedSpellings = dict[str, tuple[Counts, Counts]]
-"""By language and script, such as "rus CYRILLIC"."""
+
+
+class Spelling(NamedTuple):
+    """What is learned from examples. It is stored as a JSON list, in this order."""
+
+    chunk_counts: ChunkCounts
+    translations: WordTranslations
+
+
+LearnedSpellings = dict[str, Spelling]
+"""By language and script, as `spelling_key` writes them."""
+
+
+class _ContextEstimate(NamedTuple):
+    observations: float
+    backoff: float
+    """The probability that is left for the commoner contexts and the prior."""
+    chunk_numbers: np.ndarray
+    probabilities: np.ndarray
+    """Of those chunks."""
 
 
 class Speller:
-    def __init__(self, counts: Counts, words: Counts) -> None:
-        """`counts` has the chunks seen in each context. `words` is what `alignment.left_over` gives."""
-        self.counts, self.words = counts, words
-        self._by_stem: dict[str, dict[str, float]] = {}
-        for key in sorted(words, key=lambda key: -max(words[key].values(), default=0)):
-            for stem in _stems(key):
-                self._by_stem.setdefault(stem, words[key])
-        self._seen = lru_cache(maxsize=None)(self._seen_in)
+    """Says how each unit of a word may be spelt in English, and what the word may be translated as."""
 
-    def meanings(self, key: str) -> dict[str, float]:
-        return self.words.get(key) or next((self._by_stem[s] for s in _stems(key) if s in self._by_stem), {})
+    def __init__(self, spelling: Spelling | None = None) -> None:
+        """With no spelling, it knows only the prior."""
+        self._chunk_counts, self._translations = spelling or Spelling({}, {})
+        self._translations_by_stem = _by_stem(self._translations)
+        self._estimate = lru_cache(maxsize=None)(self._estimate_for)
 
-    def _seen_in(self, context: str) -> tuple[float, float, np.ndarray, np.ndarray]:
-        own = self.counts[context]
-        total, unsure = sum(own.values()), _CAUTION * len(own)
-        numbers, counts = np.array([chunk_number(chunk) for chunk in own]), np.array(list(own.values()))
-        return total, unsure / (total + unsure), numbers, counts / (total + unsure)
+    def translations(self, key: str) -> dict[str, float]:
+        """The probability of each English word, and of `LEFT_OUT`. An unknown word takes those of one with its stem."""
+        if self._translations.get(key):
+            return self._translations[key]
+        for stem in _stems(key):
+            if stem in self._translations_by_stem:
+                return self._translations_by_stem[stem]
+        return {}
 
-    def chances(self, units: Units) -> Iterator[np.ndarray]:
-        """For each unit, the chance of each chunk. A rarer context says more, so it has the later word."""
-        for i, contexts in enumerate(_contexts(units)):
-            seen = sorted((self._seen(own) for own in contexts if own in self.counts), key=lambda own: own[0])
-            shares = np.cumprod([1.0, *(rest for _, rest, _, _ in seen)])
-            chances = prior(units[i][0], i > 0 and units[i - 1][0] == units[i][0]) * np.float32(shares[-1])
-            for share, (_, _, numbers, own) in zip(shares, seen, strict=False):
-                chances[numbers] += share * own
-            yield chances
+    def chunk_probabilities(self, units: Sequence[Unit]) -> Iterator[np.ndarray]:
+        """For each unit, the probability of each chunk, by its number."""
+        previous = ""
+        for unit, contexts in zip(units, _contexts(units), strict=True):
+            yield self._interpolate(contexts, prior(unit.latin, is_repeat=unit.latin == previous))
+            previous = unit.latin
 
-    def taught(self, counts: Counts, words: Counts) -> "Speller":
-        """With one of the `lessons` too."""
-        added: dict[str, Any] = {
-            context: dict(Counter(own) + Counter(self.counts.get(context, {}))) for context, own in counts.items()
-        }
-        return Speller(self.counts | added, words | self.words)
+    def _interpolate(self, contexts: list[str], prior_probabilities: np.ndarray) -> np.ndarray:
+        """A rarer context says more, so it takes its share first, and leaves the rest to the commoner ones."""
+        estimates = [self._estimate(context) for context in contexts if context in self._chunk_counts]
+        estimates.sort(key=lambda estimate: estimate.observations)
+        *shares, prior_share = np.cumprod([1.0, *(estimate.backoff for estimate in estimates)])
+        probabilities = prior_probabilities * np.float32(prior_share)
+        for share, estimate in zip(shares, estimates, strict=True):
+            probabilities[estimate.chunk_numbers] += share * estimate.probabilities
+        return probabilities
+
+    def _estimate_for(self, context: str) -> _ContextEstimate:
+        counts = self._chunk_counts[context]
+        observations = sum(counts.values())
+        reserved = _BACKOFF_PER_CHUNK * len(counts)
+        total = observations + reserved
+        return _ContextEstimate(
+            observations=observations,
+            backoff=reserved / total,
+            chunk_numbers=np.array([chunk_number(chunk) for chunk in counts]),
+            probabilities=np.array(list(counts.values())) / total,
+        )
+
+    def extended(self, more: Spelling) -> "Speller":
+        """One that also knows `more`. Counts are added up, and a word that this one can translate stays as it is."""
+        chunk_counts = dict(self._chunk_counts)
+        for context, counts in more.chunk_counts.items():
+            chunk_counts[context] = dict(Counter(counts) + Counter(self._chunk_counts.get(context, {})))
+        return Speller(Spelling(chunk_counts, more.translations | self._translations))
 
 
-def learn_spellings(examples: Iterable[Example]) -> LearnedSpellings:
-    """What more examples teach, such as the team's links."""
-    groups: defaultdict[str, list[Example]] = defaultdict(list)
-    for example in examples:
-        groups[f"{example[0]} {script_of(example[1])}"].append(example)
-    return {group: _learn(own, None) for group, own in groups.items() if not group.startswith("eng")}
+def _by_stem(translations: WordTranslations) -> WordTranslations:
+    """Of the words that share a stem, the one with the surest translation speaks for it."""
+    by_stem: WordTranslations = {}
+    surest_first = sorted(translations, key=lambda key: -max(translations[key].values(), default=0))
+    for key in surest_first:
+        for stem in _stems(key):
+            by_stem.setdefault(stem, translations[key])
+    return by_stem
 
 
 def _stems(key: str) -> list[str]:
-    return [key[:size] for size in range(len(key), max(4, len(key) - 3) - 1, -1)]
+    """The key itself, and then ever shorter beginnings of it."""
+    shortest = max(_SHORTEST_STEM, len(key) - _LONGEST_ENDING)
+    return [key[:size] for size in range(len(key), shortest - 1, -1)]
 
 
-def _contexts(units: Units) -> Iterator[list[str]]:
-    line = f"^^{''.join(unit for unit, _ in units)}$$"
-    for i, (unit, letter) in enumerate(units):
-        before, after = line[i : i + 2], line[i + 3 : i + 5]
-        marked = unit.upper()
-        around = [marked + after[0], before[1] + marked, before[1] + marked + after[0], before + marked + after]
-        yield [marked, *around, before[1] + marked + after, f" {letter}", f" {letter}{after[0]}"]
+def _contexts(units: Sequence[Unit]) -> Iterator[list[str]]:
+    """For each unit, its contexts: itself in upper case between its neighbours, and the letter that it comes from."""
+    padded = f"^^{latin_of(units)}$$"
+    for i, unit in enumerate(units):
+        two_before = padded[i : i + 2]
+        two_after = padded[i + 3 : i + 5]
+        before = two_before[-1]
+        after = two_after[0]
+        itself = unit.latin.upper()
+        yield [
+            itself,
+            itself + after,
+            before + itself,
+            before + itself + after,
+            two_before + itself + two_after,
+            before + itself + two_after,
+            f" {unit.origin}",
+            f" {unit.origin}{after}",
+        ]
 
 
-def _learn(examples: Sequence[Example], lang: str | None) -> tuple[Counts, Counts]:
-    forms = [words_in(name)[:8] for _, name, _ in examples]
-    sounds = {
-        own: romanizer.sounds((w for e, words in zip(examples, forms, strict=True) if e[0] == own for w in words), own)
-        for own in {example[0] for example in examples}
-    }
-    units = [[units_of(w, sounds[e[0]][w]) for w in words] for e, words in zip(examples, forms, strict=True)]
-    pairs = [
-        alignment.Pair(
-            [loose_key(word) for word in words],
-            ["".join(unit for unit, _ in word) for word in own],
-            [word for word in map(plain, phrase_key(example[2]).split()) if word],
+def spelling_key(lang: str, script: str) -> str:
+    """Such as "rus CYRILLIC"."""
+    return f"{lang} {script}"
+
+
+def learn_spellings(examples: Iterable[Example]) -> LearnedSpellings:
+    """Learns from examples that are not the KB's, such as the team's links."""
+    groups: defaultdict[str, list[Example]] = defaultdict(list)
+    for lang, name, english in examples:
+        if lang != "eng":
+            groups[spelling_key(lang, script_of(name))].append((lang, name, english))
+    return {key: _learn(group, main_lang=None) for key, group in groups.items()}
+
+
+def _learn(examples: Sequence[Example], main_lang: str | None) -> Spelling:
+    """If there is a main language, the examples in other languages count for less."""
+    words_by_example = [words_in(name)[:_MAX_WORDS] for _, name, _ in examples]
+    units_by_example = _romanize([lang for lang, _, _ in examples], words_by_example)
+    pairs = []
+    for (_, _, english), words, units_by_word in zip(examples, words_by_example, units_by_example, strict=True):
+        english_words = map(plain, phrase_key(english).split())
+        pair = NamePair(
+            keys=[loose_key(word) for word in words],
+            units=[latin_of(units) for units in units_by_word],
+            english=[word for word in english_words if word],
         )
-        for example, words, own in zip(examples, forms, units, strict=True)
-    ]
-    aligned = alignment.align_all(pairs) if pairs else []
+        pairs.append(pair)
+    alignments = align_all(pairs)
+
     counts: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for example, own, found in zip(examples, units, aligned, strict=True):
-        for position, spelt in found.chunks.items():
-            for contexts, chunk in zip(_contexts(own[position]), spelt, strict=True):
+    for (lang, _, _), units_by_word, alignment in zip(examples, units_by_example, alignments, strict=True):
+        weight = 1.0 if main_lang in (None, lang) else _OTHER_LANGUAGE_WEIGHT
+        for position, chunks in alignment.chunks.items():
+            for contexts, chunk in zip(_contexts(units_by_word[position]), chunks, strict=True):
                 for context in contexts:
-                    counts[context][chunk] += 1.0 if lang in (None, example[0]) else _OTHERS_WEIGHT
-    return {context: dict(own) for context, own in counts.items()}, alignment.left_over(pairs, aligned)
+                    counts[context][chunk] += weight
+    return Spelling(
+        chunk_counts={context: dict(by_chunk) for context, by_chunk in counts.items()},
+        translations=word_translations(pairs, alignments),
+    )
+
+
+def _romanize(langs: list[str], names: list[list[str]]) -> list[list[list[Unit]]]:
+    """The units of each word of each name. The romanizer is asked once for each language."""
+    words_by_lang: defaultdict[str, list[str]] = defaultdict(list)
+    for lang, words in zip(langs, names, strict=True):
+        words_by_lang[lang].extend(words)
+    sounds = {lang: romanizer.sounds(words, lang) for lang, words in words_by_lang.items()}
+    units = []
+    for lang, words in zip(langs, names, strict=True):
+        units.append([units_of(word, sounds[lang][word]) for word in words])
+    return units
 
 
 @lru_cache(maxsize=16)
 def speller_for(kb: KnowledgeBase, lang: str, script: str) -> Speller:
-    """Learned on first use, in a few seconds, and kept in the data folder."""
-    examples = kb.pairs(script, lang, OWN_PAIRS, own=True) if lang and lang != "eng" else []
-    path = home() / "kb" / "spelling" / f"{kb.version}-{script}-{lang if examples else 'any'}-{RECIPE}.json"
+    """It is learned on first use, in a few seconds, and kept in the data folder."""
+    examples: list[Example] = []
+    if lang and lang != "eng":
+        examples += kb.pairs_in_language(script, lang, limit=MAX_SPELLING_PAIRS)
+    cache_lang = lang if examples else "any"
     # Other languages in Latin letters share the letters, but not their sounds.
     if script != "LATIN":
-        examples += kb.pairs(script, lang or "-", max(0, ALL_PAIRS - len(examples)), own=False)
+        examples += kb.pairs_in_other_languages(script, lang, limit=max(0, _ENOUGH_EXAMPLES - len(examples)))
     if not examples:
-        return Speller({}, {})
+        return Speller()
+
+    path = home() / "kb" / "spelling" / f"{kb.version}-{script}-{cache_lang}-{RECIPE}.json"
     with suppress(OSError, ValueError):
-        return Speller(*json.loads(path.read_text(encoding="utf-8")))
-    learned = _learn(examples, lang if examples[0][0] == lang else None)
-    # Aliases often add the country, which makes it no generic word.
-    for key, meanings in learned[1].items():
-        if meanings.get("", 0) < _GENERIC or any(
-            match.entity.type == "GPE" and len(key) > 3 and match.entity.popularity > 0.4
-            for match in kb.entities_by_alias(key, 1)
-        ):
-            meanings.pop("", None)
+        return Speller(Spelling(*json.loads(path.read_text(encoding="utf-8"))))
+    first_lang, _, _ = examples[0]
+    spelling = _learn(examples, main_lang=lang if first_lang == lang else None)
+    for key, translations in spelling.translations.items():
+        if not _is_generic(key, translations, kb):
+            translations.pop(LEFT_OUT, None)
     with whole_file(path) as scratch:
-        scratch.write_text(json.dumps(learned, ensure_ascii=False), encoding="utf-8")
-    return Speller(*learned)
+        scratch.write_text(json.dumps(spelling, ensure_ascii=False), encoding="utf-8")
+    return Speller(spelling)
 
 
-@lru_cache(maxsize=16)
-def letter_surprises(kb: KnowledgeBase) -> np.ndarray:
-    """By the number of three letters, how surprising the last is after the others in a name, in nats."""
-    strings = Strings(
-        [word[:20] for name in kb.main_keys(20_000) for word in map(plain, name.split()) if word] or ["a"]
-    )
-    counts = np.bincount(strings.three[strings.inside()], minlength=BASE**3).reshape(BASE, BASE, BASE)
-    chances = np.full(BASE, 1 / BASE)
-    for level in (counts.sum((0, 1)), counts.sum(0), counts):
-        chances = (level + 20 * chances) / (level.sum(-1, keepdims=True) + 20)
-    return np.asarray(-np.log(chances).ravel())
+def _is_generic(key: str, translations: dict[str, float], kb: KnowledgeBase) -> bool:
+    if translations.get(LEFT_OUT, 0) < _MIN_LEFT_OUT:
+        return False
+    if len(key) < _SHORTEST_PLACE_NAME:
+        return True
+    # Aliases often add the country, which English then leaves out. That makes it no generic word.
+    entities = [match.entity for match in kb.entities_by_alias(key, limit=1)]
+    return not any(entity.type == "GPE" and entity.popularity > _WELL_KNOWN_POPULARITY for entity in entities)

@@ -21,16 +21,17 @@ class Antecedents:
         return self._mentions[position].start
 
     def nearest(self, mention: Mention) -> int | None:
-        """The last one before the mention, or else the first after it. None that overlaps it."""
+        """The position of the last one before the mention, or else of the first after it, that does not overlap it."""
         first_before = bisect_left(self._backwards, -mention.start, key=lambda position: -self._start(position))
         first_after = bisect_right(self._forwards, mention.start, key=self._start)
         for positions, first in ((self._backwards, first_before), (self._forwards, first_after)):
-            for at in range(first, len(positions)):
-                if not self._mentions[positions[at]].overlaps(*mention.span):
-                    return positions[at]
+            for i in range(first, len(positions)):
+                if not self._mentions[positions[i]].overlaps(*mention.span):
+                    return positions[i]
         return None
 
     def by_link(self, link_at: Callable[[int], str]) -> dict[str, "Antecedents"]:
+        """Groups them by the link that `link_at` gives for each position."""
         positions = defaultdict(list)
         for position in self._forwards:
             positions[link_at(position)].append(position)
@@ -40,7 +41,8 @@ class Antecedents:
 def antecedents(mentions: Sequence[Mention], names: Sequence[Name]) -> list[Antecedents]:
     """For each mention, those that it may stand for. The repeats of a name share one object.
 
-    They are the names of its type for a nominal, the full forms for an acronym, and otherwise longer names with it.
+    They are the names of its type for a nominal, the full forms for an acronym, and otherwise the longer names that
+    contain it.
     """
     positions_of: dict[Name, list[int]] = {}
     for position, (mention, name) in enumerate(zip(mentions, names, strict=True)):
@@ -48,17 +50,21 @@ def antecedents(mentions: Sequence[Mention], names: Sequence[Name]) -> list[Ante
             positions_of.setdefault(name, []).append(position)
 
     def mentions_of(wanted: Sequence[Name]) -> Antecedents:
-        return Antecedents(mentions, [position for name in wanted for position in positions_of[name]])
+        positions = []
+        for name in wanted:
+            positions += positions_of[name]
+        return Antecedents(mentions, positions)
 
     full_forms = FullForms(list(positions_of))
-    for_name = {name: mentions_of(full_forms.of(name)) for name in positions_of}
-    for_nominal: dict[str, Antecedents] = {}
+    by_name = {name: mentions_of(full_forms.of(name)) for name in positions_of}
+    by_nominal_type: dict[str, Antecedents] = {}
     found = []
     for mention, name in zip(mentions, names, strict=True):
         if mention.mention_type == "NAM":
-            found.append(for_name[name])
+            found.append(by_name[name])
             continue
-        if name.type not in for_nominal:
-            for_nominal[name.type] = mentions_of([other for other in positions_of if other.type == name.type])
-        found.append(for_nominal[name.type])
+        if name.type not in by_nominal_type:
+            names_of_type = [other for other in positions_of if other.type == name.type]
+            by_nominal_type[name.type] = mentions_of(names_of_type)
+        found.append(by_nominal_type[name.type])
     return found

@@ -4,123 +4,191 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from edl_core.kb import KnowledgeBase, Named
-from edl_core.kb.spelling import LearnedSpellings, Speller, speller_for
+from edl_core.kb import EntityName, KnowledgeBase
+from edl_core.kb.spelling import LearnedSpellings, Speller, speller_for, spelling_key
+from edl_core.linking.mention_words import MentionWord, mention_words, without_generic
 from edl_core.linking.name import Name, in_english
-from edl_core.linking.name_match import Fit, Spelt, fits, spelt
+from edl_core.linking.name_match import Fit, fits
+from edl_core.linking.settings import SEARCH
 from edl_core.text import PLACES
 from edl_core.transliteration.letters import chunk_of
 from edl_core.transliteration.sound import is_latin, script_of, skeleton, sound
 
-TOP = 30
-_FUZZY, _SAME_SCRIPT, _EXACT, _SKELETON = 100, 25, 100, 20
-_SAMPLES = 6
-_FROM_LEXICON, _FOREIGN = 2.0, 2.5
-_UNTAUGHT = Speller({}, {})
+_UNTRAINED_SPELLER = Speller()
+
+Lookup = Callable[[Name, list[str]], list[EntityName]]
+"""Takes a name and its likely English spellings, and returns the entities' names that may fit it."""
 
 
-class Option(NamedTuple):
-    named: Named
+class Via(Enum):
+    """Which form of the mention was matched."""
+
+    NAME = auto()
+    TRANSLATION = auto()
+    """The English that a person gave."""
+    LEXICON = auto()
+    """The English from a lexicon, or the country that the name stands for."""
+
+
+class NameMatch(NamedTuple):
+    """One of an entity's names, and how the mention fits it."""
+
+    entity_name: EntityName
     fit: Fit
-    source: str
-    """What fits: the "name" itself, a person's "translation", or the "english" of a lexicon."""
-    is_exact: bool
+    via: Via = Via.NAME
+    is_exact: bool = False
     commonness: float = 0.0
     """Of the links with this text, the share that lead to this entity."""
 
 
-def is_foreign(named: Named, lang: str) -> bool:
-    """It is an alias only in languages other than English and the mention's."""
-    return bool(named.langs) and lang not in named.langs and "eng" not in named.langs
+class TypeGap(IntEnum):
+    NONE = 0
+    """The types agree, or either is unknown."""
+    OTHER_PLACE = 1
+    OTHER_TYPE = 2
 
 
-def type_gap(mention: str, entity: str) -> int:
-    """0 if they agree or either is unknown, 1 for another kind of place, and 2 otherwise."""
-    return 0 if not mention or not entity or mention == entity else 1 if {mention, entity} <= PLACES else 2
+def type_gap(first: str, second: str) -> TypeGap:
+    if not first or not second or first == second:
+        return TypeGap.NONE
+    if first in PLACES and second in PLACES:
+        return TypeGap.OTHER_PLACE
+    return TypeGap.OTHER_TYPE
 
 
-class Finder:
-    def __init__(self, kb: KnowledgeBase, lessons: LearnedSpellings, translate: bool = True) -> None:
-        """Without `translate`, names match only as written."""
-        self.kb, self.lessons, self.translate = kb, lessons, translate
+def is_foreign(entity_name: EntityName, lang: str) -> bool:
+    """Whether it is an alias only in languages other than English and the mention's."""
+    langs = entity_name.langs
+    return bool(langs) and lang not in langs and "eng" not in langs
+
+
+class CandidateFinder:
+    def __init__(self, kb: KnowledgeBase, learned_spellings: LearnedSpellings, translate: bool = True) -> None:
+        """`learned_spellings` adds to what the KB's aliases teach. Without `translate`, names match only as written."""
+        self._kb = kb
+        self._learned_spellings = learned_spellings
+        self._translate = translate
         self._speller = lru_cache(maxsize=8)(self._speller_for)
-        self.options = lru_cache(maxsize=5000)(self._options)
+        self.best_matches = lru_cache(maxsize=5000)(self._best_matches)
 
     def _speller_for(self, lang: str, script: str) -> Speller:
-        speller, lesson = speller_for(self.kb, lang, script), self.lessons.get(f"{lang} {script}")
-        return speller.taught(*lesson) if lesson else speller
+        speller = speller_for(self._kb, lang, script)
+        if learned := self._learned_spellings.get(spelling_key(lang, script)):
+            return speller.extended(learned)
+        return speller
 
-    def _options(self, name: Name) -> list[Option]:
-        """The KB's likeliest entities, each by its name that fits best."""
+    def _best_matches(self, name: Name) -> list[NameMatch]:
+        """The KB's likeliest entities, each by the one of its names that fits best."""
+        matches = list(self.matches(name, self._look_up_in_kb))
+        matches.sort(key=lambda match: self._rough_score(name, match), reverse=True)
+        best_by_entity: dict[str, NameMatch] = {}
+        for match in matches:
+            best_by_entity.setdefault(match.entity_name.entity_id, match)
+        return list(best_by_entity.values())[: SEARCH.max_candidates]
 
-        def promise(option: Option) -> float:
-            known = 0.5 * option.named.popularity * math.log(self.kb.size + 1) + 4 * option.commonness
-            foreign = _FOREIGN * is_foreign(option.named, name.lang)
-            return option.fit.total + known - foreign - 3 * type_gap(name.type, option.named.type)
+    def _rough_score(self, name: Name, match: NameMatch) -> float:
+        entity_name = match.entity_name
+        prior = SEARCH.popularity_weight * entity_name.popularity * math.log(self._kb.size + 1)
+        prior += SEARCH.commonness_weight * match.commonness
+        score = match.fit.total + prior
+        if is_foreign(entity_name, name.lang):
+            score -= SEARCH.foreign_alias_penalty
+        return score - SEARCH.type_gap_penalty * type_gap(name.type, entity_name.entity_type)
 
-        best: dict[str, Option] = {}
-        for option in sorted(self.among(name, self._retrieved), key=promise, reverse=True):
-            best.setdefault(option.named.id, option)
-        return list(best.values())[:TOP]
-
-    def among(self, name: Name, find: Callable[[Name, list[str]], list[Named]]) -> Iterator[Option]:
-        """How the name, and each English form of it, fits the names that `find` gives for its spellings."""
+    def matches(self, name: Name, look_up: Lookup) -> Iterator[NameMatch]:
+        """How the name, and each English form of it, fits the names that `look_up` finds."""
         if not name.parts:
             return
-        if not self.translate:
-            parts = tuple(part._replace(units=(), meanings=(), forms=(), stems=()) for part in name.parts)
-            yield from self._fitted(name._replace(parts=parts, keys=name.keys[:1]), _UNTAUGHT, "name", find)
+        if not self._translate:
+            yield from self._match(_as_written(name), _UNTRAINED_SPELLER, Via.NAME, look_up)
             return
-        yield from self._fitted(name, self._speller(name.lang, script_of(name.text)), "name", find)
-        for source, english in [("translation", name.translation), *(("english", own) for own in name.english[:4])]:
-            if english and (other := in_english(english, name.type)).parts:
-                yield from self._fitted(other, _UNTAUGHT, source, find)
+        yield from self._match(name, self._speller(name.lang, script_of(name.text)), Via.NAME, look_up)
+        yield from self._match_english(name.translation, name.type, Via.TRANSLATION, look_up)
+        for english in name.english[: SEARCH.lexicon_translations]:
+            yield from self._match_english(english, name.type, Via.LEXICON, look_up)
 
-    def _fitted(
-        self, name: Name, speller: Speller, source: str, find: Callable[[Name, list[str]], list[Named]]
-    ) -> Iterator[Option]:
-        words = spelt(name, speller, self.kb)
-        rows = list(dict.fromkeys(find(name, [] if source == "english" else list(_spellings(words)))))
-        if not rows:
+    def _match_english(self, text: str, type: str, via: Via, look_up: Lookup) -> Iterator[NameMatch]:
+        if not text:
             return
-        keys = list(dict.fromkeys([name.keys[0], *(row.key for row in rows)]))
-        fit = dict(zip(keys, fits(words, keys, self.kb), strict=True))
-        fit |= dict.fromkeys(name.variants, fit[name.keys[0]])
-        uses = Counter[str]()
-        for row in rows:
-            uses[row.key] += row.uses
-        for row in rows:
-            own = fit[row.key]._replace(cost=fit[row.key].cost + _FROM_LEXICON) if source == "english" else fit[row.key]
-            yield Option(row, own, source, row.key in (name.keys[0], *name.variants), row.uses / (uses[row.key] + 1))
+        name = in_english(text, type)
+        if name.parts:
+            yield from self._match(name, _UNTRAINED_SPELLER, via, look_up)
 
-    def _retrieved(self, name: Name, spellings: list[str]) -> list[Named]:
-        rows = [row for key in (*name.keys, *name.variants) for row in self.kb.exact_names(key, _EXACT)]
-        for form, _ in name.parts[0].forms[:10] if len(name.parts) == 1 else ():
-            rows += self.kb.exact_names(form, 10)
-        if spellings and not is_latin(name.text):
-            rows += self.kb.fuzzy_names([name.keys[0], *name.variants], _SAME_SCRIPT)
-        if spellings and (self.translate or is_latin(name.text)):
-            rows += self.kb.fuzzy_names(spellings, _FUZZY)
-            for consonants in {skeleton(sound(spelling)) for spelling in spellings[:3]}:
-                rows += self.kb.names_by_skeleton(consonants, _SKELETON)
-        return rows
+    def _match(self, name: Name, speller: Speller, via: Via, look_up: Lookup) -> Iterator[NameMatch]:
+        words = mention_words(name, speller, self._kb)
+        # A lexicon's English is looked up only as it stands.
+        spellings = [] if via is Via.LEXICON else _spellings(words)
+        entity_names = list(dict.fromkeys(look_up(name, spellings)))
+        if not entity_names:
+            return
+        uses_by_key: Counter[str] = Counter()
+        for entity_name in entity_names:
+            uses_by_key[entity_name.key] += entity_name.uses
+
+        written_key = name.keys[0]
+        keys = list(dict.fromkeys([written_key, *uses_by_key]))
+        fit_by_key = dict(zip(keys, fits(words, keys, self._kb), strict=True))
+        # The name in the other Chinese script fits as well as the name itself.
+        fit_by_key |= dict.fromkeys(name.variants, fit_by_key[written_key])
+        exact_keys = (written_key, *name.variants)
+        for entity_name in entity_names:
+            fit = fit_by_key[entity_name.key]
+            if via is Via.LEXICON:
+                fit = fit._replace(cost=fit.cost + SEARCH.lexicon_cost)
+            is_exact = entity_name.key in exact_keys
+            commonness = entity_name.uses / (uses_by_key[entity_name.key] + 1)
+            yield NameMatch(entity_name, fit, via, is_exact, commonness)
+
+    def _look_up_in_kb(self, name: Name, spellings: list[str]) -> list[EntityName]:
+        found = []
+        for key in (*name.keys, *name.variants):
+            found += self._kb.exact_names(key, limit=SEARCH.exact_names)
+        if len(name.parts) == 1:
+            for form, _ in name.parts[0].forms[: SEARCH.inflected_forms]:
+                found += self._kb.exact_names(form, limit=SEARCH.inflected_names)
+        if not spellings:
+            return found
+        if not is_latin(name.text):
+            found += self._kb.fuzzy_names([name.keys[0], *name.variants], limit=SEARCH.same_script_names)
+        if self._translate or is_latin(name.text):
+            found += self._kb.fuzzy_names(spellings, limit=SEARCH.fuzzy_names)
+            skeletons = {skeleton(sound(spelling)) for spelling in spellings[: SEARCH.skeleton_spellings]}
+            for consonants in skeletons:
+                found += self._kb.names_by_skeleton(consonants, limit=SEARCH.skeleton_names)
+        return found
 
 
-def _spellings(words: Sequence[Spelt]) -> Iterator[str]:
+def _as_written(name: Name) -> Name:
+    """The name with no romanization, glosses or other forms."""
+    parts = tuple(part._replace(units=(), meanings=(), forms=(), stems=()) for part in name.parts)
+    return name._replace(parts=parts, keys=name.keys[:1])
+
+
+def _spellings(words: Sequence[MentionWord]) -> list[str]:
     """What to search for: the likeliest spelling, the romanization, the words in English, and other spellings."""
-    kept = [word for word in words if not word.is_generic] or words
-    yield " ".join(word.likeliest for word in kept)
-    yield " ".join(word.part.roman or word.part.key for word in kept)
-    if any(word.meaning for word in kept):
-        yield " ".join(word.meaning or word.likeliest for word in kept)
+    words = without_generic(words)
+    likeliest = " ".join(word.likeliest_spelling for word in words)
+    romanized = " ".join(word.part.roman or word.part.key for word in words)
+    spellings = [likeliest, romanized]
+    if any(word.translation for word in words):
+        spellings.append(" ".join(word.translation or word.likeliest_spelling for word in words))
+    return spellings + _sampled_spellings(words)
+
+
+def _sampled_spellings(words: Sequence[MentionWord]) -> list[str]:
+    """They are drawn at random, but are the same each time."""
     rng = random.Random(0)
-    likely = [(np.flatnonzero(own > 0.1 * own.max()), own) for word in kept for own in word.chances]
-    drawn = [
-        rng.choices(list(map(chunk_of, chunks.tolist())), own[chunks].tolist(), k=_SAMPLES) for chunks, own in likely
-    ]
-    yield from map("".join, zip(*drawn, strict=True))
+    samples_by_unit = []
+    for word in words:
+        for probabilities in word.chunk_probabilities:
+            likely = np.flatnonzero(probabilities > SEARCH.min_sampled_share * probabilities.max())
+            chunks = [chunk_of(number) for number in likely.tolist()]
+            weights = probabilities[likely].tolist()
+            samples_by_unit.append(rng.choices(chunks, weights=weights, k=SEARCH.sampled_spellings))
+    return ["".join(chunks) for chunks in zip(*samples_by_unit, strict=True)]

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,50 +14,107 @@ from edl_core.kb.terms import UNSEEN_RARITY, VECTOR_SIZE, Term, terms_in
 from edl_core.reading import Reader
 from edl_core.text import Document, is_word
 
-_IMPORTANT = 30
-"""How many of a document's words, the rarest, count for the hit rate."""
+_IMPORTANT_TERMS = 30
+"""How many of a document's terms, those with the highest TF-IDF, count for the hit rate."""
+_MIN_PROBABILITY_TO_ADD_NAME = 0.7
+"""The English name of an entity that is likelier than this joins the document's words."""
+_NAME_REPEATS_IGNORED = 9
+_LINK_SMOOTHING = 3
+"""Added to an entity's number of links, so that one link of one is not the highest share."""
 
 
-class Words(NamedTuple):
-    weights: dict[str, float]
-    """TF-IDF, of length 1."""
+class TermProfile(NamedTuple):
+    """An English text, in the three forms in which texts are compared."""
+
+    tf_idf: dict[str, float]
+    """A vector of length 1."""
     important: dict[str, float]
-    """Each one's share of the rarest words' IDF."""
-    vector: np.ndarray
+    """For its most important terms, each one's share of their IDF."""
+    embedding: np.ndarray
+    """[VECTOR_SIZE], of length 1."""
 
 
-def words_of(counts: Mapping[str, int], terms: Mapping[str, Term]) -> Words:
-    rarity = {word: terms[word].rarity if word in terms else UNSEEN_RARITY for word in counts}
-    weights = {word: rarity[word] * (1 + math.log(count)) for word, count in counts.items()}
+class TextSimilarity(NamedTuple):
+    """Between a document and an entity's description and text."""
+
+    tf_idf: float = 0.0
+    """The cosine."""
+    important_words: float = 0.0
+    """The share of the document's important terms that the entity's text has."""
+    embedding: float = 0.0
+    """The cosine."""
+
+
+class Coherence(NamedTuple):
+    """How well an entity goes with the other entities of the document and of the corpus."""
+
+    named_again: float = 0.0
+    """The probability that another of the document's names stands for it too."""
+    related: float = 0.0
+    """The log of 1 + how many of the document's entities have a link to it or from it."""
+    in_corpus: float = 0.0
+    """The log of 1 + how many other documents have it."""
+    related_in_corpus: float = 0.0
+    """The share of its links that lead to entities of the corpus."""
+
+
+def _profile(counts: Mapping[str, int], terms: Mapping[str, Term]) -> TermProfile:
+    """`counts` has the text's terms, and `terms` what the KB knows of them."""
+    rarities = {}
+    weights = {}
+    for word, count in counts.items():
+        rarities[word] = terms[word].rarity if word in terms else UNSEEN_RARITY
+        weights[word] = rarities[word] * (1 + math.log(count))
     length = math.hypot(*weights.values()) or 1.0
-    known = [word for word in weights if word in terms]
-    rarest = sorted(known, key=weights.__getitem__, reverse=True)[:_IMPORTANT]
-    total = sum(map(rarity.__getitem__, rarest)) or 1.0
-    vector = sum((weights[word] * terms[word].vector for word in known), np.zeros(VECTOR_SIZE))
-    return Words(
-        {word: weight / length for word, weight in weights.items()},
-        {word: rarity[word] / total for word in rarest},
-        vector / (np.linalg.norm(vector) or 1.0),
+
+    known_words = [word for word in weights if word in terms]
+    important_words = sorted(known_words, key=weights.__getitem__, reverse=True)[:_IMPORTANT_TERMS]
+    important_rarity = sum(rarities[word] for word in important_words) or 1.0
+    embedding = np.zeros(VECTOR_SIZE)
+    for word in known_words:
+        embedding += weights[word] * terms[word].vector
+    return TermProfile(
+        tf_idf={word: weight / length for word, weight in weights.items()},
+        important={word: rarities[word] / important_rarity for word in important_words},
+        embedding=embedding / (np.linalg.norm(embedding) or 1.0),
     )
 
 
+def _similarity(document: TermProfile, entity: TermProfile) -> TextSimilarity:
+    return TextSimilarity(
+        tf_idf=sum(weight * document.tf_idf.get(word, 0.0) for word, weight in entity.tf_idf.items()),
+        important_words=sum(document.important.get(word, 0.0) for word in entity.tf_idf),
+        embedding=float(document.embedding @ entity.embedding),
+    )
+
+
+def _term_counts(entity: Entity) -> Counter[str]:
+    """Without its own name, which is in the document whether or not it is the right entity."""
+    counts = Counter(terms_in(f"{entity.description} {entity.text}"))
+    return counts - Counter(terms_in(entity.name) * _NAME_REPEATS_IGNORED)
+
+
 def english_of(document: Document, reader: Reader) -> str:
-    """Its translation and its glosses, with its own words where they may be English or names."""
-    found = [document.translation]
-    for word in (word for words in reader.sentences(document) for word in words if is_word(word.text)):
-        found += [gloss.text for gloss in word.glosses[:1] if gloss.kind != "related"]
-        found += [word.text] if document.lang == "eng" or word.text[0].isupper() else []
-    return " ".join(found)
+    """The document's translation and its glosses, with its own words where they may be English or names."""
+    pieces = [document.translation]
+    for word in chain.from_iterable(reader.sentences(document)):
+        if not is_word(word.text):
+            continue
+        if word.glosses and word.glosses[0].kind != "related":
+            pieces.append(word.glosses[0].text)
+        if document.lang == "eng" or word.text[0].isupper():
+            pieces.append(word.text)
+    return " ".join(pieces)
 
 
 @dataclass
 class Context:
-    words: Words | None = None
+    """`Context()` is that of a name with no document."""
+
+    profile: TermProfile | None = None
     genre: str = ""
-    entities: dict[str, Entity] = field(default_factory=dict)
-    """Those that the document's names probably stand for."""
     support: dict[str, dict[str, float]] = field(default_factory=dict)
-    """For each of them, the probability by each name's text."""
+    """For each entity that the document's names may stand for, the probability by each name's text."""
     corpus: Mapping[str, float] = field(default_factory=dict)
     """How many of the corpus's other documents have each entity."""
     linking_to: dict[str, list[str]] = field(default_factory=dict)
@@ -72,42 +130,42 @@ class Context:
         kb: KnowledgeBase,
     ) -> "Context":
         """`likely` has each name's text, an entity that it may stand for, and the probability."""
-        context = cls(None, genre, corpus=corpus)
+        entities: dict[str, Entity] = {}
+        support: dict[str, dict[str, float]] = {}
         for text, entity, probability in likely:
-            context.entities[entity.id] = entity
-            context.support.setdefault(entity.id, {})[text] = probability
-        for entity in context.entities.values():
+            entities[entity.id] = entity
+            support.setdefault(entity.id, {})[text] = probability
+
+        linking_to: dict[str, list[str]] = {}
+        texts = [english]
+        for entity in entities.values():
             for target in entity.links:
-                context.linking_to.setdefault(target, []).append(entity.id)
-        sure = (context.entities[id].name for id, by_text in context.support.items() if max(by_text.values()) > 0.7)
-        counts = Counter(terms_in(" ".join([english, *sure])))
-        context.words = words_of(counts, kb.terms(counts))
-        return context
+                linking_to.setdefault(target, []).append(entity.id)
+            if max(support[entity.id].values()) > _MIN_PROBABILITY_TO_ADD_NAME:
+                texts.append(entity.name)
+        counts = Counter(terms_in(" ".join(texts)))
+        profile = _profile(counts, kb.terms(counts))
+        return cls(profile=profile, genre=genre, support=support, corpus=corpus, linking_to=linking_to)
 
-    def likeness(self, entities: Sequence[Entity], kb: KnowledgeBase) -> list[tuple[float, float, float]]:
-        """For each entity's text: the TF-IDF cosine, the important-word hit rate, and the embeddings' cosine."""
-        if (ours := self.words) is None:
-            return [(0.0, 0.0, 0.0)] * len(entities)
-        # Its own name is in the document whether or not it is the right one.
-        texts = [Counter(terms_in(f"{e.description} {e.text}")) - Counter(terms_in(e.name) * 9) for e in entities]
-        terms = kb.terms({word for text in texts for word in text})
-        return [
-            (
-                sum(weight * ours.weights.get(word, 0.0) for word, weight in theirs.weights.items()),
-                sum(ours.important.get(word, 0.0) for word in theirs.weights),
-                float(ours.vector @ theirs.vector),
-            )
-            for theirs in (words_of(text, terms) for text in texts)
-        ]
+    def text_similarities(self, entities: Sequence[Entity], kb: KnowledgeBase) -> list[TextSimilarity]:
+        if self.profile is None:
+            return [TextSimilarity() for _ in entities]
+        counts_by_entity = [_term_counts(entity) for entity in entities]
+        terms = kb.terms(set(chain.from_iterable(counts_by_entity)))
+        return [_similarity(self.profile, _profile(counts, terms)) for counts in counts_by_entity]
 
-    def coherence(self, entity: Entity, text: str) -> tuple[float, float, float, float]:
-        """That the document's other names are this entity, and are related to it. Then the same for the corpus."""
+    def coherence(self, entity: Entity, text: str) -> Coherence:
+        """`text` is that of the name being linked, which cannot support itself."""
         links = set(entity.links)
         neighbours = links.union(self.linking_to.get(entity.id, ()))
-        related = math.fsum(self._support_for(id, without=text) for id in neighbours)
-        around = sum(id in self.corpus for id in links) / (len(links) + 3)
-        named_again = self._support_for(entity.id, without=text)
-        return named_again, math.log1p(related), math.log1p(self.corpus.get(entity.id, 0.0)), around
+        related_count = math.fsum(self._support_for(id, without=text) for id in neighbours)
+        links_in_corpus = sum(id in self.corpus for id in links)
+        return Coherence(
+            named_again=self._support_for(entity.id, without=text),
+            related=math.log1p(related_count),
+            in_corpus=math.log1p(self.corpus.get(entity.id, 0.0)),
+            related_in_corpus=links_in_corpus / (len(links) + _LINK_SMOOTHING),
+        )
 
     def _support_for(self, id: str, without: str) -> float:
         """The probability that a name with another text than this stands for the entity."""

@@ -1,12 +1,13 @@
 """The country that an English demonym or abbreviation stands for."""
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 import regex
 
 from edl_core.kb.sources.geonames import countries
 
-_IRREGULAR = {
+_IRREGULAR_WORDS_BY_COUNTRY = {
     "US": "us usa american",
     "GB": "uk british briton britain",
     "AE": "uae emirati",
@@ -30,25 +31,56 @@ _IRREGULAR = {
     "IE": "irish",
     "NG": "nigerian",
 }
-_PEOPLE_ENDINGS = ("ian", "an", "n", "ese", "ish", "i", "e", "ic", "")
+# A regular demonym is a stem with one of the first endings. Its country is that stem with one of the second.
+_DEMONYM_ENDINGS = ("ian", "an", "n", "ese", "ish", "i", "e", "ic", "")
 _COUNTRY_ENDINGS = ("", "a", "e", "o", "y", "ia", "ey", "en", "on", "um", "and", "land", "istan")
+_SHORTEST_STEM = 3
+_SHORTEST_DEMONYM = 4
+_LONGEST_AMBIGUOUS_WORD = 4
+"""An irregular word this short, such as "us", stands for a country only if it starts with a capital."""
 
 
 @cache
-def _by_name() -> dict[str, str]:
-    return {own["name"].casefold().strip().removeprefix("the "): own["name"].strip() for own in countries().values()}
+def _countries_by_key() -> dict[str, str]:
+    """Each country's name, by that name in lower case and without "the"."""
+    names = [country["name"].strip() for country in countries().values()]
+    return {name.casefold().removeprefix("the "): name for name in names}
 
 
 @lru_cache(maxsize=20_000)
 def country_called(english: str) -> str:
-    """Its name; empty if the word stands for none, or is that name already."""
+    """The country's name. It is empty if the word stands for no country, or is that name already."""
     word = regex.sub(r"^the |\.", "", english.casefold().strip())
-    for form in () if word in _by_name() else (word, word.removesuffix("s")):
-        for code, words in _IRREGULAR.items():
-            if form in words.split() and (len(form) > 4 or english[:1].isupper()):
-                return str(countries()[code]["name"])
-        stems = (form.removesuffix(ending) for ending in _PEOPLE_ENDINGS if form.endswith(ending))
-        for name in (stem + ending for stem in stems if len(stem) > 2 and len(form) > 3 for ending in _COUNTRY_ENDINGS):
-            if name in _by_name():
-                return _by_name()[name]
+    if word in _countries_by_key():
+        return ""
+    is_capitalised = english[:1].isupper()
+    for form in (word, word.removesuffix("s")):
+        if country := _irregular_country(form, is_capitalised) or _regular_country(form):
+            return country
     return ""
+
+
+def _irregular_country(word: str, is_capitalised: bool) -> str:
+    if len(word) <= _LONGEST_AMBIGUOUS_WORD and not is_capitalised:
+        return ""
+    for code, words in _IRREGULAR_WORDS_BY_COUNTRY.items():
+        if word in words.split():
+            return countries()[code]["name"]
+    return ""
+
+
+def _regular_country(demonym: str) -> str:
+    if len(demonym) < _SHORTEST_DEMONYM:
+        return ""
+    for stem in _stems(demonym):
+        for ending in _COUNTRY_ENDINGS:
+            if country := _countries_by_key().get(stem + ending):
+                return country
+    return ""
+
+
+def _stems(demonym: str) -> Iterator[str]:
+    for ending in _DEMONYM_ENDINGS:
+        stem = demonym.removesuffix(ending)
+        if demonym.endswith(ending) and len(stem) >= _SHORTEST_STEM:
+            yield stem

@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from edl_core.linking.candidates import type_gap
+from edl_core.linking.candidates import TypeGap, type_gap
 from edl_core.linking.name import Name
-from edl_core.linking.name_variants import initials_of, is_part, same_word, words_of
+from edl_core.linking.name_variants import SHORTEST_TELLING_WORD, initials_of, is_part, same_word, words_of
 from edl_core.transliteration.sound import skeleton
 
 _NEIGHBOURS = 12
 """A word is compared with this many on each side of it, in each order of the vocabulary."""
-_TELLING_LETTERS = 3
-"""A short form has at least one word this long."""
 
 
 class FullForms:
+    """An index of a document's names. A name's number is its position among them."""
+
     def __init__(self, names: Sequence[Name]) -> None:
         self._names = names
         self._words = [words_of(name) for name in names]
@@ -34,32 +34,38 @@ class FullForms:
 
     def of(self, name: Name) -> list[Name]:
         """For one of the names, those that have it as their initials or as a part, in their given order."""
-        numbers = set(self._by_initials.get(words_of(name)[0], ()))
+        words = words_of(name)
+        numbers = set(self._by_initials.get(words[0], ()))
         if any(part.is_unspaced for part in name.parts):
             numbers.update(self._containing_text(name.text))
         else:
-            numbers.update(self._containing_words(words_of(name)))
+            numbers.update(self._containing_words(words))
         fuller = (self._names[number] for number in sorted(numbers))
-        return [other for other in fuller if type_gap(name.type, other.type) <= 1]
+        return [other for other in fuller if type_gap(name.type, other.type) is not TypeGap.OTHER_TYPE]
 
     def _containing_text(self, text: str) -> list[int]:
-        fewest: list[int] = min((self._by_character_pair[pair] for pair in pairwise(text)), key=len, default=[])
-        return [number for number in fewest if text in self._names[number].text and text != self._names[number].text]
+        """Only the names with the text's rarest pair of characters are looked at."""
+        numbers_by_pair = [self._by_character_pair[pair] for pair in pairwise(text)]
+        numbers: list[int] = min(numbers_by_pair, key=len, default=[])
+        return [number for number in numbers if text in self._names[number].text and text != self._names[number].text]
 
     def _containing_words(self, words: tuple[str, ...]) -> list[int]:
-        telling = [word for word in words if len(word) >= _TELLING_LETTERS]
+        """Only the names with a spelling of the rarest of the words are looked at."""
+        telling = [word for word in words if len(word) >= SHORTEST_TELLING_WORD]
         if not telling:
             return []
-        rarest = min(telling, key=self._names_with)
-        sharing = {number for spelling in self._spellings[rarest] for number in self._by_word[spelling]}
-        return [number for number in sharing if is_part(words, self._words[number])]
+        rarest = min(telling, key=self._count_names_with)
+        numbers = set()
+        for spelling in self._spellings[rarest]:
+            numbers.update(self._by_word[spelling])
+        return [number for number in numbers if is_part(words, self._words[number])]
 
-    def _names_with(self, word: str) -> int:
+    def _count_names_with(self, word: str) -> int:
         return sum(len(self._by_word[spelling]) for spelling in self._spellings[word])
 
 
 def _spellings_among(vocabulary: Collection[str]) -> dict[str, set[str]]:
-    """For each word, those that are the same word. They start alike, end alike or have like consonants."""
+    """For each word, those that are the same word. They sort near it by their start, end or consonants."""
     by_start = sorted(vocabulary)
     by_end = sorted(vocabulary, key=lambda word: word[::-1])
     by_consonants = sorted(by_start, key=skeleton)

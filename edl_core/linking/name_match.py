@@ -1,216 +1,164 @@
-"""How well a name fits each of some KB names, word by word or as one string. Everything is in nats.
+"""How well a mention fits each of some KB names, word by word or as one string. Everything is in nats.
 
-A word of the mention is evidence by how surprising it would be to meet by chance. Against that stands the cost of
-getting to it from the KB's word: by inflection, by the learned spelling, or by translation.
+A word of the mention is evidence by how surprising it would be to meet by chance (mention_words.py). Against that
+stands the cost of getting to it from the KB's word (word_costs.py), and that of the words that find no partner.
 """
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein, Prefix
 
 from edl_core.kb import KnowledgeBase
-from edl_core.kb.spelling import Speller, letter_surprises
-from edl_core.linking.name import Name, Part
+from edl_core.linking.mention_words import LatinStrings, MentionWord
+from edl_core.linking.settings import MATCH
+from edl_core.linking.word_costs import costs_from
 from edl_core.reading.english import FUNCTION_WORDS
-from edl_core.transliteration.letters import Strings, chunk_of, plain
 from edl_core.transliteration.sound import is_latin
 
-_EDIT = 7.0
-_ENDING, _PER_KNOWN_LETTER, _PER_OTHER_LETTER = 3.0, 0.8, 1.5
-_UNKNOWN_ENDING = 4.0
-_KNOWN, _GLOSS, _ACRONYM, _ENGLISH = 1.0, 1.5, 10.0, 4.0
-_SPARE_WORD, _MINOR_WORD, _GENERIC = 6.0, 1.0, 2.0
-_PER_LETTER = 2.3
-"""The surprise of any letter."""
-_OWN, _LM = 0.5, 0.85
-"""How far the KB's letter statistics stand in for that: in a mention's word, and in a KB's."""
-_REFUND = 0.7
-"""The share of a known affix's surprise that is given back."""
-_FLOOR = 0.5
-"""The share of its unlikeliness that a respelling costs at least."""
-_LONGEST = 45
+# These only keep exponentials and logs in range.
+_MAX_COST = 200
+_MIN_FREQUENCY = 1e-6
 
 
 class Fit(NamedTuple):
-    evidence: float
+    evidence: float = 0.0
     """Of the mention's words that found a partner."""
-    cost: float
-    spare: float
-    """For the mention's words with no partner."""
-    lacking: float
-    """For the KB name's words with no partner."""
+    cost: float = 0.0
+    """Of getting to them from their partners."""
+    spare: float = 0.0
+    """The cost of the mention's words with no partner."""
+    lacking: float = 0.0
+    """The cost of the KB name's words with no partner."""
 
     @property
     def total(self) -> float:
         return self.evidence - self.cost - self.spare - self.lacking
 
 
-class Spelt(NamedTuple):
-    part: Part
-    chances: list[np.ndarray]
-    likeliest: str
-    doubt: float
-    """How unlikely even that spelling is."""
-    surprise: float
-    """Of its letters."""
-    known: dict[str, float]
-    """Its other forms and its translations, each with a cost."""
-    meaning: str
-    spare: float
-    strictness: float
-    """What any change of spelling costs besides: acronyms and English names are rarely respelt."""
+class _Pairing(NamedTuple):
+    """The best that a word of the KB can do. Pairings sort with the surest first."""
 
-    @property
-    def is_generic(self) -> bool:
-        return self.spare < _GENERIC
+    loss: float
+    """The cost of getting to its partner, less the partner's evidence."""
+    partner: int
+    """The position of the mention's word that suits it best."""
+    unmatched_cost: float
+    """If it stays without a partner."""
 
 
-def spelt(name: Name, speller: Speller, kb: KnowledgeBase) -> list[Spelt]:
-    words = []
-    for part in name.parts:
-        meanings = {word: -math.log(chance) for word, chance in speller.meanings(part.key).items()}
-        dropped = meanings.pop("", _SPARE_WORD)
-        can_drop = len(name.parts) > 1 and name.type != "PER"
-        spare = min(dropped if can_drop else _SPARE_WORD, _MINOR_WORD if part.is_minor else _SPARE_WORD)
-        meanings |= dict.fromkeys(part.meanings, _GLOSS)
-        chances = list(speller.chances(part.units))
-        best = [int(own.argmax()) for own in chances]
-        likeliest = "".join(map(chunk_of, best)) or part.key
-        doubt = -sum(math.log(own[chunk]) for own, chunk in zip(chances, best, strict=True))
-        letters = float(_Latin([plain(likeliest)[: _LONGEST - 1] or "a" * min(len(likeliest), 9)], kb).surprises[0])
-        surprise = max(_OWN * letters + (1 - _OWN) * _PER_LETTER * (len(likeliest) + 1) - 0.5 * doubt, 1.0)
-        surprise += _PER_LETTER * sum(map(str.isdigit, part.key)) * bool(chances)
-        known = meanings | dict(part.forms) | ({part.roman: _KNOWN} if name.is_acronym else {})
-        strictness = _ACRONYM if name.is_acronym and len(part.key) < 5 else _ENGLISH if name.lang == "eng" else 0.0
-        meaning = min(meanings, key=meanings.__getitem__, default="")
-        words.append(Spelt(part, chances, likeliest, doubt, surprise, known, meaning, spare, strictness))
-    if all(word.is_generic for word in words):
-        return [word._replace(spare=_SPARE_WORD) for word in words]
-    return words
+def fits(words: Sequence[MentionWord], keys: Sequence[str], kb: KnowledgeBase) -> list[Fit]:
+    """How well the mention's words fit each of the KB's names, given by their keys."""
+    kb_names = [key.split() for key in keys]
+    vocabulary = list(dict.fromkeys(chain.from_iterable(kb_names)))
+    latin = LatinStrings(vocabulary, kb)
+    costs = np.stack([costs_from(vocabulary, latin, [word]) for word in words])  # [words, vocabulary]
+    frequencies = _frequencies(vocabulary, kb)  # [vocabulary]
+    evidence = _evidence(words, costs, frequencies)
+    pairings = _pairings(vocabulary, evidence, costs, frequencies)
+
+    unmatched_costs = [word.unmatched_cost for word in words]
+    best_fits = [_fit_word_by_word(kb_name, pairings, evidence, unmatched_costs) for kb_name in kb_names]
+    for i, cost in _joined_costs(words, keys, kb_names, kb).items():
+        joined_fit = Fit(evidence=sum(evidence), cost=cost)
+        if joined_fit.total > best_fits[i].total:
+            best_fits[i] = joined_fit
+    return best_fits
 
 
-def fits(words: Sequence[Spelt], keys: Sequence[str], kb: KnowledgeBase) -> list[Fit]:
-    split = [key.split() for key in keys]
-    vocabulary = list(dict.fromkeys(word for own in split for word in own))
-    latin, counts = _Latin(vocabulary, kb), kb.word_counts(vocabulary)
-    costs = np.stack([_costs([word], vocabulary, latin) for word in words])
-
-    # A word is also met by chance as one that other entities have in their names.
-    shares = np.array([counts.get(word, 1) - 1 for word in vocabulary]) / (4 * kb.size + 1000)
-    by_words = (np.exp(-np.clip(costs, 0, 200)) * shares).sum(1).tolist()
-    evidence = [
-        min(-math.log(math.exp(-word.surprise) + chance), _GENERIC if word.is_generic else math.inf)
-        for word, chance in zip(words, by_words, strict=True)
-    ]
-    gains = np.array(evidence)[:, None] - costs
-    lacks = np.minimum(1.5 - np.log(shares + 1e-6) / 3, _SPARE_WORD).tolist()
-    facts = {
-        word: (-gain, partner, _MINOR_WORD if word in FUNCTION_WORDS or (len(word) == 1 and word.isascii()) else lack)
-        for word, gain, partner, lack in zip(
-            vocabulary, gains.max(0).tolist(), gains.argmax(0).tolist(), lacks, strict=True
-        )
-    }
-    spares = [word.spare for word in words]
-    found = [_by_words(own, facts, evidence, spares) for own in split]
-
-    # Scripts and spellings differ over where a word ends.
-    size = sum(len(word.likeliest) for word in words if not word.is_generic)
-    uneven = [
-        i
-        for i, own in enumerate(split)
-        if (len(own) != len(words) or words[0].part.is_unspaced)
-        and (not is_latin(keys[i]) or 0.5 * size < len(keys[i]) < min(2 * size + 3, _LONGEST))
-    ]
-    if uneven and size < _LONGEST:
-        joined = ["".join(split[i]) for i in uneven]
-        for i, cost in zip(uneven, _costs(words, joined, _Latin(joined, kb)).tolist(), strict=True):
-            whole = Fit(sum(evidence), cost + 1.5 * (not words[0].part.is_unspaced), 0.0, 0.0)
-            found[i] = max(found[i], whole, key=lambda fit: fit.total)
-    return found
+def _frequencies(vocabulary: list[str], kb: KnowledgeBase) -> np.ndarray:
+    """Roughly each word's share of the words in the KB's names, not counting one entity that has it."""
+    entity_counts = kb.word_counts(vocabulary)
+    other_entities = np.array([entity_counts.get(word, 1) - 1 for word in vocabulary])
+    return other_entities / (MATCH.words_per_entity * kb.size + MATCH.extra_words)
 
 
-def _by_words(
-    name: list[str], facts: dict[str, tuple[float, int, float]], evidence: list[float], spares: list[float]
+def _evidence(words: Sequence[MentionWord], costs: np.ndarray, frequencies: np.ndarray) -> list[float]:
+    """A word may be met by chance as any string of letters, or as a word that other entities have in their names."""
+    as_other_words = (np.exp(-np.clip(costs, 0, _MAX_COST)) * frequencies).sum(axis=1).tolist()
+    evidence = []
+    for word, as_other_word in zip(words, as_other_words, strict=True):
+        surprisal = -math.log(math.exp(-word.surprisal) + as_other_word)
+        if word.is_generic:
+            surprisal = min(surprisal, MATCH.generic_word_cost)
+        evidence.append(surprisal)
+    return evidence
+
+
+def _pairings(
+    vocabulary: list[str], evidence: list[float], costs: np.ndarray, frequencies: np.ndarray
+) -> dict[str, _Pairing]:
+    losses = costs - np.array(evidence)[:, None]  # [words, vocabulary]
+    least_losses = losses.min(axis=0).tolist()
+    partners = losses.argmin(axis=0).tolist()
+    # The rarer a word is, the more it says against a mention that lacks it.
+    rarities = -np.log(frequencies + _MIN_FREQUENCY)
+    by_rarity = MATCH.unmatched_kb_word_base_cost + rarities / MATCH.unmatched_kb_word_nats_per_cost
+    unmatched_costs = np.minimum(by_rarity, MATCH.unmatched_word_cost).tolist()
+
+    pairings = {}
+    for word, loss, partner, unmatched_cost in zip(vocabulary, least_losses, partners, unmatched_costs, strict=True):
+        is_initial = len(word) == 1 and word.isascii()
+        if is_initial or word in FUNCTION_WORDS:
+            unmatched_cost = MATCH.unmatched_minor_word_cost
+        pairings[word] = _Pairing(loss, partner, unmatched_cost)
+    return pairings
+
+
+def _fit_word_by_word(
+    kb_name: list[str], pairings: dict[str, _Pairing], evidence: list[float], unmatched_costs: list[float]
 ) -> Fit:
-    """Each of the name's words takes its best partner, the surest first."""
-    matched = cost = lacking = 0.0
-    left = dict(enumerate(spares))
-    for loss, partner, alone in sorted(map(facts.__getitem__, name)):
-        if partner not in left:  # the name may have the word twice
-            partner = next((twin for twin in left if evidence[twin] == evidence[partner]), partner)
-        if partner in left and loss < 0.5 * (alone + left[partner]):
-            matched, cost = matched + evidence[partner], cost + evidence[partner] + loss
-            del left[partner]
+    """Each word of the KB's name takes its best partner, the surest first. The two lists are of the mention's words."""
+    matched_evidence = 0.0
+    cost = 0.0
+    lacking = 0.0
+    free_words = dict(enumerate(unmatched_costs))
+    for loss, partner, unmatched_cost in sorted(map(pairings.__getitem__, kb_name)):
+        if partner not in free_words:
+            partner = _free_twin(partner, free_words, evidence)
+        if partner in free_words and loss < MATCH.pairing_threshold * (unmatched_cost + free_words[partner]):
+            matched_evidence += evidence[partner]
+            cost = cost + evidence[partner] + loss
+            del free_words[partner]
         else:
-            lacking += alone
-    return Fit(matched, cost, sum(left.values()), lacking)
+            lacking += unmatched_cost
+    spare = sum(free_words.values())
+    return Fit(matched_evidence, cost, spare, lacking)
 
 
-class _Latin:
-    """Those of some strings that are in Latin letters."""
-
-    def __init__(self, strings: Sequence[str], kb: KnowledgeBase) -> None:
-        self.places = [i for i, string in enumerate(strings) if is_latin(string) and 0 < len(plain(string)) < _LONGEST]
-        self.strings = Strings([plain(strings[i]) for i in self.places] or [""])
-        by_letters = (letter_surprises(kb).take(self.strings.three) * self.strings.inside()).sum(0)
-        self.surprises = _LM * by_letters + (1 - _LM) * _PER_LETTER * (self.strings.lengths + 1)
+def _free_twin(taken: int, free_words: dict[int, float], evidence: list[float]) -> int:
+    """The mention may have a word twice, which shows as the same evidence. With no such twin, this returns `taken`."""
+    for position in free_words:
+        if evidence[position] == evidence[taken]:
+            return position
+    return taken
 
 
-def _costs(words: Sequence[Spelt], strings: Sequence[str], latin: _Latin) -> np.ndarray:
-    """Of getting from each string to the words, joined."""
-    key = "".join(word.part.key for word in words)
-    # A letter of a syllabary, or a Chinese character, counts as several.
-    weight = max(1.0, 0.8 * sum(len(word.likeliest) for word in words) / len(key))
-    edits, shared = (
-        process.cdist([key], strings, scorer=s, dtype=np.int32)[0] for s in (Levenshtein.distance, Prefix.similarity)
-    )
-    costs = _EDIT * weight * edits
-    if len(words) == 1:
-        # Kindred words start alike. What the mention has beyond that, and beyond a known ending, is unexplained.
-        stem = min([len(key), *(len(form) for form, _ in words[0].part.forms if key.startswith(form))])
-        own_ending = (
-            np.maximum(stem - shared, 0) * _PER_LETTER + (len(key) - np.maximum(shared, stem)) * _PER_KNOWN_LETTER
-        )
-        other_ending = (np.array([len(string) for string in strings]) - shared) * _PER_OTHER_LETTER
-        costs = np.minimum(
-            costs, np.where(shared * weight >= 3, _ENDING + weight * (own_ending + other_ending), np.inf)
-        )
-    if latin.places and any(word.chances for word in words):
-        costs[latin.places] = np.minimum(costs[latin.places], _by_sound(words, latin))
-    costs += words[0].strictness * (edits > 0)
-    if len(words) == 1 and (known := words[0].known):
-        costs = np.minimum(costs, [known.get(string, np.inf) for string in strings])
-    return np.asarray(np.where(edits > 0, 100.0, 0.0) if key.isdigit() else costs)
+def _joined_costs(
+    words: Sequence[MentionWord], keys: Sequence[str], kb_names: list[list[str]], kb: KnowledgeBase
+) -> dict[int, float]:
+    """Scripts and spellings differ over where a word ends, so some names are also compared with their words joined.
 
-
-def _by_sound(words: Sequence[Spelt], latin: _Latin) -> np.ndarray:
-    """By Bayes' rule, from the chance of each string as the words' spelling.
-
-    A word may lose its affixes on the way, and a generic one may drop out.
+    Returns the cost of each such name, by its position.
     """
-    reached = latin.strings.start()
-    for word in words:
-        size, before = len(word.chances), reached
-        refund = _REFUND * word.surprise / (size + 1)  # a known affix need not be explained by chance
-        endings = {size - n: _UNKNOWN_ENDING + 0.5 * n for n in range(1, min(3, size - 4) + 1)}
-        endings |= {end: cost - refund * (size - end) for _, end, cost in word.part.stems[::-1] if end < size}
-        starts = {start: cost - refund * start for start, _, cost in word.part.stems[::-1] if start}
-        after = before * math.exp(-word.spare) if word.is_generic else 0.0
-        for i, chances in enumerate(word.chances):
-            if i in starts:
-                reached = reached + before * math.exp(-starts[i])
-            if i in endings and word is words[-1] and not word.part.is_unspaced:
-                after = after + reached * math.exp(-endings[i])
-            reached = latin.strings.step(reached, chances)
-        reached = reached + after
-    unlikeliness = -np.log(latin.strings.whole(reached) + 1e-300)
-    kept = [word for word in words if not word.is_generic] or words
-    surprise = sum(word.surprise - _PER_LETTER for word in kept) + _PER_LETTER
-    # A string of rare letters must not win by its rarity alone, and no respelling is as good as the same letters.
-    floor = _FLOOR * (unlikeliness - sum(word.doubt for word in kept))
-    costs = np.maximum(surprise - latin.surprises + unlikeliness, floor)
-    return np.asarray(2 * np.logaddexp(costs / 2, 0) + _GENERIC * (len(words) - len(kept)))
+    length = sum(len(word.likeliest_spelling) for word in words if not word.is_generic)
+    if length >= MATCH.longest_string:
+        return {}
+    shortest = length / MATCH.max_length_ratio
+    longest = min(MATCH.max_length_ratio * length + MATCH.extra_letters, MATCH.longest_string)
+    is_unspaced = words[0].part.is_unspaced
+
+    joined_names = {}
+    for i, key in enumerate(keys):
+        may_be_split_otherwise = is_unspaced or len(kb_names[i]) != len(words)
+        if may_be_split_otherwise and (shortest < len(key) < longest or not is_latin(key)):
+            joined_names[i] = "".join(kb_names[i])
+    if not joined_names:
+        return {}
+    strings = list(joined_names.values())
+    costs = costs_from(strings, LatinStrings(strings, kb), words)
+    if not is_unspaced:
+        costs = costs + MATCH.joining_cost
+    return dict(zip(joined_names, costs.tolist(), strict=True))

@@ -4,63 +4,123 @@ from collections.abc import Sequence
 from functools import lru_cache
 from os.path import commonprefix
 
-from edl_core.linking.name import Name
+from edl_core.linking.name import Name, Part
 from edl_core.transliteration.sound import similarity, sound
 
 Words = tuple[str, ...]
 """A name as it is compared: the sound of each word."""
 
-SAME = 0.88
-"""Words that sound this much alike are taken for spellings of one."""
+SHORTEST_TELLING_WORD = 3
+"""A short form of a name has at least one word this long."""
+
+_ACRONYM_MARK = "."
+"""Ends the word that stands for an acronym, so that it never equals an ordinary word."""
+_SHORTEST_BARE_WORD = 4
+"""A word keeps its affixes if less than this would be left."""
+
+# Two words are spellings of one if they sound this much alike, and differ little in length.
+_MIN_SOUND_SIMILARITY = 0.88
+_MAX_LENGTH_DIFFERENCE = 2
+
+# Two words are inflections of one if they share a stem, and their endings are short beside it.
+_SHORTEST_STEM = 3
+_LONGEST_SHORTER_ENDING = 3
+_LONGEST_LONGER_ENDING = 4
 
 
 def words_of(name: Name) -> Words:
-    """Where a script has no spaces, its words are only a guess, so the name is one word."""
+    """Where a script has no spaces, its words are only a guess, so the name is one word. So is an acronym."""
+    romans = [part.roman for part in name.parts]
     if name.is_acronym:
-        return (f"{''.join(part.roman for part in name.parts)}.",)
+        return ("".join(romans) + _ACRONYM_MARK,)
     if any(part.is_unspaced for part in name.parts):
-        return (sound("".join(part.roman for part in name.parts)) or name.text,)
-    bare = name.roman.split() if len(name.roman.split()) == len(name.parts) else [p.roman for p in name.parts]
-    pairs = zip(name.parts, bare, strict=True)
-    return tuple(sound(part.roman if len(own) < 4 else own) or part.key for part, own in pairs) or (name.text,)
+        return (sound("".join(romans)) or name.text,)
+    if not name.parts:
+        return (name.text,)
+
+    bare_words = name.roman.split()
+    if len(bare_words) != len(romans):
+        bare_words = romans
+    words = []
+    for part, roman, bare_word in zip(name.parts, romans, bare_words, strict=True):
+        spelling = bare_word if len(bare_word) >= _SHORTEST_BARE_WORD else roman
+        words.append(sound(spelling) or part.key)
+    return tuple(words)
 
 
 def initials_of(name: Name) -> set[str]:
-    """As `words_of` gives an acronym: with and without the minor words."""
-    choices = (name.parts, [part for part in name.parts if not part.is_minor])
-    found = {"".join(_initial(part.units) for part in parts) + "." for parts in choices if len(parts) > 1}
-    return set() if name.type == "PER" or name.is_acronym else found
+    """The name's acronyms, with and without its minor words, as `words_of` would give them."""
+    if name.type == "PER" or name.is_acronym:
+        return set()
+    major_parts = [part for part in name.parts if not part.is_minor]
+    return {_acronym(parts) for parts in (name.parts, major_parts) if len(parts) > 1}
 
 
-def _initial(units: Sequence[tuple[str, str]]) -> str:
-    """The whole sound of the first letter."""
-    size = next((i for i, (_, letter) in enumerate(units) if i and letter.endswith("0")), len(units))
-    return "".join(unit for unit, _ in units[:size])
+def _acronym(parts: Sequence[Part]) -> str:
+    return "".join(map(_initial, parts)) + _ACRONYM_MARK
+
+
+def _initial(part: Part) -> str:
+    """The whole sound of the word's first letter."""
+    initial = ""
+    for unit in part.units:
+        starts_letter = unit.origin.endswith("0")
+        if initial and starts_letter:
+            break
+        initial += unit.latin
+    return initial
 
 
 @lru_cache(maxsize=200_000)
-def same_word(a: str, b: str) -> bool:
-    if a == b or "." in a + b or any(map(str.isdigit, a + b)):
-        return a == b
-    shared, (short, long) = len(commonprefix([a, b])), sorted((len(a), len(b)))  # noqa: RUF071
-    is_inflected = (
-        shared >= 3 and short - shared <= (shared > 3) + (shared > 4) + 1 and long - shared <= min(4, shared - 1)
-    )
-    return is_inflected or (long - short <= 2 and similarity(a, b) >= SAME)
+def same_word(first: str, second: str) -> bool:
+    """Whether two sounds are inflections or spellings of one word. Acronyms and numbers must be equal."""
+    if first == second:
+        return True
+    both = first + second
+    if _ACRONYM_MARK in both or any(map(str.isdigit, both)):
+        return False
+    if _are_inflections(first, second):
+        return True
+    is_about_as_long = abs(len(first) - len(second)) <= _MAX_LENGTH_DIFFERENCE
+    return is_about_as_long and similarity(first, second) >= _MIN_SOUND_SIMILARITY
 
 
-def is_same(a: Words, b: Words) -> bool:
-    if len(a) == len(b):
-        return all(map(same_word, a, b)) or (len(a) == 2 and all(map(same_word, a, b[::-1])))
-    return sound("".join(a)) == sound("".join(b))
+def _are_inflections(first: str, second: str) -> bool:
+    stem = len(commonprefix([first, second]))  # noqa: RUF071
+    if stem < _SHORTEST_STEM:
+        return False
+    shorter_ending = min(len(first), len(second)) - stem
+    longer_ending = max(len(first), len(second)) - stem
+    # The shortest stem allows endings of one and two letters, and each further letter allows one more.
+    extra_letters = stem - _SHORTEST_STEM
+    shorter_fits = shorter_ending <= min(1 + extra_letters, _LONGEST_SHORTER_ENDING)
+    longer_fits = longer_ending <= min(2 + extra_letters, _LONGEST_LONGER_ENDING)
+    return shorter_fits and longer_fits
+
+
+def is_same(first: Words, second: Words) -> bool:
+    """Word by word, or with the words joined if their number differs. Two words may come in either order."""
+    if len(first) != len(second):
+        return sound("".join(first)) == sound("".join(second))
+    if all(map(same_word, first, second)):
+        return True
+    return len(first) == 2 and all(map(same_word, first, reversed(second)))
 
 
 def is_part(short: Words, long: Words) -> bool:
-    """Each word, or its initial, is one of the longer name's, in order."""
-    rest = iter(long)
-    in_order = all(any(same_word(word, other) or word == other[0] for other in rest) for word in short)
-    return (
-        in_order
-        and max(map(len, short)) > 2
-        and (len(short) < len(long) or min(map(len, short)) == 1 < min(map(len, long)))
-    )
+    """Whether `short` leaves out words of `long`, or has initials in their place."""
+    if not _are_in_order(short, long) or max(map(len, short)) < SHORTEST_TELLING_WORD:
+        return False
+    if len(short) < len(long):
+        return True
+    return min(map(len, short)) == 1 and min(map(len, long)) > 1
+
+
+def _are_in_order(short: Words, long: Words) -> bool:
+    """Whether each word of `short` is a word of `long` or its initial, in the same order."""
+    remaining = iter(long)  # Each search goes on from where the last one ended.
+    for word in short:
+        is_found = any(same_word(word, other) or word == other[0] for other in remaining)
+        if not is_found:
+            return False
+    return True

@@ -8,68 +8,123 @@ from edl_core.linking.name_variants import Words, initials_of, is_part, is_same,
 from edl_core.text import NIL, PLACES
 from edl_core.transliteration.sound import similarity, skeleton
 
+# Blocks are stored, so names that were clustered earlier are not found again if one of these changes.
+_LETTERS_FOR_BLOCK = 5
+_CONSONANTS_IN_WORD_BLOCK = 3
+_CONSONANTS_IN_PAIR_BLOCK = 2
+_LETTERS_IF_NO_CONSONANTS = 2
+_LETTERS_FOR_SHORT_BLOCK = 3
+_LONGEST_BLOCK = 50
 
-def _family(type: str) -> str:
-    """Annotators often differ over the kind of a place, so all places may cluster together."""
-    return "LOC" if type in PLACES else type
+_PART_SIMILARITY = 0.9
+"""How alike two names count as, if one is a part of the other."""
+_MIN_NEAR_SIMILARITY = 0.65
 
 
 def blocks_of(name: Name) -> list[str]:
-    """By the first consonants of its first and last words; a person also by the surname alone; and by its initials."""
+    """The blocks that a name is in.
+
+    They are made of the first consonants of its first and last words, and of its initials. A person, and any name of
+    one word, is also in blocks for the last word alone.
+    """
     words = words_of(name)
-    first, last = (skeleton(word[:5])[:3] or word[:2] for word in (words[0], words[-1]))
-    blocks = [words[0]] if name.is_acronym else [first[:2] + "-" + last[:2], *sorted(initials_of(name))]
+    first = _first_consonants(words[0])
+    last = _first_consonants(words[-1])
+    if name.is_acronym:
+        blocks = [words[0]]
+    else:
+        pair_block = f"{first[:_CONSONANTS_IN_PAIR_BLOCK]}-{last[:_CONSONANTS_IN_PAIR_BLOCK]}"
+        blocks = [pair_block, *sorted(initials_of(name))]
     if len(words) == 1 or name.type == "PER":
-        blocks += dict.fromkeys([last, skeleton(words[-1][:3])])
-    return [f"{_family(name.type)} {block}"[:50] for block in blocks]
+        blocks.append(last)
+        short_block = skeleton(words[-1][:_LETTERS_FOR_SHORT_BLOCK])
+        if short_block != last:
+            blocks.append(short_block)
+    # Annotators often differ over the kind of a place, so all places may cluster together.
+    family = "LOC" if name.type in PLACES else name.type
+    return [f"{family} {block}"[:_LONGEST_BLOCK] for block in blocks]
+
+
+def _first_consonants(word: str) -> str:
+    consonants = skeleton(word[:_LETTERS_FOR_BLOCK])[:_CONSONANTS_IN_WORD_BLOCK]
+    return consonants or word[:_LETTERS_IF_NO_CONSONANTS]
 
 
 class Clusters:
+    """NIL clusters, which grow one name at a time."""
+
     def __init__(self, stored: Callable[[list[str]], Iterable[tuple[str, str, Words]]] | None = None) -> None:
-        """`stored` gives the cluster, block and words of each name in some blocks, which are then fetched on need."""
+        """`stored` is asked for blocks as needed. It gives the cluster, block and words of each name in them."""
         self._stored = stored
         self._blocks: defaultdict[str, dict[Words, str]] = defaultdict(dict)
-        self._minted = 0
+        """For each block, the cluster of each name in it."""
+        self._new_cluster_count = 0
 
     def add(self, cluster: str, block: str, words: Words) -> None:
         self._blocks[block].setdefault(words, cluster)
 
     def join(self, name: Name, cluster: str | None = None) -> str:
-        """Put a name in a cluster, or in a new one."""
-        self._minted += cluster is None
-        cluster = cluster or f"{NIL}{self._minted}"
+        """Puts a name in a cluster, or in a new one, and returns the cluster."""
+        if not cluster:
+            self._new_cluster_count += 1
+            cluster = f"{NIL}{self._new_cluster_count}"
+        words = words_of(name)
         for block in blocks_of(name):
-            self.add(cluster, block, words_of(name))
+            self.add(cluster, block, words)
         return cluster
-
-    def _around(self, name: Name) -> dict[Words, str]:
-        if self._stored and (unseen := [block for block in blocks_of(name) if block not in self._blocks]):
-            self._blocks.update((block, {}) for block in unseen)
-            for row in self._stored(unseen):
-                self.add(*row)
-        return {words: own for block in blocks_of(name) for words, own in self._blocks.get(block, {}).items()}
 
     def find(self, name: Name) -> str | None:
         """The cluster with this name. A short or a long form of it counts only if one cluster alone has it."""
-        own, around = words_of(name), self._around(name)
-        if own in around:
-            return around[own]
-        if same := next((cluster for words, cluster in around.items() if is_same(own, words)), None):
-            return same
+        words = words_of(name)
+        neighbours = self._neighbours(name)
+        if words in neighbours:
+            return neighbours[words]
+        for other, cluster in neighbours.items():
+            if is_same(words, other):
+                return cluster
+
         if name.is_acronym:
-            kin = set(around.values())
+            clusters = set(neighbours.values())
         elif name.type == "PER":
-            kin = {c for words, c in around.items() if is_part(own, words) or (len(words) > 1 and is_part(words, own))}
+            clusters = {cluster for other, cluster in neighbours.items() if _may_be_same_person(words, other)}
         else:
             return None
-        return kin.pop() if len(kin) == 1 else None
+        return clusters.pop() if len(clusters) == 1 else None
 
     def near(self, name: Name) -> list[str]:
-        """Clusters that a person might choose for it, best first."""
-        own = words_of(name)
-        alike = [
-            (0.9 if is_part(own, words) or is_part(words, own) else similarity("".join(own), "".join(words)), cluster)
-            for words, cluster in self._around(name).items()
-        ]
-        ranked = [self.find(name), *(cluster for score, cluster in sorted(alike, reverse=True) if score > 0.65)]
-        return list(dict.fromkeys(filter(None, ranked)))
+        """The clusters that a person might choose for a name, best first."""
+        words = words_of(name)
+        scored = [(_name_similarity(words, other), cluster) for other, cluster in self._neighbours(name).items()]
+        clusters = [cluster for score, cluster in sorted(scored, reverse=True) if score > _MIN_NEAR_SIMILARITY]
+        if found := self.find(name):
+            clusters.insert(0, found)
+        return list(dict.fromkeys(clusters))
+
+    def _neighbours(self, name: Name) -> dict[Words, str]:
+        """The cluster of each name that shares a block with this one."""
+        blocks = blocks_of(name)
+        self._fetch(blocks)
+        neighbours: dict[Words, str] = {}
+        for block in blocks:
+            neighbours |= self._blocks.get(block, {})
+        return neighbours
+
+    def _fetch(self, blocks: list[str]) -> None:
+        unseen = [block for block in blocks if block not in self._blocks]
+        if self._stored is None or not unseen:
+            return
+        for block in unseen:
+            self._blocks[block] = {}
+        for cluster, block, words in self._stored(unseen):
+            self.add(cluster, block, words)
+
+
+def _may_be_same_person(words: Words, other: Words) -> bool:
+    """A surname may join a full name, but a full name does not join a lone surname."""
+    return is_part(words, other) or (len(other) > 1 and is_part(other, words))
+
+
+def _name_similarity(first: Words, second: Words) -> float:
+    if is_part(first, second) or is_part(second, first):
+        return _PART_SIMILARITY
+    return similarity("".join(first), "".join(second))

@@ -1,6 +1,6 @@
-"""The link ranker: the weights set by hand, plus a small network that learns what they get wrong.
+"""The link ranker: the default weights, plus a small network that learns what they get wrong.
 
-It is trained in torch (fit.py), and scored here in numpy so that the web process can search with it.
+It is trained in torch (train.py), and scored here in numpy so that the web process can search with it.
 """
 
 import json
@@ -14,45 +14,121 @@ from safetensors.numpy import load_file, save_file
 
 from edl_core.errors import EdlError
 from edl_core.files import read_manifest
-from edl_core.kb.spelling import LearnedSpellings
-from edl_core.linking.features import DEFAULT_WEIGHTS
+from edl_core.kb.spelling import LearnedSpellings, Spelling
+from edl_core.linking.features import DEFAULT_WEIGHT_VECTOR, FEATURE_NAMES
 
 FORMAT = 1
 MANIFEST = "links.json"
 WEIGHTS = "links.safetensors"
-HIDDEN = (256, 128)
+HIDDEN_SIZES = (256, 128)
+
+_COLUMN_BY_NAME = {name: column for column, name in enumerate(FEATURE_NAMES)}
+
+# A manifest with no "features" was stored before they were named, and has these. This list never changes.
+_UNNAMED_FEATURES = (
+    "is_candidate",
+    "evidence",
+    "more_evidence",
+    "gap_to_best_fit",
+    "spelling_cost",
+    "spare_words",
+    "lacking_words",
+    "is_exact",
+    "is_main_name",
+    "is_foreign_alias",
+    "is_alias_in_language",
+    "by_translation",
+    "by_lexicon",
+    "name_similarity",
+    "sound_similarity",
+    "common_subsequence",
+    "commonness",
+    "rarity",
+    "other_place",
+    "other_type",
+    "no_type",
+    "cost_share",
+    "person_by_one_word",
+    "person_spare_words",
+    "short_name_by_alias",
+    "confirmed_share",
+    "log_times_confirmed",
+    "tf_idf",
+    "important_words",
+    "embedding",
+    "named_again",
+    "related",
+    "in_corpus",
+    "related_in_corpus",
+    "log_word_count",
+    "is_acronym",
+    "is_forum",
+    "is_news",
+    "is_per",
+    "is_org",
+    "is_gpe",
+    "is_loc",
+    "is_fac",
+)
 
 
 @dataclass(eq=False)
 class Ranker:
     weights: dict[str, np.ndarray] = field(default_factory=dict)
-    """Empty until it is trained."""
+    """Empty until it is trained. Then it has:
+
+    - mean and spread, each [features], by which the rows are standardised;
+    - 0.weight, 0.bias, 1.weight and 1.bias, the hidden layers, and out, [hidden], which makes a score of the last;
+    - direct, [features], a linear score of the standardised row;
+    - trust, [1], the factor on the score that the default weights give.
+    """
     spelling: LearnedSpellings = field(default_factory=dict)
-    """From the linked names and their entities' names."""
+    """Learned from the linked names and their entities' names."""
     confirmed: dict[str, Counter[str]] = field(default_factory=dict)
     """The links in the training data, by the name's key."""
+    feature_names: tuple[str, ...] = FEATURE_NAMES
+    """The features that `weights` was trained on, in its order. A trained ranker gives any other no weight."""
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
-        if not (w := self.weights):
-            return np.asarray(rows @ DEFAULT_WEIGHTS)
-        states = scaled = (rows - w["mean"]) / w["spread"]
-        for layer in range(len(HIDDEN)):
-            states = np.maximum(states @ w[f"{layer}.weight"].T + w[f"{layer}.bias"], 0)
-        return np.asarray(w["trust"] * (rows @ DEFAULT_WEIGHTS) + scaled @ w["direct"] + states @ w["out"])
+        """[rows], from [rows, FEATURE_NAMES]. Their softmax gives the probabilities."""
+        weights = self.weights
+        if not weights:
+            return np.asarray(rows @ DEFAULT_WEIGHT_VECTOR)
+        columns = [_COLUMN_BY_NAME[name] for name in self.feature_names]
+        rows = rows.take(columns, axis=1)
+        default_scores = rows @ DEFAULT_WEIGHT_VECTOR[columns]
+        standardised = (rows - weights["mean"]) / weights["spread"]
+        hidden = standardised
+        for layer in range(len(HIDDEN_SIZES)):
+            hidden = np.maximum(hidden @ weights[f"{layer}.weight"].T + weights[f"{layer}.bias"], 0)
+        scores = weights["trust"] * default_scores + standardised @ weights["direct"] + hidden @ weights["out"]
+        return np.asarray(scores)
 
     def save(self, folder: Path) -> None:
-        """Into a model's folder, beside the tagger."""
+        """Writes it into a model's folder, beside the tagger."""
         save_file(self.weights, folder / WEIGHTS)
-        manifest = {"format": FORMAT, "spelling": self.spelling, "confirmed": self.confirmed}
+        manifest = {
+            "format": FORMAT,
+            "features": self.feature_names,
+            "spelling": self.spelling,
+            "confirmed": self.confirmed,
+        }
         (folder / MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False), encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Ranker":
         manifest = read_manifest(folder / MANIFEST, "model", FORMAT)
         try:
-            confirmed = {key: Counter(votes) for key, votes in manifest["confirmed"].items()}
-            ranker = cls(load_file(folder / WEIGHTS), dict(manifest["spelling"]), confirmed)
-            ranker.scores(np.zeros((1, len(DEFAULT_WEIGHTS))))
+            ranker = cls(
+                weights=load_file(folder / WEIGHTS),
+                spelling={key: Spelling(*stored) for key, stored in manifest["spelling"].items()},
+                confirmed={key: Counter(votes) for key, votes in manifest["confirmed"].items()},
+                feature_names=tuple(manifest.get("features", _UNNAMED_FEATURES)),
+            )
+            if ranker.weights and not _COLUMN_BY_NAME.keys() >= set(ranker.feature_names):
+                raise EdlError(f"The link ranker in {folder} has features that need a newer Chinese Room.")
+            # Scoring one row shows that every weight is there, and has the right shape.
+            ranker.scores(np.zeros((1, len(FEATURE_NAMES))))
         except (OSError, SafetensorError, KeyError, ValueError, TypeError, AttributeError) as error:
             raise EdlError(f"The link ranker in {folder} is damaged. Train it again.") from error
         return ranker

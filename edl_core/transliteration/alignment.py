@@ -1,7 +1,4 @@
-"""Aligns foreign names with their English ones, letter by letter. Words that find no partner are left over.
-
-What is left over on both sides is a translation ("North"), and on one side a generic word ("District").
-"""
+"""Aligns foreign names with their English ones, letter by letter. Words that find no partner are left over."""
 
 import math
 from collections import Counter, defaultdict
@@ -12,133 +9,205 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edl_core.transliteration.letters import LONGEST_CHUNK, chunk_number, chunks, prior
+from edl_core.transliteration.letters import LONGEST_CHUNK, all_chunks, chunk_number, prior
 
-_ROUNDS, _SAMPLE = 4, 1200
-_SKIP = -3.0
+_LEARNING_ROUNDS = 4
+_PAIRS_PER_ROUND = 1200
+_PRIOR_STRENGTH = 30
+"""The prior counts as this many observations of each unit."""
+_MIN_CHUNK_PROBABILITY = 2e-4
+"""Less likely spellings of a unit are not tried."""
 _MAX_LETTERS = 40
-_Odds = dict[str, dict[str, float]]
-"""For each unit, the log of how much likelier each chunk is than by chance. A doubled unit is written twice."""
+"""Longer names are not aligned."""
+
+# Scores are logs of how much likelier an alignment is than chance.
+_SKIPPED_WORD_SCORE = -3.0
+_BEAM_WIDTH = 9
+"""A path that scores this much less than the best one spells no more letters."""
+_MIN_SCORE = 1.0
+"""Letters that score less than this in all are no likelier than chance, so the pair is no transliteration."""
+
+_LogOdds = dict[str, dict[str, float]]
+"""For each marked unit, the log of how much likelier each chunk is as its spelling than by chance."""
+_ChunkCounts = defaultdict[str, Counter[str]]
+"""For each marked unit, how often each chunk spelt it."""
+_Cell = tuple[float, int, int, bool]
+"""A path's score; how many units and letters it had before its last move; and whether that move skipped a word.
+
+It is a plain tuple because millions are made.
+"""
+_Table = list[dict[int, _Cell]]
+"""table[units][letters] is the best path that spells so many English letters with so many units."""
 
 
-class Pair(NamedTuple):
+class NamePair(NamedTuple):
+    """A foreign name and its English one."""
+
     keys: list[str]
+    """The key of each foreign word."""
     units: list[str]
-    """Of each foreign word."""
+    """The units of each foreign word, joined."""
     english: list[str]
+    """The English words."""
 
 
-class Aligned(NamedTuple):
+class Alignment(NamedTuple):
     chunks: dict[int, list[str]]
-    """For each foreign word that has a partner, by its position, the chunk of each unit."""
+    """For each foreign word that has a partner, by its position, the chunk that spells each of its units."""
     english_left: list[str]
+    """The English words with no partner."""
 
 
-def align_all(pairs: Sequence[Pair]) -> list[Aligned]:
-    """Hard EM: align with the correspondences so far, count, and go again."""
-    letters = Counter("".join(word for pair in pairs for word in pair.english) + ascii_lowercase)
-    shares = {letter: count / letters.total() for letter, count in letters.items()}
-    numbers = np.array([chunk_number(chunk) for chunk in chunks()])
-    by_chance = np.array([math.prod(shares[letter] for letter in chunk) for chunk in chunks()])
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    aligned: list[Aligned] = []
-    for left in reversed(range(_ROUNDS + 1)):
-        odds: _Odds = {}
-        for unit in (letter * times for letter in ascii_lowercase for times in (1, 2)):
-            chances = 30 * prior(unit[0], len(unit) == 2).astype(float)
-            chances[[chunk_number(chunk) for chunk in counts[unit]]] += list(counts[unit].values())
-            chances = chances[numbers] / chances.sum()
-            logs = np.log(chances / by_chance)
-            odds[unit] = {chunks()[i]: float(logs[i]) for i in np.flatnonzero(chances > 2e-4)}
-        sample = pairs[:: len(pairs) // _SAMPLE + 1] if left else pairs
-        aligned, counts = [_align(pair, odds) for pair in sample], defaultdict(Counter)
-        for pair, found in zip(sample, aligned, strict=True):
-            for position, own in found.chunks.items():
-                for unit, chunk in zip(_marked(pair.units[position]), own, strict=True):
-                    counts[unit][chunk] += 1
-    return aligned
+def align_all(pairs: Sequence[NamePair]) -> list[Alignment]:
+    """Hard EM: align a sample with the correspondences so far, count them, and go again. Then align every pair."""
+    by_chance = _chunk_probabilities_by_chance(pairs)
+    stride = len(pairs) // _PAIRS_PER_ROUND + 1
+    sample = pairs[::stride]
+    log_odds = _log_odds(defaultdict(Counter), by_chance)
+    for _ in range(_LEARNING_ROUNDS):
+        log_odds = _log_odds(_count_chunks(sample, log_odds), by_chance)
+    return [_align(pair, log_odds) for pair in pairs]
 
 
-def _marked(units: str) -> list[str]:
-    return [unit * 2 if unit == units[i - 1 : i] else unit for i, unit in enumerate(units)]
+def _chunk_probabilities_by_chance(pairs: Sequence[NamePair]) -> np.ndarray:
+    """For each of `all_chunks`, from the frequencies of the English letters."""
+    counts = Counter(ascii_lowercase)
+    for pair in pairs:
+        counts.update("".join(pair.english))
+    shares = {letter: count / counts.total() for letter, count in counts.items()}
+    return np.array([math.prod(map(shares.__getitem__, chunk)) for chunk in all_chunks()])
 
 
-def _align(pair: Pair, odds: _Odds) -> Aligned:
-    """Viterbi over units and English letters. Either side may skip a whole word."""
-    units, english = [unit for word in pair.units for unit in _marked(word)], "".join(pair.english)
+def _log_odds(counts: _ChunkCounts, by_chance: np.ndarray) -> _LogOdds:
+    chunks = all_chunks()
+    chunk_numbers = np.array([chunk_number(chunk) for chunk in chunks])
+    log_odds: _LogOdds = {}
+    for letter in ascii_lowercase:
+        for unit in (letter, letter + letter):
+            weights = _PRIOR_STRENGTH * prior(letter, is_repeat=unit != letter).astype(float)
+            for chunk, count in counts[unit].items():
+                weights[chunk_number(chunk)] += count
+            probabilities = weights[chunk_numbers] / weights.sum()
+            logs = np.log(probabilities / by_chance)
+            likely = np.flatnonzero(probabilities > _MIN_CHUNK_PROBABILITY)
+            log_odds[unit] = {chunks[i]: float(logs[i]) for i in likely}
+    return log_odds
+
+
+def _count_chunks(pairs: Sequence[NamePair], log_odds: _LogOdds) -> _ChunkCounts:
+    counts: _ChunkCounts = defaultdict(Counter)
+    for pair in pairs:
+        for position, chunks in _align(pair, log_odds).chunks.items():
+            for unit, chunk in zip(_marked_units(pair.units[position]), chunks, strict=True):
+                counts[unit][chunk] += 1
+    return counts
+
+
+def _marked_units(word: str) -> list[str]:
+    """A unit that repeats the one before it is written twice, so that it gets odds of its own: anna is a, n, nn, a."""
+    marked = []
+    previous = ""
+    for unit in word:
+        marked.append(unit + unit if unit == previous else unit)
+        previous = unit
+    return marked
+
+
+def _align(pair: NamePair, log_odds: _LogOdds) -> Alignment:
+    units = []
+    for word in pair.units:
+        units.extend(_marked_units(word))
+    english = "".join(pair.english)
     if max(len(units), len(english)) > _MAX_LETTERS:
-        return Aligned({}, pair.english)
-    word_end, english_end = (_ends(words) for words in (pair.units, pair.english))
-    onward = [
-        [(j + size, english[j : j + size]) for size in range(min(LONGEST_CHUNK, len(english) - j) + 1)]
-        for j in range(len(english) + 1)
-    ]
-    # best[i][j] is the score of spelling j letters with i units, and where that path came from.
-    best: list[dict[int, tuple[float, int, int]]] = [{} for _ in range(len(units) + 1)]
-    best[0][0] = (0.0, 0, 0)
-
-    def offer(i: int, j: int, score: float, from_i: int, from_j: int) -> None:
-        if j not in best[i] or score > best[i][j][0]:
-            best[i][j] = score, from_i, from_j
-
-    for i, row in enumerate(best):
-        for start, end in english_end.items() if i in word_end or i == len(units) else ():
-            if start in row:
-                offer(i, end, row[start][0] + _SKIP, i, start)
-        floor = max((score for score, _, _ in row.values()), default=0.0) - 9
-        for j, (score, _, _) in row.items() if i < len(units) else ():
-            if i in word_end:
-                offer(word_end[i], j, score + _SKIP, -1 - i, j)
-            for end, chunk in onward[j] if score > floor else ():
-                if (gain := odds[units[i]].get(chunk)) is not None:
-                    offer(i + 1, end, score + gain, i, j)
-    return _traced(pair, best, english) if len(english) in best[-1] else Aligned({}, pair.english)
+        return _unaligned(pair)
+    table = _viterbi(pair, units, english, log_odds)
+    if len(english) not in table[-1]:
+        return _unaligned(pair)
+    return _trace_back(pair, table, english)
 
 
-def _ends(words: Iterable[str]) -> dict[int, int]:
-    """Where each word ends, by where it starts."""
-    edges = list(dict.fromkeys(accumulate(map(len, words), initial=0)))
+def _unaligned(pair: NamePair) -> Alignment:
+    return Alignment(chunks={}, english_left=pair.english)
+
+
+def _viterbi(pair: NamePair, units: list[str], english: str, log_odds: _LogOdds) -> _Table:
+    """A move spells one unit with one chunk, or skips a whole word on either side."""
+    foreign_word_ends = _ends_by_start(pair.units)
+    english_word_ends = _ends_by_start(pair.english)
+    chunks_from = [_chunks_from(start, english) for start in range(len(english) + 1)]
+    table: _Table = [{} for _ in range(len(units) + 1)]
+    table[0][0] = (0.0, 0, 0, False)
+
+    for unit_count, row in enumerate(table):
+        starts_word = unit_count in foreign_word_ends
+        is_last_row = unit_count == len(units)
+        if starts_word or is_last_row:
+            for start, end in english_word_ends.items():
+                if start in row:
+                    _offer(row, end, (row[start][0] + _SKIPPED_WORD_SCORE, unit_count, start, True))
+        if is_last_row or not row:
+            continue
+
+        lowest_score = max(cell[0] for cell in row.values()) - _BEAM_WIDTH
+        chunk_scores = log_odds[units[unit_count]]
+        next_row = table[unit_count + 1]
+        for letter_count, (score, _, _, _) in row.items():
+            if starts_word:
+                row_after_word = table[foreign_word_ends[unit_count]]
+                _offer(row_after_word, letter_count, (score + _SKIPPED_WORD_SCORE, unit_count, letter_count, True))
+            if score <= lowest_score:
+                continue
+            for end, chunk in chunks_from[letter_count]:
+                if chunk in chunk_scores:
+                    _offer(next_row, end, (score + chunk_scores[chunk], unit_count, letter_count, False))
+    return table
+
+
+def _offer(row: dict[int, _Cell], letter_count: int, cell: _Cell) -> None:
+    """Keeps the cell if it has the best score so far."""
+    if letter_count not in row or cell[0] > row[letter_count][0]:
+        row[letter_count] = cell
+
+
+def _chunks_from(start: int, english: str) -> list[tuple[int, str]]:
+    """The end and the letters of each chunk that starts there."""
+    last_end = min(start + LONGEST_CHUNK, len(english))
+    return [(end, english[start:end]) for end in range(start, last_end + 1)]
+
+
+def _ends_by_start(words: Iterable[str]) -> dict[int, int]:
+    """Where each word that is not empty ends, by where it starts, when the words are joined."""
+    edges = dict.fromkeys(accumulate(map(len, words), initial=0))
     return dict(pairwise(edges))
 
 
-def _traced(pair: Pair, best: list[dict[int, tuple[float, int, int]]], english: str) -> Aligned:
-    spelt: dict[int, str] = {}
-    left: list[str] = []
-    i, j, gained = len(best) - 1, len(english), 0.0
-    while i or j:
-        score, from_i, from_j = best[i][j]
-        if from_i == i:
-            left.append(english[from_j:j])
-        elif from_i >= 0:
-            spelt[from_i] = english[from_j:j]
-            gained += score - best[from_i][from_j][0]
-        i, j = max(from_i, -1 - from_i), from_j
-    if gained < 1.0:  # no likelier than chance
-        return Aligned({}, pair.english)
-    starts = accumulate(map(len, pair.units), initial=0)
-    words = enumerate(zip(starts, pair.units, strict=False))
-    return Aligned({n: [spelt[at + k] for k in range(len(own))] for n, (at, own) in words if own and at in spelt}, left)
+def _trace_back(pair: NamePair, table: _Table, english: str) -> Alignment:
+    chunk_by_unit: dict[int, str] = {}
+    english_left: list[str] = []
+    spelling_score = 0.0
+    unit_count = len(table) - 1
+    letter_count = len(english)
+    while unit_count or letter_count:
+        score, units_before, letters_before, is_skip = table[unit_count][letter_count]
+        letters = english[letters_before:letter_count]
+        if not is_skip:
+            chunk_by_unit[units_before] = letters
+            spelling_score += score - table[units_before][letters_before][0]
+        elif letters:
+            english_left.append(letters)
+        unit_count = units_before
+        letter_count = letters_before
+    if spelling_score < _MIN_SCORE:
+        return _unaligned(pair)
+    return Alignment(chunks=_chunks_by_word(pair.units, chunk_by_unit), english_left=english_left)
 
 
-def left_over(pairs: Sequence[Pair], aligned: Sequence[Aligned]) -> dict[str, dict[str, float]]:
-    """For each foreign word, the chance of each English word that it stands for; of "" that it is left out."""
-    seen = Counter(key for pair in pairs for key in set(pair.keys))
-    rests = [
-        ({key for i, key in enumerate(pair.keys) if i not in found.chunks}, set(found.english_left))
-        for pair, found in zip(pairs, aligned, strict=True)
-    ]
-    foreign, english = (Counter(word for rest in rests for word in rest[side]) for side in (0, 1))
-    together = Counter((key, word) for keys, words in rests for key in keys for word in words)
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for keys, words in rests:
-        links = ((together[k, w] / math.sqrt(foreign[k] * english[w]), k, w) for k in keys for w in words)
-        for strength, key, word in sorted(links, reverse=True):
-            if key in keys and word in words and strength > 0.15:
-                counts[key][word] += 1
-                keys, words = keys - {key}, words - {word}
-        for key in keys:
-            counts[key][""] += 1
-    # What happened once is mostly an accident.
-    return {
-        key: {word: round((n - 0.8) / (seen[key] + 1), 3) for word, n in own.items()} for key, own in counts.items()
-    }
+def _chunks_by_word(words: list[str], chunk_by_unit: dict[int, str]) -> dict[int, list[str]]:
+    chunks = {}
+    start = 0
+    for position, word in enumerate(words):
+        end = start + len(word)
+        if word and start in chunk_by_unit:
+            chunks[position] = [chunk_by_unit[i] for i in range(start, end)]
+        start = end
+    return chunks

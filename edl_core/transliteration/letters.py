@@ -1,6 +1,6 @@
-"""Letter correspondences before any are learned, and strings of Latin letters as arrays.
+"""The pieces that the spelling model works with, and how they correspond before anything is learned.
 
-A *unit* is one letter of a romanization. In English it is spelt with a *chunk* of up to three letters.
+A *unit* is one letter of a romanization. In English it is spelt with a *chunk* of up to three letters, or with none.
 """
 
 import unicodedata
@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import product
 from string import ascii_lowercase
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -16,88 +17,126 @@ from edl_core.text import letters
 
 LONGEST_CHUNK = 3
 BASE = 27
-"""A chunk's number has its letters for digits, with 1 for a."""
+"""A chunk's number has its letters for digits, from 1 for a to 26 for z. The empty chunk is 0."""
+NO_LETTER = "`"
+"""The character before a, whose digit is therefore 0."""
+NO_LETTER_CODE = ord(NO_LETTER)
 
-_PLAIN = str.maketrans({"ł": "l", "ø": "o", "ß": "ss", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_WITHOUT_DECOMPOSITION = str.maketrans(
+    {"ł": "l", "ø": "o", "ß": "ss", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
 _VOWELS = "aeiouy"
-_KINDRED = {
+
+# The prior's weights, against 1 for spelling a unit with its own letter.
+_SWAPPED_FOR_ANY_LETTER = 0.0004
+_SWAPPED_WITHIN_GROUP = {
     0.01: ("pbfv", "tdc", "kgcqhx", "szcjxt", "mn", "lr", "jyiz", "wuvbo", "gj"),
     0.04: (_VOWELS, "kcq", "vw", "sz", "sc", "jy", "pf", "gj", "uw"),
     0.1: ("iy", "kc", "ou", "ei"),
 }
+_ANY_LETTER_ADDED = 0.002
+_WEAK_LETTER_ADDED = 0.02
+"""A vowel, an h, or the unit's own letter again."""
+_SHARE_ADDED_AFTER = 0.7
+_SHARE_ADDED_BEFORE = 0.3
+_ANY_UNIT_DROPPED = 0.01
+_WEAK_UNIT_DROPPED = 0.1
+"""A vowel, an h or a w."""
+_REPEATED_UNIT_DROPPED = 2.0
+"""Romanizations double letters far more often than English does."""
+
+
+class Unit(NamedTuple):
+    latin: str
+    """One letter from a to z."""
+    origin: str
+    """The word's letter that it comes from, then its place in that letter's sound. щ gives щ0, щ1, щ2 and щ3."""
 
 
 @lru_cache(maxsize=200_000)
 def plain(text: str) -> str:
-    """Only the letters a to z."""
-    return regex.sub(r"[^a-z]", "", unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN)))
+    """The text in lower case and without accents, with only the letters a to z kept."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold().translate(_WITHOUT_DECOMPOSITION))
+    return regex.sub(r"[^a-z]", "", decomposed)
 
 
-def units_of(word: str, sounds: Sequence[str]) -> list[tuple[str, str]]:
-    """Each unit, with the letter of the word that it comes from and its place in that letter's sound."""
-    pairs = zip(letters(word.casefold()), sounds, strict=False)
-    return [(unit, f"{letter}{i}") for letter, sound in pairs for i, unit in enumerate(plain(sound))]
+def units_of(word: str, sounds: Sequence[str]) -> list[Unit]:
+    """`sounds` has the romanization of each of the word's letters."""
+    units = []
+    for letter, sound in zip(letters(word.casefold()), sounds, strict=False):
+        for place, latin in enumerate(plain(sound)):
+            units.append(Unit(latin, f"{letter}{place}"))
+    return units
+
+
+def latin_of(units: Sequence[Unit]) -> str:
+    return "".join(unit.latin for unit in units)
 
 
 def chunk_number(chunk: str) -> int:
-    return sum((ord(letter) - 96) * BASE**i for i, letter in enumerate(reversed(chunk)))
+    number = 0
+    for letter in chunk:
+        number = number * BASE + ord(letter) - NO_LETTER_CODE
+    return number
 
 
 def chunk_of(number: int) -> str:
-    return chunk_of(number // BASE) + chr(96 + number % BASE) if number else ""
+    if number == 0:
+        return ""
+    earlier_letters, last_digit = divmod(number, BASE)
+    return chunk_of(earlier_letters) + chr(NO_LETTER_CODE + last_digit)
 
 
 @cache
-def chunks() -> list[str]:
-    return ["".join(own) for size in range(LONGEST_CHUNK + 1) for own in product(ascii_lowercase, repeat=size)]
+def all_chunks() -> list[str]:
+    chunks: list[str] = []
+    for size in range(LONGEST_CHUNK + 1):
+        chunks.extend(map("".join, product(ascii_lowercase, repeat=size)))
+    return chunks
 
 
 @cache
-def prior(unit: str, is_repeat: bool) -> np.ndarray:
-    """The chance of each chunk, by its number. Romanizations double letters far more often than English does."""
-    swap, added = np.full(BASE, 0.0004), np.full(BASE, 0.002)
-    for chance, groups in _KINDRED.items():
-        swap[[chunk_number(other) for group in groups if unit in group for other in group]] = chance
-    swap[chunk_number(unit)] = 1.0
-    added[[chunk_number(letter) for letter in f"{_VOWELS}h{unit}"]] = 0.02
-    swap[0] = added[0] = 0.0
-    two = 0.7 * np.outer(swap, added) + 0.3 * np.outer(added, swap)
-    chances = (two[:, :, None] * added).ravel()
-    chances[: BASE**2] += two.ravel()
-    chances[:BASE] += swap
-    chances[0] = 2.0 if is_repeat else 0.1 if unit in f"{_VOWELS}hw" else 0.01
-    return (chances / chances.sum()).astype(np.float32)
+def prior(latin: str, is_repeat: bool) -> np.ndarray:
+    """The probability of each chunk as a unit's spelling, by the chunk's number. A repeat follows the same letter."""
+    one_letter = _swap_weights(latin)  # [BASE]
+    added = _addition_weights(latin)  # [BASE]
+    two_letters = _SHARE_ADDED_AFTER * np.outer(one_letter, added) + _SHARE_ADDED_BEFORE * np.outer(added, one_letter)
+    three_letters = two_letters[:, :, None] * added  # [BASE, BASE, BASE]
+
+    weights = three_letters.ravel()
+    weights[: BASE**2] += two_letters.ravel()
+    weights[:BASE] += one_letter
+    weights[0] = _drop_weight(latin, is_repeat)
+    return (weights / weights.sum()).astype(np.float32)
 
 
-class Strings:
-    """Plain strings side by side."""
+def _swap_weights(latin: str) -> np.ndarray:
+    """The weight of each letter as the one that stands for the unit."""
+    weights = np.full(BASE, _SWAPPED_FOR_ANY_LETTER)
+    for weight, groups in _SWAPPED_WITHIN_GROUP.items():
+        for group in groups:
+            if latin in group:
+                weights[_digits(group)] = weight
+    weights[chunk_number(latin)] = 1.0
+    weights[0] = 0.0
+    return weights
 
-    def __init__(self, strings: Sequence[str]) -> None:
-        self.lengths = np.array([len(string) for string in strings])
-        width = int(self.lengths.max()) + 1
-        padded = "".join(f"``{string}".ljust(width + 2, "`") for string in strings).encode()
-        digits = (np.frombuffer(padded, dtype=np.uint8).reshape(len(strings), -1).T - 96).astype(np.intp)
-        # [width, strings]: the numbers of the chunks of one, two and three letters that end at each place
-        self.one = np.ascontiguousarray(digits[2:])
-        self.two = digits[1:-1] * BASE + self.one
-        self.three = digits[:-2] * BASE**2 + self.two
 
-    def start(self) -> np.ndarray:
-        reached = np.zeros(self.one.shape)
-        reached[0] = 1.0
-        return reached
+def _addition_weights(latin: str) -> np.ndarray:
+    """The weight of each letter as an extra one beside that."""
+    weights = np.full(BASE, _ANY_LETTER_ADDED)
+    weights[_digits(f"{_VOWELS}h{latin}")] = _WEAK_LETTER_ADDED
+    weights[0] = 0.0
+    return weights
 
-    def step(self, reached: np.ndarray, chances: np.ndarray) -> np.ndarray:
-        """From the chance that the units so far spell each string up to each place, the same after one more."""
-        onward = reached * chances[0]
-        onward[1:] += reached[:-1] * chances.take(self.one[:-1])
-        onward[2:] += reached[:-2] * chances.take(self.two[1:-1])
-        onward[3:] += reached[:-3] * chances.take(self.three[2:-1])
-        return onward
 
-    def whole(self, reached: np.ndarray) -> np.ndarray:
-        return reached[self.lengths, np.arange(len(self.lengths))]
+def _drop_weight(latin: str, is_repeat: bool) -> float:
+    if is_repeat:
+        return _REPEATED_UNIT_DROPPED
+    if latin in f"{_VOWELS}hw":
+        return _WEAK_UNIT_DROPPED
+    return _ANY_UNIT_DROPPED
 
-    def inside(self) -> np.ndarray:
-        """Which places hold a letter, or the end of the string."""
-        return np.arange(len(self.one))[:, None] <= self.lengths
+
+def _digits(text: str) -> list[int]:
+    return [chunk_number(letter) for letter in text]

@@ -1,16 +1,20 @@
-"""How alike two names sound, from their Latin spellings or romanizations."""
+"""How alike two names sound, from their Latin spellings or romanizations.
+
+A name's *sound* is its spelling without the differences that are rarely heard. Its *skeleton* is the consonants of
+that sound.
+"""
 
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, product
 
 import regex
 
-# Upper-case letters stand for single sounds that Latin spells with two: S for sh, C for ch.
-_SPELLINGS = [
-    (re.compile(pattern), sound)
-    for pattern, sound in [
+# Applied in this order. Upper-case letters stand for single sounds that Latin spells with two: S for sh, C for ch.
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
         (r"[^a-z0-9]", ""),
         (r"(?<=.)[st]ion", "San"),
         (r"t?c?ch+|cz", "C"),
@@ -28,62 +32,92 @@ _SPELLINGS = [
         (r"(.)\1+", r"\1"),
     ]
 ]
-_NOT_LATIN = regex.compile(r"(?V1)[\p{L}--\p{Latin}--\p{Common}]")
+_NON_LATIN_LETTER = regex.compile(r"(?V1)[\p{L}--\p{Latin}--\p{Common}]")
 _VOWELS = "aeiou"
-_FAMILIES = ("pbf", "td", "kg", "szSCj", "mn", "l", "r")
-_SKELETON = str.maketrans({c: f[0] for f in _FAMILIES for c in f} | dict.fromkeys(_VOWELS + "hywv"))
+_WEAK_CONSONANTS = "hywv"
+_CONSONANT_FAMILIES = ("pbf", "td", "kg", "szSCj", "mn", "l", "r")
 
-_GAP = dict.fromkeys(_VOWELS, 0.4) | {"e": 0.25, "a": 0.3, "h": 0.4, "y": 0.3, "w": 0.4, "m": 0.8, "n": 0.8}
-_SWAP = {
-    a + b: cost
-    for cost, groups in [
-        (0.6, ["kC", "kh", "ts", "dz", "tC", "lr", "jy", "fv", "gh", *_FAMILIES]),
-        (0.4, [_VOWELS, "bv", "gj", "jz", "SC", "ow", "uv"]),
-        (0.25, ["ei", "ou", "ae", "ao", "au", "mn", "sz", "sS", "pf"]),
-        (0.15, ["iy", "uw", "vw"]),
-    ]
-    for group in groups
-    for a in group
-    for b in group
+# The costs of the edit distance. A gap is a letter that only one of the two sounds has.
+_DEFAULT_GAP_COST = 1.0
+_GAP_COSTS = dict.fromkeys(_VOWELS, 0.4) | {"e": 0.25, "a": 0.3, "h": 0.4, "y": 0.3, "w": 0.4, "m": 0.8, "n": 0.8}
+_DEFAULT_SWAP_COST = 1.2
+_GROUPS_BY_SWAP_COST = {
+    0.6: ["kC", "kh", "ts", "dz", "tC", "lr", "jy", "fv", "gh", *_CONSONANT_FAMILIES],
+    0.4: [_VOWELS, "bv", "gj", "jz", "SC", "ow", "uv"],
+    0.25: ["ei", "ou", "ae", "ao", "au", "mn", "sz", "sS", "pf"],
+    0.15: ["iy", "uw", "vw"],
 }
+"""What it costs to swap any two letters of a group. Where two letters share several groups, the last one counts."""
+
+
+def _swap_costs() -> dict[str, float]:
+    """By the two letters, joined."""
+    costs = {}
+    for cost, groups in _GROUPS_BY_SWAP_COST.items():
+        for group in groups:
+            for first, second in product(group, repeat=2):
+                costs[first + second] = cost
+    return costs
+
+
+def _skeleton_table() -> dict[int, str | None]:
+    """For `str.translate`: drops the vowels and weak consonants, and writes each family as its first letter."""
+    replacements: dict[str, str | None] = dict.fromkeys(_VOWELS + _WEAK_CONSONANTS)
+    for family in _CONSONANT_FAMILIES:
+        replacements |= dict.fromkeys(family, family[0])
+    return str.maketrans(replacements)
+
+
+_SWAP_COSTS = _swap_costs()
+_SKELETON_TABLE = _skeleton_table()
 
 
 @lru_cache(maxsize=200_000)
 def sound(latin: str) -> str:
-    """A spelling without the differences that are rarely heard: Kathmandu and Catmandoo give katmandu."""
+    """A spelling without the differences that are rarely heard: Kathmandu and Catmandoo both give katmandu."""
     text = unicodedata.normalize("NFKD", latin.casefold().replace("ł", "l"))
-    for pattern, replacement in _SPELLINGS:
+    for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
     return text
 
 
 def skeleton(spoken: str) -> str:
     """Only the families of a `sound`'s consonants, which survive most changes of script."""
-    return "".join(family for family, _ in groupby(spoken.translate(_SKELETON)))
+    families = spoken.translate(_SKELETON_TABLE)
+    return "".join(family for family, _ in groupby(families))
 
 
 @lru_cache(maxsize=200_000)
-def similarity(a: str, b: str) -> float:
-    """From 0 to 1, for two `sound`s: an edit distance in which vowels and kindred consonants cost little."""
-    if a == b or not a or not b:
-        return float(a == b != "")
-    gaps_a, gaps_b = [_GAP.get(c, 1.0) for c in a], [_GAP.get(c, 1.0) for c in b]
+def similarity(first: str, second: str) -> float:
+    """From 0 to 1, for two `sound`s. It is an edit distance in which vowels and related consonants cost little."""
+    if not first or not second:
+        return 0.0
+    if first == second:
+        return 1.0
+    first_gaps = [_GAP_COSTS.get(letter, _DEFAULT_GAP_COST) for letter in first]
+    second_gaps = [_GAP_COSTS.get(letter, _DEFAULT_GAP_COST) for letter in second]
+
+    # row[i] is the distance between the letters of `first` so far and the first i letters of `second`.
     row = [0.0]
-    for gap in gaps_b:
+    for gap in second_gaps:
         row.append(row[-1] + gap)
-    for x, gap_x in zip(a, gaps_a, strict=True):
-        above, row = row, [row[0] + gap_x]
-        for j, y in enumerate(b):
-            swap = 0.0 if x == y else _SWAP.get(x + y, 1.2)
-            row.append(min(above[j] + swap, above[j + 1] + gap_x, row[j] + gaps_b[j]))
-    return max(0.0, 1 - row[-1] / max(sum(gaps_a), sum(gaps_b)))
+    for letter, gap in zip(first, first_gaps, strict=True):
+        above = row
+        row = [above[0] + gap]
+        for i, other in enumerate(second):
+            swap = 0.0 if letter == other else _SWAP_COSTS.get(letter + other, _DEFAULT_SWAP_COST)
+            row.append(min(above[i] + swap, above[i + 1] + gap, row[i] + second_gaps[i]))
+    distance = row[-1]
+    return max(0.0, 1 - distance / max(sum(first_gaps), sum(second_gaps)))
 
 
 def is_latin(text: str) -> bool:
-    return text.isascii() or _NOT_LATIN.search(text) is None
+    return text.isascii() or _NON_LATIN_LETTER.search(text) is None
 
 
 def script_of(text: str) -> str:
-    """Such as LATIN, CYRILLIC or CJK: the first word of a letter's Unicode name."""
-    letter = _NOT_LATIN.search(text)
-    return unicodedata.name(letter[0], "?").split()[0] if letter else "LATIN"
+    """Such as LATIN, CYRILLIC or CJK: the first word of the Unicode name of its first letter that is not Latin."""
+    letter = _NON_LATIN_LETTER.search(text)
+    if letter is None:
+        return "LATIN"
+    return unicodedata.name(letter[0], "?").split()[0]
