@@ -1,78 +1,111 @@
+"""The Documents tab: finding documents, and a lead's actions on several at once."""
+
 from django.contrib import messages
 from django.db.models import Count, Prefetch, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST, require_safe
 
-from annotator.models import Document, Layer, Order, Project, Role
-from annotator.serializers import inputs
+from annotator.forms.base import checked
+from annotator.forms.documents import DocumentActionForm, DocumentFilter
+from annotator.models import (
+    Layer,
+    Project,
+    Role,
+)
 from annotator.services import access
-from annotator.services.projects import document_actions, document_search, projects
-from annotator.services.schedule import queue
+from annotator.services.projects import document_actions, document_search
 from annotator.services.team import members
-from annotator.views.base import asked, go_back, page_of, posted, project_page, user_of
+from annotator.views.base import (
+    back_to,
+    page_of,
+    render_tab,
+    user_of,
+)
 from edl_core.errors import EdlError
 
-STARTED = "was so already, or somebody has it: blindness cannot change then"
+_BLINDNESS_IS_FIXED = "was so already, or somebody has it: blindness cannot change then"
 WHY_UNCHANGED = {
     "assign": "was theirs already, or has their imported work",
     "unassign": "was not theirs, or is begun: that cannot be taken back",
     "reopen": "had no finished work",
-    "blind": STARTED,
-    "sighted": STARTED,
+    "blind": _BLINDNESS_IS_FIXED,
+    "sighted": _BLINDNESS_IS_FIXED,
 }
 
 
-def document_list(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.get_project(request.user, pk, Role.LEAD if request.method == "POST" else Role.ANNOTATOR)
-    wanted = asked(inputs.DocumentFilter, request)
-    documents = document_search.filtered(project, user_of(request), **wanted)
-    if request.method == "POST":
-        _act(request, project, documents)
-        return go_back(request)
+@require_safe
+def documents_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk)
+    return _render(request, project, DocumentActionForm())
+
+
+def _render(request: HttpRequest, project: Project, form: DocumentActionForm) -> HttpResponse:
+    filters = DocumentFilter(request.GET).values()
+    page = page_of(request, document_search.filtered(project, user_of(request), **filters))
+    documents = list(page)
+    prefetch_related_objects(documents, Prefetch("layers", _visible_layers(request, project)), "duplicate_of")
+    topic_labels: dict[int | None, str] = {topic: label for topic, (label, _size) in enumerate(project.topics)}
+    context = {
+        "page": page,
+        "rows": [(document, topic_labels.get(document.topic, "")) for document in documents],
+        "states": document_search.STATES,
+        "presets": sorted(project.presets.items()),
+        "form": form,
+        "members": lambda: members.usernames(project),
+        **filters,
+    }
+    return render_tab(request, project, "documents", context)
+
+
+def _visible_layers(request: HttpRequest, project: Project) -> QuerySet[Layer]:
     layers = Layer.objects.taken().annotate(reviewed=Count("reviews")).order_by("pk")
-    visible = layers if access.sees_all(request.user, project) else layers.filter(name=user_of(request).username)
-    page = page_of(request, documents)
-    prefetch_related_objects(rows := list(page), Prefetch("layers", visible), "duplicate_of")
-    labels = dict(enumerate(label for label, _ in project.topics))
-    return project_page(
-        request,
-        "documents",
-        project,
-        page=page,
-        rows=[(row, labels.get(row.topic if row.topic is not None else -1, "")) for row in rows],
-        states=document_search.STATES,
-        actions=document_actions.ACTIONS,
-        members=lambda: members.usernames(project),
-        presets=sorted(project.presets.items()),
-        **wanted,
-    )
+    if access.sees_all(request.user, project):
+        return layers
+    return layers.filter(name=user_of(request).username)
 
 
-def _act(request: HttpRequest, project: Project, matching: QuerySet[Document] | list[Document]) -> None:
-    given = posted(inputs.DocumentAction, request)
-    if "all" in request.POST:
-        given["ids"] = (
-            [row.pk for row in matching] if isinstance(matching, list) else list(matching.values_list("pk", flat=True))
-        )
-    if not given["ids"]:
-        raise EdlError("Tick some documents first.")
-    count = document_actions.act(project, **given)
-    message = f"Done: {count:,} change{pluralize(count)}." if count else "Nothing changed."
-    if count < len(given["ids"]):
-        message += f" Each {'other ' if count else ''}document {WHY_UNCHANGED.get(given['action'], 'was so already')}."
-    messages.add_message(request, messages.SUCCESS if count else messages.INFO, message)
-
-
-def queue_settings(request: HttpRequest, pk: int) -> HttpResponse:
+@require_POST
+def apply_to_ticked(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk, Role.LEAD)
-    if request.method == "POST":
-        if "name" in request.POST:
-            document_search.save_preset(
-                project, **posted(inputs.Preset, request) | ({"keywords": ""} if "delete" in request.POST else {})
-            )
-        else:
-            projects.update_project(project, **posted(inputs.QueueSettings, request))
-        messages.success(request, "Saved." if "name" in request.POST else "Saved. The queue follows in a moment.")
-        return go_back(request)
-    told = {"orders": Order.choices, "presets": sorted(project.presets.items())}
-    return project_page(request, "queue", project, waiting=queue.waiting(project).count(), **told)
+    return _apply(request, project)
+
+
+@require_POST
+def apply_to_all(request: HttpRequest, pk: int) -> HttpResponse:
+    """To every document that matches the filters, on whichever page of the list it is."""
+    project = access.get_project(request.user, pk, Role.LEAD)
+    matching = document_search.filtered(project, user_of(request), **DocumentFilter(request.GET).values())
+    if isinstance(matching, list):
+        ids = [document.pk for document in matching]
+    else:
+        ids = list(matching.values_list("pk", flat=True))
+    return _apply(request, project, ids)
+
+
+def _apply(request: HttpRequest, project: Project, ids: list[int] | None = None) -> HttpResponse:
+    """Without `ids`, the action applies to the ticked documents."""
+    form = DocumentActionForm(request.POST)
+    try:
+        chosen = checked(form)
+        if ids is None:
+            ids = chosen["ids"]
+        if not ids:
+            raise EdlError("Tick some documents first.")
+        changes = document_actions.act(project, ids, chosen["action"], person=chosen["person"], copies=chosen["copies"])
+    except EdlError as refusal:
+        messages.error(request, str(refusal))
+        return _render(request, project, form)
+    _report(request, chosen["action"], documents=len(ids), changes=changes)
+    return back_to(request, "documents", project)
+
+
+def _report(request: HttpRequest, action: str, documents: int, changes: int) -> None:
+    why_unchanged = WHY_UNCHANGED.get(action, "was so already")
+    if not changes:
+        messages.info(request, f"Nothing changed. Each document {why_unchanged}.")
+        return
+    message = f"Done: {changes:,} change{pluralize(changes)}."
+    if changes < documents:
+        message += f" Each other document {why_unchanged}."
+    messages.success(request, message)

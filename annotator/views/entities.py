@@ -1,86 +1,158 @@
-"""The entities in use, with their mentions."""
+"""The Entities tab: the entities in use with the history of changes, and each entity's page of mentions."""
 
 from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
 
-from annotator.models import Project, Relink
-from annotator.serializers import inputs
+from annotator.forms.base import SearchForm, checked
+from annotator.forms.entities import EntityChoice, EntityFilter, LinkForm, MoveForm, RenameForm
+from annotator.models import (
+    Project,
+    Relink,
+)
 from annotator.services import access
 from annotator.services.linking import candidates, nil_clusters, relinking
 from annotator.services.reading.context_lines import line_around
 from annotator.services.reading.readers import reader_for, readers_within
-from annotator.views.base import asked, go_back, number, page_of, posted, project_page, user_of
+from annotator.views.base import (
+    back_to,
+    page_of,
+    render_tab,
+    user_of,
+)
 from edl_core.errors import EdlError
 from edl_core.text import is_nil
 
-CHANGES_A_PAGE = 10
+CHANGES_PER_PAGE = 10
+MENTIONS_PER_PAGE = 30
 
 
-def _kb_switches(request: HttpRequest) -> int | None:
-    """The project's, when the form's ids were read."""
-    return number(request, "kb_switches") if "kb_switches" in request.POST else None
-
-
-def _change(request: HttpRequest, project: Project) -> Relink:
+@require_safe
+def entities_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk)
     user = user_of(request)
-    if number(request, "undo"):
-        return relinking.undo(get_object_or_404(project.relinks, pk=number(request, "undo")), user)
-    if "decline" in request.POST:
-        return relinking.decline_offer(project, user, **posted(inputs.Link, request), kb_switches=_kb_switches(request))
-    return relinking.move(project, user, **posted(inputs.Move, request), kb_switches=_kb_switches(request))
+    filters = EntityFilter(request.GET).values()
+    page = page_of(request, relinking.listing(project, user, **filters))
+    reader = reader_for(project, project.lang)
+    entities = relinking.described(project, list(page))
+    history = Paginator(relinking.history(project, user).defer("places"), CHANGES_PER_PAGE)
+    context = {
+        "page": page,
+        "rows": [(entity, reader.roman(entity["written"])) for entity in entities],
+        "has_offers": relinking.listing(project, user, kind="offered").exists(),
+        "kinds": relinking.KINDS.items(),
+        "history": history.get_page(request.GET.get("changes")),
+        **filters,
+    }
+    return render_tab(request, project, "entities", context)
 
 
-def entity_list(request: HttpRequest, pk: int) -> HttpResponse:
-    project, user = access.get_project(request.user, pk), user_of(request)
-    if request.method == "POST":
-        messages.success(request, f"{_change(request, project).label}.")
-        return go_back(request)
-    wanted, reader = asked(inputs.LinkFilter, request), reader_for(project, project.lang)
-    page = page_of(request, relinking.listing(project, user, **wanted))
-    rows = [own | {"roman": reader.roman(own["written"])} for own in relinking.described(project, list(page))]
-    changes = Paginator(relinking.history(project, user).defer("places"), CHANGES_A_PAGE)
-    told = {"kinds": relinking.KINDS.items(), "history": changes.get_page(request.GET.get("changes"))}
-    has_offers = relinking.listing(project, user, kind="offered").exists()
-    return project_page(request, "entities", project, page=page, rows=rows, has_offers=has_offers, **told, **wanted)
+@require_POST
+def accept_offer(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk)
+    change = relinking.move(project, user_of(request), **checked(MoveForm(request.POST)))
+    messages.success(request, f"{change.label}.")
+    return back_to(request, "entities", project)
 
 
-def entity(request: HttpRequest, pk: int) -> HttpResponse:
-    project, user = access.get_project(request.user, pk), user_of(request)
-    link = request.GET.get("link", "").replace("\0", "")
-    if request.method == "POST" and "name" in request.POST:
-        given = posted(inputs.LinkName, request)
-        if renamed := relinking.rename(project, user, **given, kb_switches=_kb_switches(request)):
-            messages.success(request, f"{renamed.label}. The list of entities can undo it.")
-        return go_back(request)
-    if request.method == "POST":
-        given = posted(inputs.Move, request)
-        if given["to"] == nil_clusters.NEW and not given["only"] and is_nil(given["link"]):
+@require_POST
+def decline_offer(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk)
+    change = relinking.decline_offer(project, user_of(request), **checked(LinkForm(request.POST)))
+    messages.success(request, f"{change.label}.")
+    return back_to(request, "entities", project)
+
+
+@require_POST
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    relink = access.get_row(Relink, request.user, pk)
+    change = relinking.undo(relink, user_of(request))
+    messages.success(request, f"{change.label}.")
+    return back_to(request, "entities", relink.project)
+
+
+@require_safe
+def entity_page(request: HttpRequest, pk: int) -> HttpResponse:
+    return _render_entity(request, access.get_project(request.user, pk))
+
+
+def _render_entity(request: HttpRequest, project: Project, **refused: object) -> HttpResponse:
+    """`refused` is the form to show again, under its name in the template."""
+    user = user_of(request)
+    link = EntityChoice(request.GET).values()["link"]
+    if not link:
+        return redirect("entities", project.pk)
+    page = page_of(request, relinking.mentions_of(project, user, link), MENTIONS_PER_PAGE)
+    if not page.object_list:
+        return redirect("entities", project.pk)
+
+    (entity,) = relinking.described(project, [{"link": link, "mentions": page.paginator.count, "first": page[0].pk}])
+    reader_of = readers_within(relinking.in_sight_of(project, user))
+    rows = []
+    for mention in page:
+        document = mention.layer.document
+        line = line_around(document, mention.start, mention.end, reader_of(document.lang))
+        rows.append((mention, line))
+    context = {
+        "page_address": reverse("entity", args=[project.pk]),
+        "page": page,
+        "rows": rows,
+        "entity": entity,
+        "is_nil": is_nil(link),
+        "can_rename": is_nil(link) or project.added.filter(link=link).exists(),
+        "rename_form": RenameForm(initial={"name": entity["name"]}),
+        "move_form": MoveForm(),
+        **refused,
+    }
+    return render_tab(request, project, "entities", context, template="entity")
+
+
+@require_safe
+def search_targets(request: HttpRequest, pk: int) -> HttpResponse:
+    """The part of an entity's page that lists where its mentions could move. It is fetched as the person types."""
+    project = access.get_project(request.user, pk)
+    link = EntityChoice(request.GET).values()["link"]
+    query = SearchForm(request.GET).values()["q"]
+    targets = []
+    if query:
+        found = candidates.search(relinking.in_sight_of(project, user_of(request)), query)
+        targets = [entity for entity in found if entity["id"] != link]
+    return render(request, "parts/targets.html", {"targets": targets, "q": query})
+
+
+@require_POST
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk)
+    form = RenameForm(request.POST)
+    try:
+        change = relinking.rename(project, user_of(request), **checked(form))
+    except EdlError as refusal:
+        messages.error(request, str(refusal))
+        return _render_entity(request, project, rename_form=form)
+    if change:
+        messages.success(request, f"{change.label}. The list of entities can undo it.")
+    return back_to(request, "entity", project)
+
+
+@require_POST
+def move_mentions(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk)
+    user = user_of(request)
+    form = MoveForm(request.POST)
+    try:
+        move = checked(form)
+        if is_nil(move["link"]) and move["to"] == nil_clusters.NEW and not move["only"]:
             raise EdlError("Tick the mentions that are somebody or something else, and then split them off.")
-        done = relinking.move(project, user, **given, kb_switches=_kb_switches(request))
-        messages.success(request, f"{done.label}. The list of entities can undo it.")
-        stays = relinking.mentions_of(project, user, done.source).exists()
-        return redirect(f"{reverse('entity', args=[pk])}?{urlencode({'link': done.source if stays else done.target})}")
-    if request.headers.get("HX-Request"):
-        q = asked(inputs.Query, request)["q"]
-        found = (
-            [own for own in candidates.search(relinking.in_sight_of(project, user), q) if own["id"] != link]
-            if q
-            else []
-        )
-        return render(request, "parts/targets.html", {"found": found, "q": q})
-    page, reader = (
-        page_of(request, relinking.mentions_of(project, user, link), 30),
-        readers_within(relinking.in_sight_of(project, user)),
-    )
-    if not link or not page.object_list:
-        return redirect("entities", pk)
-    (about,) = relinking.described(project, [{"link": link, "mentions": page.paginator.count, "first": page[0].pk}])
-    rows = [(m, line_around(m.layer.document, m.start, m.end, reader(m.layer.document.lang))) for m in page]
-    can_name = is_nil(link) or project.added.filter(link=link).exists()
-    told = {"about": about, "is_nil": is_nil(link), "can_name": can_name, "tab_name": "entities"}
-    return project_page(request, "entity", project, page=page, rows=rows, **told)
+        change = relinking.move(project, user, **move)
+    except EdlError as refusal:
+        messages.error(request, str(refusal))
+        return _render_entity(request, project, move_form=form)
+    messages.success(request, f"{change.label}. The list of entities can undo it.")
+    has_mentions_left = relinking.mentions_of(project, user, change.source).exists()
+    query = urlencode({"link": change.source if has_mentions_left else change.target})
+    return redirect(f"{reverse('entity', args=[pk])}?{query}")

@@ -1,6 +1,7 @@
 """For load balancers and monitors. Neither needs a login, so neither says more than what is down."""
 
 import shutil
+from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -24,14 +25,21 @@ def _has_database() -> bool:
 @login_not_required
 def web(request: HttpRequest) -> HttpResponse:
     """Whether this process can save edits."""
-    is_up = _has_database()
-    return HttpResponse("ok" if is_up else "no database", "text/plain", status=200 if is_up else 503)
+    if _has_database():
+        return HttpResponse("ok", content_type="text/plain")
+    return HttpResponse("no database", content_type="text/plain", status=HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 @login_not_required
 def everything(request: HttpRequest) -> HttpResponse:
-    checks = {"database": _has_database(), "broker": workers.broker_answers()}
-    checks["disk"] = shutil.disk_usage(settings.DATA_FOLDER).free > MIN_FREE_BYTES
-    alive = workers.live_queues() if checks["database"] else set()
-    checks |= {f"{queue} worker": queue in alive for queue in QUEUES}
-    return JsonResponse(checks, status=200 if all(checks.values()) else 503)
+    """Whether the database, the broker, the disk and a worker for each queue are all there."""
+    checks = {
+        "database": _has_database(),
+        "broker": workers.broker_answers(),
+        "disk": shutil.disk_usage(settings.DATA_FOLDER).free > MIN_FREE_BYTES,
+    }
+    live_queues = workers.live_queues() if checks["database"] else set()
+    for queue in QUEUES:
+        checks[f"{queue} worker"] = queue in live_queues
+    status = HTTPStatus.OK if all(checks.values()) else HTTPStatus.SERVICE_UNAVAILABLE
+    return JsonResponse(checks, status=status)

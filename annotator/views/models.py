@@ -1,47 +1,88 @@
+"""The Models tab: retraining, choosing the live model, and borrowing from other projects."""
+
+from typing import NamedTuple
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
 
+from annotator.forms.base import checked
+from annotator.forms.models import LendersForm, TrainingForm
 from annotator.job_kinds import JobKind
-from annotator.models import Project, Role
-from annotator.serializers import inputs
+from annotator.models import (
+    ModelVersion,
+    Project,
+    Role,
+)
 from annotator.services import access
 from annotator.services.schedule import retraining, status
 from annotator.services.training import borrowing, versions
 from annotator.views import plots
-from annotator.views.base import live_page, number, page_of, posted, user_of
-from edl_core.tagging.settings import PRESET_PURPOSES
+from annotator.views.base import (
+    page_of,
+    render_live_tab,
+    user_of,
+)
+
+MODELS_PER_PAGE = 20
 
 
-def model_list(request: HttpRequest, pk: int) -> HttpResponse:
+class Lender(NamedTuple):
+    """A project that is borrowed from, or could be."""
+
+    pk: int
+    name: str
+    is_lending: bool
+
+
+@require_safe
+def models_page(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk, Role.LEAD)
-    if request.method == "POST":
-        if number(request, "pin"):
-            versions.pin(get_object_or_404(project.models, pk=number(request, "pin")))
-        elif "borrow" in request.POST:
-            borrowing.set_lenders(project, user_of(request), **posted(inputs.Lenders, request))
-            messages.success(request, "Saved. The next model learns from these.")
-        elif "unpin" in request.POST:
-            versions.unpin(project)
-        else:
-            retraining.request_training(project, user_of(request), **posted(inputs.Training, request))
-        return redirect("models", pk)
-    return live_page(
-        request,
-        "models",
-        project,
-        status.jobs_to_show(project, JobKind.TRAIN),
-        project.live_model_id,
-        page=page_of(request, project.models.defer("revisions"), 20),
-        lenders=lambda: _lenders(request, project),
-        corpora=borrowing.corpora_of(project),
-        presets=PRESET_PURPOSES,
-        curve=lambda: plots.learning_curve(project),
-    )
+    context = {
+        "form": TrainingForm(),
+        "page": page_of(request, project.models.defer("revisions"), MODELS_PER_PAGE),
+        "learning_curve": lambda: plots.learning_curve(project),
+        "lenders": lambda: _lenders(request, project),
+        "corpora": borrowing.corpora_of(project),
+    }
+    jobs = status.jobs_to_show(project, JobKind.TRAIN)
+    return render_live_tab(request, project, "models", context, jobs, watched=project.live_model_id)
 
 
-def _lenders(request: HttpRequest, project: Project) -> list[tuple[int, str, bool]]:
-    """The projects that are or could be borrowed from: id, name, and whether it is."""
+def _lenders(request: HttpRequest, project: Project) -> list[Lender]:
     lending = set(borrowing.loans_to(project).values_list("source", flat=True))
-    own = {other.pk: other.name for other in access.projects_of(request.user, Role.LEAD).exclude(pk=project.pk)}
-    return [(pk, own.get(pk, "Another lead’s project"), pk in lending) for pk in sorted(lending | own.keys())]
+    also_led = access.projects_of(request.user, Role.LEAD).exclude(pk=project.pk)
+    names = {other.pk: other.name for other in also_led}
+    return [
+        Lender(pk=pk, name=names.get(pk, "Another lead’s project"), is_lending=pk in lending)
+        for pk in sorted(lending | names.keys())
+    ]
+
+
+@require_POST
+def retrain(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
+    retraining.request_training(project, user_of(request), **checked(TrainingForm(request.POST)))
+    return redirect("models", pk)
+
+
+@require_POST
+def pin(request: HttpRequest, pk: int) -> HttpResponse:
+    version = access.get_row(ModelVersion, request.user, pk, Role.LEAD)
+    versions.pin(version)
+    return redirect("models", version.project_id)
+
+
+@require_POST
+def unpin(request: HttpRequest, pk: int) -> HttpResponse:
+    versions.unpin(access.get_project(request.user, pk, Role.LEAD))
+    return redirect("models", pk)
+
+
+@require_POST
+def borrow(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
+    borrowing.set_lenders(project, user_of(request), **checked(LendersForm(request.POST)))
+    messages.success(request, "Saved. The next model learns from these.")
+    return redirect("models", pk)

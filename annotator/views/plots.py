@@ -1,49 +1,103 @@
-"""Coordinates for templates/parts/plot.html, which is 640 by 220."""
+"""Line plots, as coordinates for templates/parts/plot.html."""
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from annotator.models import Project
 
-LEFT, RIGHT, TOP, BOTTOM = 56, 600, 10, 180
+# The edges of the plotted area, in the template's picture of 640 by 220.
+LEFT = 56
+RIGHT = 600
+TOP = 10
+BOTTOM = 180
+
+AXIS_PARTS = 4
+"""Ticks divide each axis into so many equal parts."""
+ROUND_MULTIPLES = (1, 2, 3, 5, 10)
+"""The distance between two ticks is one of these, times a power of ten."""
+MIN_TIME_AXIS_SECONDS = AXIS_PARTS * 60
+"""Times are labelled to the minute, and no two ticks may have the same label."""
 
 
-def _round_up(value: float) -> float:
-    """To a number whose quarters are round too."""
-    unit = 10 ** max(0, math.floor(math.log10(max(value, 4) / 4)))
-    return float(next(4 * step * unit for step in (1, 2, 3, 5, 10) if 4 * step * unit >= value))
+class Point(NamedTuple):
+    x: int
+    y: int
+    label: str
 
 
-def line(
+class Tick(NamedTuple):
+    position: int
+    label: str
+
+
+class Plot(NamedTuple):
+    x_title: str
+    y_title: str
+    points: list[Point]
+    x_ticks: list[Tick]
+    y_ticks: list[Tick]
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    start: int
+    end: int
+    """`start` and `end` are the coordinates in the picture of the values `low` and `high`."""
+
+    def position(self, value: float) -> int:
+        return round(self.start + (self.end - self.start) * (value - self.low) / (self.high - self.low))
+
+    def ticks(self, format_value: Callable[[float], str]) -> list[Tick]:
+        values = [self.low + (self.high - self.low) * i / AXIS_PARTS for i in range(AXIS_PARTS + 1)]
+        return [Tick(position=self.position(value), label=format_value(value)) for value in values]
+
+
+def line_plot(
     points: Sequence[Sequence[float]],
     x_title: str,
     y_title: str,
-    y_top: float = 0,
-    x_label: Callable[[float], str] | None = None,
-) -> dict[str, Any] | None:
-    """Both axes start at 0, unless `x_label` names the values along x."""
+    y_top: float | None = None,
+    format_time: Callable[[float], str] | None = None,
+) -> Plot | None:
+    """Each point is an x and a y. Both axes start at 0, except that with `format_time` the xs are Unix times."""
     if not points:
         return None
-    xs, y_top = [x for x, _ in points], y_top or _round_up(max(y for _, y in points))
-    low, high = (min(xs), max(max(xs), min(xs) + 240)) if x_label else (0, _round_up(max(xs)))
-
-    def at(x: float, y: float) -> tuple[int, int]:
-        return round(LEFT + (RIGHT - LEFT) * (x - low) / (high - low)), round(BOTTOM - (BOTTOM - TOP) * y / y_top)
-
-    steps = [(low + (high - low) * i / 4, y_top * i / 4) for i in range(5)]
-    return {
-        "x_title": x_title,
-        "y_title": y_title,
-        "points": [(*at(x, y), f"{y:,.0f}") for x, y in points],
-        "x_ticks": [(at(x, 0)[0], x_label(x) if x_label else f"{x:,.0f}") for x, _ in steps],
-        "y_ticks": [(at(low, y)[1], f"{y:,.0f}") for _, y in steps],
-    }
-
-
-def learning_curve(project: Project) -> dict[str, Any] | None:
-    scored = (
-        project.models.filter(scores__isnull=False).order_by("sentences", "number").values_list("sentences", "scores")
+    xs = [x for x, _ in points]
+    ys = [y for _, y in points]
+    if format_time:
+        x_axis = Axis(low=min(xs), high=max(*xs, min(xs) + MIN_TIME_AXIS_SECONDS), start=LEFT, end=RIGHT)
+    else:
+        x_axis = Axis(low=0, high=_round_up(max(xs)), start=LEFT, end=RIGHT)
+    y_axis = Axis(low=0, high=y_top or _round_up(max(ys)), start=BOTTOM, end=TOP)
+    return Plot(
+        x_title=x_title,
+        y_title=y_title,
+        points=[Point(x=x_axis.position(x), y=y_axis.position(y), label=_format_number(y)) for x, y in points],
+        x_ticks=x_axis.ticks(format_time or _format_number),
+        y_ticks=y_axis.ticks(_format_number),
     )
-    points = {sentences: 100 * scores["all"]["fscore"] for sentences, scores in scored if scores}
-    return line(list(points.items()), "Sentences learned from", "Held-out F1", 100)
+
+
+def _format_number(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def _round_up(value: float) -> float:
+    """The end of an axis that reaches the value, and has a round whole number at every tick."""
+    least_distance = max(value / AXIS_PARTS, 1)
+    power_of_ten = 10 ** math.floor(math.log10(least_distance))
+    ends = [AXIS_PARTS * multiple * power_of_ten for multiple in ROUND_MULTIPLES]
+    return min(end for end in ends if end >= value)
+
+
+def learning_curve(project: Project) -> Plot | None:
+    """Of several models that learned from as many sentences, the latest is plotted."""
+    scored = project.models.filter(scores__isnull=False).order_by("sentences", "number")
+    percent_by_sentences = {}
+    for sentences, scores in scored.values_list("sentences", "scores"):
+        if scores:
+            percent_by_sentences[sentences] = 100 * scores["all"]["fscore"]
+    points = list(percent_by_sentences.items())
+    return line_plot(points, x_title="Sentences learned from", y_title="Held-out F1", y_top=100)

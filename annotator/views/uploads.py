@@ -1,95 +1,127 @@
-"""Uploads, with their previews."""
+"""The Uploads tab: adding files, and deleting what they added. An upload's preview is in preview.py."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
 
+from annotator.forms.base import SearchForm, checked
+from annotator.forms.deletion import DeleteUploadForm
+from annotator.forms.uploads import FilesForm, PasteForm
 from annotator.job_kinds import JobKind
-from annotator.models import Job, Role, Upload
-from annotator.serializers import inputs
+from annotator.models import (
+    Project,
+    Role,
+    Upload,
+)
 from annotator.services import access
-from annotator.services.imports import previews, uploads
+from annotator.services.imports import uploads
 from annotator.services.maintenance import deletion, stakes
 from annotator.services.schedule import status
-from annotator.services.team import members
-from annotator.views.base import asked, live_page, page_of, posted, project_page, user_of
-from annotator.views.forms import confirmed_edit
-from edl_core.formats import READERS
-from edl_core.formats.detect import TITLES
-from edl_core.formats.encodings import ENCODINGS
+from annotator.views.base import (
+    page_of,
+    render_live_tab,
+    render_tab,
+    user_of,
+)
+from edl_core.errors import EdlError
+
+NOTHING_AT_STAKE = {"documents": 0, "sentences": 0}
 
 
-def upload_list(request: HttpRequest, pk: int) -> HttpResponse:
+class UploadRow(NamedTuple):
+    upload: Upload
+    added: list[str]
+    repeats: list[str]
+
+
+@require_safe
+def uploads_page(request: HttpRequest, pk: int) -> HttpResponse:
+    return _render(request, access.get_project(request.user, pk, Role.LEAD), PasteForm())
+
+
+def _render(request: HttpRequest, project: Project, paste_form: PasteForm) -> HttpResponse:
+    query = SearchForm(request.GET).values()["q"]
+    page = page_of(request, uploads.listing(project, query))
+    context = {"q": query, "page": page, "rows": lambda: _rows(page), "paste_form": paste_form}
+    return render_live_tab(request, project, "uploads", context, status.jobs_to_show(project, JobKind.DELETE))
+
+
+def _rows(listed: Iterable[Upload]) -> list[UploadRow]:
+    return [UploadRow(upload, added=uploads.contribution(upload), repeats=uploads.repeats(upload)) for upload in listed]
+
+
+@require_POST
+def add_files(request: HttpRequest, pk: int) -> HttpResponse:
+    """Several tabs offer this."""
     project = access.get_project(request.user, pk, Role.LEAD)
-    if request.method == "POST":
-        given = posted(inputs.NewUpload, request)
-        given["preview"] = True
-        # A browser sends only each file's own name, so for a folder the page adds their paths.
-        for file, path in zip(given["file"], request.POST.getlist("path"), strict=False):
-            file.path_given = path
-        job = uploads.receive(project, user_of(request), **given)
-        return redirect("preview", job.params["upload"])
-    wanted, shown = asked(inputs.Query, request), status.jobs_to_show(project, JobKind.DELETE)
-    page = page_of(request, uploads.listing(project, **wanted))
-    # The template reads the generator, so that a poll with nothing new costs no counting.
-    rows = ((upload, uploads.contribution(upload), uploads.repeats(upload)) for upload in page)
-    return live_page(request, "files", project, shown, page=page, rows=rows, **wanted)
+    form = FilesForm(request.POST, request.FILES)
+    chosen = checked(form)
+    files = form.files_with_paths()
+    job = uploads.receive(project, user_of(request), chosen["kind"], files, use=chosen["use"], preview=True)
+    return redirect("preview", job.params["upload"])
 
 
-def preview(request: HttpRequest, pk: int) -> HttpResponse:
+@require_POST
+def paste_text(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
+    form = PasteForm(request.POST)
+    try:
+        text = checked(form)["text"]
+        job = uploads.receive(project, user_of(request), Upload.Kind.DOCUMENTS, file=[], text=text, preview=True)
+    except EdlError as refusal:
+        messages.error(request, str(refusal))
+        return _render(request, project, form)
+    return redirect("preview", job.params["upload"])
+
+
+@require_safe
+def delete_page(request: HttpRequest, pk: int) -> HttpResponse:
+    return _render_delete(request, access.get_row(Upload, request.user, pk, Role.LEAD))
+
+
+def _render_delete(request: HttpRequest, upload: Upload) -> HttpResponse:
+    # The last edit is read first, so that work which is done during the counting stops the deletion.
+    last_edit = stakes.last_edit(upload.project_id)
+    context = {"upload": upload, "last_edit": last_edit, "at_stake": deletion.at_stake(upload)}
+    return render_tab(request, upload.project, "uploads", context, template="delete_upload")
+
+
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
     upload = access.get_row(Upload, request.user, pk, Role.LEAD)
-    project, mapping = upload.project, previews.type_map(upload)
-    if request.method == "POST":
-        chosen = posted(inputs.ImportOptions, request)
-        becomes = dict(zip(request.POST.getlist("type"), request.POST.getlist("becomes"), strict=False))
-        chosen["types"] = {
-            type: own for type, own in becomes.items() if type in mapping and own in ("", type, *project.types)
-        }
-        uploads.submit(upload, user_of(request), **chosen)
-        return redirect(upload if chosen["preview"] else project)
-    if upload.kind == Upload.Kind.ARCHIVE:  # it has no preview
-        return redirect(project)
-    shown = [job for job in uploads.jobs_of(upload)[:1] if job.kind != JobKind.PREVIEW or job.state != Job.State.DONE]
-    upload.refresh_from_db()  # the job may have ended since
-    found = upload.preview or {}
-    return live_page(
-        request,
-        "preview",
-        project,
-        shown,
-        bool(found),
-        tab_name="files",
-        upload=upload,
-        found=found,
-        is_open=not upload.is_imported and not any(job.is_active for job in shown),
-        types=[(type, count, previews.type_map(upload)[type]) for type, count in found.get("types", {}).items()],
-        uses=Upload.Use.choices,
-        person=previews.person_for(upload),
-        members=members.usernames(project),
-        formats={name: TITLES[name] for name in READERS if name != "tac"},
-        encodings=ENCODINGS,
-    )
+    at_stake = deletion.at_stake(upload)
+    form = DeleteUploadForm(request.POST, at_stake)
+    last_edit = checked(form)["last_edit"]
+    # Done sentences never go unless the lead was warned of them.
+    warned_of = {"sentences": 0} | form.counts_shown()
+    return _delete_if_as_warned(request, upload, at_stake, warned_of, last_edit)
 
 
-def _check_was_shown(request: HttpRequest, at_stake: dict[str, int]) -> None:
-    """The form says what it warned of. A preview's Discard button warns of nothing."""
-    shown = {"sentences": "0"} | request.POST.dict()
-    if any(shown[name] != str(count) for name, count in at_stake.items() if name in shown):
-        raise deletion.NewWork("What it holds has changed.")
-
-
-def delete_upload(request: HttpRequest, pk: int) -> HttpResponse:
+@require_POST
+def discard(request: HttpRequest, pk: int) -> HttpResponse:
+    """A preview's Discard button warns of nothing, so it deletes only an upload that has added nothing."""
     upload = access.get_row(Upload, request.user, pk, Role.LEAD)
-    last_edit, at_stake = stakes.last_edit(upload.project_id), deletion.at_stake(upload)
-    if request.method == "POST":
-        try:
-            _check_was_shown(request, at_stake)
-            deletion.delete_upload(upload, user_of(request), last_edit=confirmed_edit(request))
-        except deletion.NewWork as reason:
-            messages.warning(request, f"Nothing was deleted. {reason} This is what would go now.")
-        else:
-            messages.success(request, f"{upload} is {'being deleted' if upload.pk else 'discarded'}.")
-            return redirect("files", upload.project_id)
-    return project_page(
-        request, "delete", upload.project, doomed=upload, at_stake=at_stake, last_edit=last_edit, tab_name="files"
-    )
+    return _delete_if_as_warned(request, upload, deletion.at_stake(upload), warned_of=NOTHING_AT_STAKE, last_edit=None)
+
+
+def _delete_if_as_warned(
+    request: HttpRequest,
+    upload: Upload,
+    at_stake: Mapping[str, object],
+    warned_of: Mapping[str, int],
+    last_edit: int | None,
+) -> HttpResponse:
+    try:
+        if any(at_stake[name] != count for name, count in warned_of.items()):
+            raise deletion.NewWork("What it holds has changed.")
+        deletion.delete_upload(upload, user_of(request), last_edit=last_edit)
+    except deletion.NewWork as reason:
+        messages.warning(request, f"Nothing was deleted. {reason} This is what would go now.")
+        return _render_delete(request, upload)
+    is_gone = upload.pk is None  # otherwise a job deletes it
+    messages.success(request, f"{upload} is discarded." if is_gone else f"{upload} is being deleted.")
+    return redirect("uploads", upload.project_id)

@@ -22,23 +22,23 @@ from edl_core.scoring import BREAKDOWNS, report, sides_of
 from tests.app.steps import add_text, edit, exported, join, mark, upload
 
 OPEN = {"healthz", "healthz/all", "login/", "join/<slug:token>/", "reset/<slug:token>/"}
-FOR_ANYONE_SIGNED_IN = {"", "logout/", "account/", "projects/new/", "projects/sample/"} | {
-    f"api/{name}/" for name in ("projects", "archives", "edits", "knowledge-bases", "schema", "docs")
-}
-# Whatever is not named here must be closed to the role. A route that takes any method is named by those that work.
+FOR_ANYONE_SIGNED_IN = re.compile(
+    r"|logout/|account/.*|projects/(new|sample)/.*|api/(projects|archives|edits|knowledge-bases|schema|docs)/"
+)
+ONLY_REDIRECTS = {"projects/<int:pk>/disputes/"}
+# Whatever is not named here must be closed to the role.
 FOR_ANNOTATORS = [
     r"\w+ (api/)?documents/<int:pk>/(|finish/|candidates/|occurrences/)",
-    r"\w+ (api/)?projects/<int:pk>/(next|lexicon|concordance|entities|entities/mentions|notes|links|mentions|relinks)/",
-    r"\w+ projects/<int:pk>/(|lexicon/notes.tsv)",
-    r"get api/projects/<int:pk>/(|documents/)",
-    r"(get|put|patch|delete) projects/<int:pk>/documents/",
-    r"(get|put|patch|delete) (api/)?projects/<int:pk>/questions/",
-    r"post api/relinks/<int:pk>/undo/",
+    r"\w+ api/projects/<int:pk>/(next|concordance|entities|notes|links|mentions|relinks)/",
+    r"\w+ projects/<int:pk>/(next|lexicon|concordance|entities)/.*",
+    r"get (api/)?projects/<int:pk>/(|documents/|questions/)",
+    r"post (api/)?relinks/<int:pk>/undo/",
 ]
 FOR_ADJUDICATORS = [
     *FOR_ANNOTATORS,
-    r"\w+ (api/)?projects/<int:pk>/(disputes|consistency|findings|questions)/",
-    r"\w+ api/(findings|questions)/<int:pk>/.*",
+    r"\w+ api/projects/<int:pk>/(disputes|findings)/",
+    r"\w+ projects/<int:pk>/(adjudication|consistency)/.*",
+    r"\w+ (api/)?(findings|questions)/<int:pk>/.*",
     r"get api/documents/<int:pk>/layers/",
 ]
 
@@ -82,14 +82,19 @@ def urls(project, lead):
 def answers(client, urls):
     """The status of each method that each route takes. Whatever a call changes is undone."""
     found = {}
-    for route in sorted(urls.keys() - FOR_ANYONE_SIGNED_IN):
+    for route in sorted(urls.keys() - ONLY_REDIRECTS):
+        if FOR_ANYONE_SIGNED_IN.fullmatch(route):
+            continue
         for method in ("get", "post", "put", "patch", "delete"):
             with transaction.atomic():
-                found[f"{method} {route}"] = getattr(client, method)(
-                    urls[route], content_type="application/json"
-                ).status_code
+                response = getattr(client, method)(urls[route], content_type="application/json")
                 transaction.set_rollback(True)
-    return {call: status for call, status in found.items() if status != 405}
+            if response.status_code != 405:
+                found[f"{method} {route}"] = response.status_code
+        if not route.startswith("api/") and f"post {route}" in found:
+            # A page action answers GET by pointing to its page, without looking anything up.
+            assert found.pop(f"get {route}") == 302
+    return found
 
 
 def test_every_url_needs_a_login(client, urls):
@@ -126,18 +131,20 @@ def test_an_annotator_sees_nothing_of_another_layer(client, urls, asha, project)
     room = document.get_absolute_url()
     refused = [client.get(f"{at}{room}?of={name}") for at in ("", "/api") for name in ("lead", "(adjudicated)")]
     refused += [client.get("/projects/new/"), client.post("/projects/sample/")]
+    refused += [client.post("/projects/new/create/"), client.post("/projects/new/restore/")]
     assert {response.status_code for response in refused} == {403}
     assert edit(asha, document, ("sentence:0", "done"), layer="adjudicated").status == "refused"
     for name in ("links", "relinks", "mentions"):
         assert client.get(f"/api/projects/{project.pk}/{name}/?link=G160196").data["results"] == []
-    assert client.post(urls["api/relinks/<int:pk>/undo/"]).status_code == 404
+    for at in ("", "api/"):
+        assert client.post(urls[f"{at}relinks/<int:pk>/undo/"]).status_code == 404
     assert "lead:" not in client.get(reverse("documents", args=[project.pk])).text
     assert client.get("/admin/").status_code == 302
 
 
 def test_a_form_needs_its_token_and_every_page_has_a_strict_policy(lead, project):
     (client := Client(enforce_csrf_checks=True)).force_login(lead)
-    for url in (reverse("team", args=[project.pk]), f"/api/projects/{project.pk}/invitations/"):
+    for url in (reverse("invite", args=[project.pk]), f"/api/projects/{project.pk}/invitations/"):
         assert client.post(url).status_code == 403
     policy = client.get("/").headers["Content-Security-Policy"]
     assert ("default-src 'self'" in policy, "unsafe" in policy) == (True, False)
@@ -226,6 +233,6 @@ def test_a_removed_member_loses_access_but_the_work_and_the_last_lead_stay(clien
     edit(asha, add_text(project, "Ali."), ("sentence:0", "done"))
     client.force_login(lead)
     for user in (asha, lead):
-        client.post(reverse("team", args=[project.pk]), {"action": "remove", "username": user.username})
+        client.post(reverse("remove-member", args=[project.pk]), {"username": user.username})
     assert [member.user for member in project.memberships.all()] == [lead]
     assert len(exported(project)) == 1

@@ -29,7 +29,7 @@ def is_staff(user):
     return user.is_staff
 
 
-@pytest.mark.parametrize("route", ["/account/", "/admin/password_change/", "link", "command"])
+@pytest.mark.parametrize("route", ["/account/password/", "/admin/password_change/", "link", "command"])
 def test_a_new_password_ends_the_api_token_and_any_password_link(client, api, lead, route, monkeypatch):
     client.force_login(lead)
     link = accounts.new_reset(lead).get_absolute_url()
@@ -51,7 +51,7 @@ def test_signing_in_keeps_the_api_token(client, api):
 
 def test_reloading_does_not_end_the_token_that_was_just_shown(client, lead):
     client.force_login(lead)
-    page = client.post("/account/", {"token": "new"}, follow=True)
+    page = client.post("/account/make-token/", follow=True)
     token = re.search(r'value="(\w+)" aria-label="API token"', page.text)[1]
     assert page.request["REQUEST_METHOD"] == "GET"
     assert token not in client.get("/account/").text
@@ -61,7 +61,7 @@ def test_reloading_does_not_end_the_token_that_was_just_shown(client, lead):
 def test_reloading_does_not_end_the_password_link_that_was_just_shown(client, lead, asha, project):
     client.force_login(lead)
     url = f"/projects/{project.pk}/team/"
-    page = client.post(url, {"action": "reset", "username": "asha"}, follow=True)
+    page = client.post(f"{url}password-link/", {"username": "asha"}, follow=True)
     link = re.search(r"/reset/[\w-]+/", page.text)[0]
     assert page.request["REQUEST_METHOD"] == "GET"
     assert link not in client.get(url).text

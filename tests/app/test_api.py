@@ -57,7 +57,7 @@ def test_the_schema_is_valid_and_its_docs_load_from_nowhere_else(api, tmp_path):
 def test_a_revoked_token_stops_working(api, lead, client):
     client.force_login(lead)
     assert api.get("/api/projects/").status_code == 200
-    client.post("/account/", {"token": "revoke"})
+    client.post("/account/revoke-token/")
     assert api.get("/api/projects/").status_code == 401
 
 
@@ -102,8 +102,8 @@ def test_the_lexicon_page_lists_edits_and_exports_the_teams_notes(client, projec
     url = f"/projects/{project.pk}/lexicon/"
     assert [word.text for word in client.get(url).context["unknown"]] == ["uwa", "qzv"]
     for value in ("water", "=1+1"):
-        client.post(url, {"kind": "gloss", "word": "uwa", "value": value})
-    client.post(url, {"kind": "before", "word": "qzv", "value": "PER"})
+        client.post(f"{url}add/", {"kind": "gloss", "word": "uwa", "value": value})
+    client.post(f"{url}add/", {"kind": "before", "word": "qzv", "value": "PER"})
     assert [word.text for word in client.get(url).context["unknown"]] == ["qzv"]
     table = client.get(f"{url}notes.tsv").content
     assert table.decode("utf-8-sig").splitlines()[1:] == [
@@ -112,7 +112,7 @@ def test_the_lexicon_page_lists_edits_and_exports_the_teams_notes(client, projec
     ]
     upload(project, "notes.tsv", table, "lexicon")
     assert list(project.uploads.last().entries.values_list("word", "gloss")) == [("uwa", "=1+1")]
-    client.post(url, {"kind": "gloss", "word": "uwa", "value": "=1+1", "delete": ""})
+    client.post(f"{url}delete/", {"kind": "gloss", "word": "uwa"})
     assert project.notes.get().kind == "before"
 
 

@@ -177,7 +177,7 @@ def test_a_project_has_its_name_while_it_is_restored(client, project, lead):
     add_text(project, "Ali yuko.")
     archive = ContentFile(zipped(files_in(exported(project, "archive"))), "a.zip")
     client.force_login(lead)
-    page = client.post(reverse("new-project"), {"file": archive}, follow=True).text
+    page = client.post(reverse("restore-archive"), {"file": archive}, follow=True).text
     assert ("<h1>Floods</h1>" in page, "Swahili" in page, "being restored from a.zip" in page) == (True, True, True)
 
 
@@ -196,7 +196,7 @@ def test_a_file_that_is_not_a_whole_archive_leaves_no_project(client, api, lead,
         "newer": zipped(files | {"project.json": '{"format": 99}'}),
     }[fault]
     client.force_login(lead)
-    page = client.post(reverse("new-project"), {"file": ContentFile(content, "a.zip")}, follow=True)
+    page = client.post(reverse("restore-archive"), {"file": ContentFile(content, "a.zip")}, follow=True)
     assert "a.zip: is " in page.text
     assert api.post("/api/archives/", {"file": ContentFile(content, "a.zip")}).status_code == 400
     assert not Project.objects.exists()
@@ -209,6 +209,6 @@ def test_a_restore_that_fails_later_says_so_and_can_be_removed_at_once(client, l
     client.force_login(lead)
     page = client.get(Upload.objects.get().get_absolute_url(), follow=True).text
     assert ("It was not restored from a.zip" in page, "Remove this project" in page) == (True, True)
-    client.post(reverse("delete-project", args=[copy.pk]), {"name": copy.name})
+    client.post(reverse("confirm-delete-project", args=[copy.pk]), {"name": copy.name})
     work()
     assert not Project.objects.exists()

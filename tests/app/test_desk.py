@@ -173,10 +173,10 @@ def test_an_inconsistency_is_fixed_in_place_and_alters_no_annotators_layer(clien
     before = [slots(asha, document) for document in documents]
     finished(consistency.request_check(project, lead))
     client.force_login(lead)
-    url = reverse("findings", args=[project.pk])
+    url = reverse("consistency", args=[project.pk])
     assert client.get(url).text.count("Make it PER") == 2
     consistency.dismiss(project.findings.get(kind="type"))
-    client.post(url, {"fix": project.findings.get(kind="untagged").pk})
+    client.post(reverse("fix-finding", args=[project.findings.get(kind="untagged").pk]))
     assert [type for _, type in names_in(exported(project))] == ["PER", "GPE", "PER", "GPE", "ORG", "GPE", "PER", "GPE"]
     assert [slots(asha, document) for document in documents] == before
     assert finished(consistency.request_check(project, lead)).message.startswith("Found 0 places")
@@ -213,7 +213,7 @@ def test_a_type_in_use_is_renamed_or_merged_and_late_edits_follow(client, projec
         "new": ["PERSON", "", "GPE", "LOC", "LOC", "DATE"],
         "key": ["P", "2", "3", "4", "5", ""],
     }
-    client.post(reverse("types", args=[project.pk]), rows)
+    client.post(reverse("save-types", args=[project.pk]), rows)
     project.refresh_from_db()
     assert project.keys == {"PERSON": "P", "GPE": "3", "LOC": "4", "DATE": "1"}
     mark(asha, document, ("Pemba", "FAC"), done=[])
@@ -226,7 +226,7 @@ def test_deleting_counts_the_work_first(client, project, lead, asha):
     kept, doomed = add_text(project, "Juma yuko."), add_text(project, "Ali yuko.")
     mark(asha, doomed, ("Ali", "PER", "NIL"))
     client.force_login(lead)
-    url = reverse("delete-upload", args=[doomed.upload_id])
+    url = reverse("confirm-delete-upload", args=[doomed.upload_id])
     assert client.post(url).context["at_stake"] == {
         "documents": 1,
         "people": 1,
@@ -239,6 +239,6 @@ def test_deleting_counts_the_work_first(client, project, lead, asha):
     assert list(project.documents.all()) == [kept]
     for name in ("Flood", "Floods"):
         assert Project.objects.exists()
-        client.post(reverse("delete-project", args=[project.pk]), {"name": name})
+        client.post(reverse("confirm-delete-project", args=[project.pk]), {"name": name})
         work()
     assert not Project.objects.exists()

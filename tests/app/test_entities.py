@@ -52,7 +52,7 @@ def test_a_better_kb_loses_no_link_and_offers_its_entities_to_nil_clusters(clien
     client.force_login(lead)
     url = reverse("entities", args=[project.pk])
     assert "Is it <b>Zuberi Hamisi</b>?" in client.get(url, {"kind": "offered"}).text
-    client.post(url, {"link": "NIL2", "to": "Q7"})
+    client.post(f"{url}accept-offer/", {"link": "NIL2", "to": "Q7"})
     assert suggested(add_text(project, "Leo Zuberi Hamisi na Kilimo Bank.")) == [
         ("Zuberi Hamisi", "PER", "Q7"),
         ("Kilimo Bank", "ORG", "Q8"),
@@ -124,5 +124,5 @@ def test_an_annotator_moves_only_their_own_mentions(client, project, asha, juma)
     client.force_login(asha)
     url = f"{reverse('entity', args=[project.pk])}?link=NIL1"
     assert ("PER, asha" in client.get(url).text, "juma" in client.get(url).text) == (True, False)
-    client.post(url, {"link": "NIL1", "to": "G160196"})
+    client.post(reverse("move-mentions", args=[project.pk]), {"link": "NIL1", "to": "G160196"})
     assert (linked(asha, document), linked(juma, document)) == (["G160196"], ["NIL1"])

@@ -48,8 +48,9 @@ def test_the_first_of_many_changes_can_be_reached_and_undone(client, project, le
     client.force_login(lead)
     url = reverse("entities", args=[project.pk])
     assert "changes=2" in client.get(url).text
-    assert f'name="undo" value="{first.pk}"' in client.get(url, {"changes": 2}).text
-    client.post(url, {"undo": first.pk})
+    undo = reverse("undo-relink", args=[first.pk])
+    assert undo in client.get(url, {"changes": 2}).text
+    client.post(undo)
     assert stored_links(project) == ["NIL1", "NIL3", "NIL3"]
 
 

@@ -38,6 +38,6 @@ def test_work_of_her_own_is_kept_and_the_lead_is_told(client, lead, project, doc
     asha = join(project, "asha")
     edit(asha, documents[0], ("sentence:0", "done"))
     client.force_login(lead)
-    page = client.post(f"/projects/{project.pk}/team/", {"action": "hand-over", **HAND_OVER}, follow=True)
+    page = client.post(f"/projects/{project.pk}/team/hand-over/", HAND_OVER, follow=True)
     assert "Documents handed over: 2. Not handed over: 1," in page.text
     assert slots(asha, documents[0]) == {"sentence:0": "done"}

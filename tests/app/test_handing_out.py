@@ -90,11 +90,8 @@ def test_only_what_changed_is_counted(client, project, lead, action):
     ids = [add_text(project, text).pk for text in ("Moja.", "Mbili.")]
     document_actions.act(project, ids[:1], action, copies=3)
     client.force_login(lead)
-    url = reverse("documents", args=[project.pk])
-    said = [
-        client.post(url, {"action": action, "ids": ids, "copies": 3}, headers={"Referer": url}, follow=True).text
-        for _ in range(2)
-    ]
+    url = reverse("apply-to-ticked", args=[project.pk])
+    said = [client.post(url, {"action": action, "ids": ids, "copies": 3}, follow=True).text for _ in range(2)]
     assert "Done: 1 change. Each other document was so already" in said[0]
     assert "Nothing changed." in said[1]
 

@@ -46,7 +46,7 @@ def labelled(type="PER", kb_id=None, text="Ali yuko Dodoma.", **fields):
 
 def listed(client, project):
     client.force_login(lead_of(project))
-    return client.get(reverse("files", args=[project.pk])).text
+    return client.get(reverse("uploads", args=[project.pk])).text
 
 
 def test_documents_that_another_upload_holds_stay_with_the_work_on_them(client, project, asha):
@@ -287,10 +287,10 @@ def test_work_that_the_delete_page_did_not_show_brings_the_page_back(client, pro
 
     shown = client.get(url)
     edit(asha, document, ("span:4-8", "rejected"))
-    again = client.post(url, form(shown))
+    again = client.post(f"{url}confirm/", form(shown))
     work()
     assert (project.documents.exists(), "Nothing was deleted." in again.text) == (True, True)
-    client.post(url, form(again))
+    client.post(f"{url}confirm/", form(again))
     work()
     assert not project.documents.exists()
 
@@ -298,13 +298,14 @@ def test_work_that_the_delete_page_did_not_show_brings_the_page_back(client, pro
 def test_a_legacy_encoding_is_shown_in_the_preview_and_can_be_changed(client, api, project, lead):
     text = "Kryeministri tha të mërkurën në Tiranë se çështja e përmbytjeve në Shkodër është zgjidhur."
     client.force_login(lead)
-    url = client.post(reverse("files", args=[project.pk]), {"file": ContentFile(text.encode("cp1252"), "a.txt")}).url
+    form = {"kind": "documents", "file": ContentFile(text.encode("cp1252"), "a.txt")}
+    url = client.post(reverse("add-files", args=[project.pk]), form).url
     work()
     assert 'name="encoding"' in client.get(url).text
-    client.post(url, {"encoding": "Windows-1252", "preview": "true"})
+    client.post(f"{url}preview-again/", {"encoding": "Windows-1252"})
     work()
     assert ("in Windows-1252" in client.get(url).text, text in client.get(url).text) == (True, True)
-    client.post(url, {"encoding": "Windows-1252"})
+    client.post(f"{url}import/", {"encoding": "Windows-1252"})
     sent = {"file": ContentFile(text[:40].encode("cp1252"), "b.txt"), "encoding": "cp1252"}
     api.post(f"/api/projects/{project.pk}/uploads/", sent)
     work()
@@ -316,6 +317,6 @@ def test_a_form_that_is_sent_twice_makes_one_project(client, lead):
     client.force_login(lead)
     form = {"name": "Floods", "lang": "Swahili", "types": "PER ORG"}
     first, second, other = (
-        client.post(reverse("new-project"), sent).url for sent in (form, form, form | {"lang": "ne"})
+        client.post(reverse("create-project"), sent).url for sent in (form, form, form | {"lang": "ne"})
     )
     assert first == second != other

@@ -176,5 +176,5 @@ def test_an_entities_page_from_before_a_switch_moves_nothing(client, project, le
     mark(lead, document, ("Amina Juma", "PER", "1"), ("Baraka Ali", "PER", "2"))
     build_sheet(project, "2,Amina Juma", "1,Baraka Ali")
     client.force_login(lead)
-    client.post(reverse("entity", args=[project.pk]), {"link": "1", "to": "", "kb_switches": 1})
+    client.post(reverse("move-mentions", args=[project.pk]), {"link": "1", "to": "", "kb_switches": 1})
     assert linked_names(project) == ["Amina Juma", "Baraka Ali"]

@@ -81,12 +81,9 @@ def test_scores_a_clearly_worse_model_and_going_back(project, lead, client, tmp_
 
     client.force_login(lead)
     second = project.models.first()
-    page = client.post(reverse("models", args=[project.pk]), {"pin": second.pk}, follow=True)
+    page = client.post(reverse("pin-model", args=[second.pk]), follow=True)
     assert (page.context["project"].live_model, "Learning curve" in page.text) == (second, True)
-    assert (
-        client.post(reverse("models", args=[project.pk]), {"unpin": ""}, follow=True).context["project"].live_model
-        == first
-    )
+    assert client.post(reverse("unpin-model", args=[project.pk]), follow=True).context["project"].live_model == first
     zipfile.ZipFile(io.BytesIO(client.get(reverse("api:model_file", args=[first.pk])).getvalue())).extractall(tmp_path)
     assert Tagger.load(tmp_path).types == sorted(project.types)
 

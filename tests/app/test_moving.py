@@ -41,14 +41,15 @@ def zipped(files):
 def test_nothing_is_saved_until_the_preview_is_accepted(client, project, lead):
     client.force_login(lead)
     conll = ContentFile(b"Ali I-PERSON\nleo B-DATE\nsaa B-TIME\nsawa O\n", "a.txt")
-    url = client.post(reverse("files", args=[project.pk]), {"file": conll}).url
+    url = client.post(reverse("add-files", args=[project.pk]), {"kind": "documents", "file": conll}).url
     work()
     page = client.get(url)
     assert sorted(page.context["types"]) == [("DATE", 1, "DATE"), ("PERSON", 1, "PER"), ("TIME", 1, "TIME")]
     assert ("CoNLL" in page.text, "a.txt, line 1: I-PERSON continues no name" in page.text) == (True, True)
     assert not project.documents.exists()
     client.post(
-        url, {"use": "layer", "person": "Mariam", "type": ["PERSON", "DATE", "TIME"], "becomes": ["PER", "DATE", ""]}
+        f"{url}import/",
+        {"use": "layer", "person": "Mariam", "type": ["PERSON", "DATE", "TIME"], "becomes": ["PER", "DATE", ""]},
     )
     work()
     assert names_in(exported(project, of="Mariam (imported)")) == [("Ali", "PER"), ("leo", "DATE")]

@@ -100,7 +100,7 @@ def test_two_links_of_one_name_can_be_told_apart(client, project, lead, asha):
     finished(consistency.request_check(project, lead))
     assert project.findings.get().kind == Finding.Kind.LINK
     client.force_login(lead)
-    page = client.get(reverse("findings", args=[project.pk])).text
+    page = client.get(reverse("consistency", args=[project.pk])).text
     assert page.index(f"county of Kenya ({COUNTY})") < page.index(f"city in Kenya ({CITY})")
 
 
@@ -121,10 +121,10 @@ def test_a_change_after_adjudication_is_next_even_before_it_is_tallied(client, p
     layers.finish(ADJUDICATED, tied)
     work()
     client.force_login(lead)
-    url = reverse("disputes", args=[project.pk])
-    assert "No other document is waiting" in client.post(url, follow=True).text
+    url = reverse("adjudication", args=[project.pk])
+    assert "No other document is waiting" in client.post(f"{url}next/", follow=True).text
     mark(juma, tied, ("yuko", "PER"), done=[])
-    assert client.post(url).url == f"{tied.get_absolute_url()}?of={ADJUDICATED}"
+    assert client.post(f"{url}next/").url == f"{tied.get_absolute_url()}?of={ADJUDICATED}"
     assert "<b>1</b> adjudicated sentence has been changed" in client.get(url).text
 
 
@@ -132,7 +132,7 @@ def test_disputes_are_listed_before_the_tally_has_run(client, api, project, lead
     assert [row["id"] for row in api.get(f"/api/projects/{project.pk}/disputes/").data["results"]] == [tied.pk]
     edit(lead, tied, ("question:0", "Who?"))
     client.force_login(lead)
-    page = client.get(reverse("disputes", args=[project.pk])).text
+    page = client.get(reverse("adjudication", args=[project.pk])).text
     assert "differ over <b>1</b> sentence." in page
     assert ">juma</span>" in page
     assert ">lead</span>" not in page

@@ -30,8 +30,8 @@ def test_an_annotator_finds_their_own_answers_and_nobody_elses(client, project, 
 
 def test_an_annotator_cannot_answer(client, project, asha, answered):
     client.force_login(asha)
-    sent = {"question": project.questions.get().pk, "text": "A thief"}
-    assert client.post(reverse("questions", args=[project.pk]), sent).status_code == 403
+    url = reverse("answer-question", args=[project.questions.get().pk])
+    assert client.post(url, {"text": "A thief"}).status_code == 403
 
 
 def test_a_second_question_on_a_sentence_gives_the_lead_a_badge(client, project, lead, asha, answered):
@@ -45,12 +45,11 @@ def test_a_second_question_on_a_sentence_gives_the_lead_a_badge(client, project,
 def test_an_answer_is_never_put_under_another_question(client, project, lead, asha, answered):
     edit(asha, answered, ("question:1", "Who is Juma?", "Chief\nof what?"))
     client.force_login(lead)
-    url = reverse("questions", args=[project.pk])
-    form = {"question": project.questions.get().pk}
-    page = client.post(url, form | {"asked": "Who is Juma?", "text": "A farmer"}, follow=True).text
+    url = reverse("answer-question", args=[project.questions.get().pk])
+    page = client.post(url, {"asked": "Who is Juma?", "text": "A farmer"}, follow=True).text
     assert "your answer was not saved" in page
     assert project.questions.get().answer != "A farmer"
-    client.post(url, form | {"asked": "Chief\r\nof what?", "text": "Of Pemba"})
+    client.post(url, {"asked": "Chief\r\nof what?", "text": "Of Pemba"})
     assert project.questions.get().answer == "Of Pemba"
 
 

@@ -72,8 +72,8 @@ def lexicon_page(project, asha, juma, client):
     client.force_login(juma)
     address = f"/projects/{project.pk}/lexicon/"
 
-    def post(**form):
-        client.post(address, {"kind": "gloss", "word": "maji"} | form, headers={"Referer": address})
+    def post(action, **form):
+        client.post(f"{address}{action}/", {"kind": "gloss", "word": "maji"} | form, headers={"Referer": address})
         button = re.search(r'name="undo" value="(\w+)"', client.get(address).text)
         return button and button[1]
 
@@ -85,18 +85,18 @@ def held(project):
 
 
 def test_replacing_and_deleting_a_teammates_note_are_undone_in_turn(project, lexicon_page):
-    lexicon_page(value="juice")
-    deletion = lexicon_page(delete="")
+    lexicon_page("change", value="juice")
+    deletion = lexicon_page("delete")
     assert held(project) == []
-    replacement = lexicon_page(undo=deletion)
-    lexicon_page(undo=deletion)  # a double click
+    replacement = lexicon_page("undo", undo=deletion)
+    lexicon_page("undo", undo=deletion)  # a double click
     assert held(project) == [("juma", "juice")]
-    assert lexicon_page(undo=replacement) is None
+    assert lexicon_page("undo", undo=replacement) is None
     assert held(project) == [("asha", "water")]
 
 
 def test_undoing_a_deletion_leaves_a_newer_note(project, asha, lexicon_page):
-    deletion = lexicon_page(delete="")
+    deletion = lexicon_page("delete")
     notes.save_note(project, asha, "gloss", "maji", "rain")
-    lexicon_page(undo=deletion)
+    lexicon_page("undo", undo=deletion)
     assert held(project) == [("asha", "rain")]

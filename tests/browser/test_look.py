@@ -7,7 +7,7 @@ PAGES = ["", "lexicon/?q=flood", "concordance/?q=flood", "entities/mentions/?lin
     for name in (
         "documents",
         "entities",
-        "disputes",
+        "adjudication",
         "consistency",
         "questions",
         "dashboard",

@@ -100,7 +100,7 @@ def test_the_hebrew_annotators_can_be_adjudicated(lead, shared_data):
         lead.upload(f"{name}.bmes", "\n\n".join(sentences[:50]), person=name)
     lead.wait_for_jobs()
     page = lead.page
-    page.goto(f"{lead.server.url}/projects/{lead.project}/disputes/")
+    page.goto(f"{lead.server.url}/projects/{lead.project}/adjudication/")
     page.get_by_role("button", name="Adjudicate the next document").click()
     expect(page.locator(".sentence.current .legend")).to_have_text("1 a2 b")
     while page.locator("#progress").evaluate("bar => bar.value < bar.max"):

@@ -40,8 +40,8 @@ def server(new_server, encoder):
 
 def test_the_api_page(server):
     lead = Client(server.start_with_one_worker())
-    form = {"token": "new", "csrfmiddlewaretoken": lead.http.cookies["chineseroom_csrf"]}
-    account_page = lead.http.post("/account/", data=form, follow_redirects=True).text
+    form = {"csrfmiddlewaretoken": lead.http.cookies["chineseroom_csrf"]}
+    account_page = lead.http.post("/account/make-token/", data=form, follow_redirects=True).text
     token = re.search(r'value="(\w+)" aria-label="API token"', account_page)[1]
     (edits,), (script,) = examples("api.md", "json"), examples("api.md", "sh")
     files = {

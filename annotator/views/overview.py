@@ -1,0 +1,44 @@
+"""The Overview tab: how far the project is, and what is going on in it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from annotator.models import Job, Project, Upload
+from annotator.services import access
+from annotator.services.imports import uploads
+from annotator.services.review import stats
+from annotator.services.schedule import status
+from annotator.views.base import (
+    render_live_tab,
+)
+
+MAX_PREVIEWS_LISTED = 5
+
+
+@require_safe
+def overview_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk)
+    totals = stats.summary_of(project)["totals"]
+    jobs = status.jobs_to_show(project)
+    context = {
+        "totals": totals,
+        "has_documents": project.documents.exists,
+        "to_annotate": lambda: stats.to_annotate(project),
+        "glosses": lambda: _count_glosses(project),
+        "previewed": lambda: _only_previewed(project, jobs),
+        "archive": lambda: uploads.unrestored_archive(project),
+        "engine": lambda: status.engine_status(project, bool(project.glossary)),
+    }
+    watched = (project.suggestions_version, totals)
+    return render_live_tab(request, project, "project", context, jobs, watched, template="overview")
+
+
+def _count_glosses(project: Project) -> int:
+    return sum(project.uploads.filter(entry_count__gt=0).values_list("entry_count", flat=True))
+
+
+def _only_previewed(project: Project, jobs: list[Job]) -> list[Upload]:
+    """Uploads that are not imported, other than those that the list of jobs already speaks of."""
+    with_a_job = [job.params["upload"] for job in jobs if "upload" in job.params]
+    not_imported = uploads.listing(project).filter(is_imported=False)
+    return list(not_imported.exclude(pk__in=with_a_job)[:MAX_PREVIEWS_LISTED])

@@ -1,0 +1,89 @@
+"""The Scores tab: the list of scores against the gold set, and each score's page."""
+
+from typing import NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from annotator.forms.base import SearchForm, checked
+from annotator.forms.scores import ScoreForm
+from annotator.job_kinds import JobKind
+from annotator.models import Role, Score
+from annotator.services import access
+from annotator.services.reading.readers import reader_for
+from annotator.services.review import scores
+from annotator.services.schedule import status
+from annotator.views.base import (
+    page_of,
+    render_live_tab,
+    render_tab,
+    user_of,
+)
+from edl_core.scoring import MEASURES, NERC
+
+SCORES_PER_PAGE = 20
+BREAKDOWN_TITLES = {"type": "Type", "mention_type": "NAM or NOM", "lang": "Language", "genre": "Genre"}
+MEASURES_OF_PARTS = ("NER", "NERC", "NERLC", "NELC", "NENC", "CEAFm")
+"""The titles of the measures that the table of parts has room for."""
+
+
+class PartRow(NamedTuple):
+    """The scores on one part of the gold set, such as the names of one type."""
+
+    breakdown: str
+    part: str
+    gold_names: int
+    fscores: list[float | None]
+
+
+@require_safe
+def scores_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
+    query = SearchForm(request.GET).values()["q"]
+    matching = project.scores.filter(system__icontains=query).defer("errors")
+    context = {
+        "q": query,
+        "page": page_of(request, matching, SCORES_PER_PAGE),
+        "gold": project.documents.filter(is_gold=True).count,
+        "systems": lambda: scores.systems(project),
+    }
+    return render_live_tab(request, project, "scores", context, status.jobs_to_show(project, JobKind.SCORE))
+
+
+@require_POST
+def start(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(request.user, pk, Role.LEAD)
+    scores.request_score(project, user_of(request), **checked(ScoreForm(request.POST)))
+    return redirect("scores", pk)
+
+
+@require_safe
+def score_page(request: HttpRequest, pk: int) -> HttpResponse:
+    score = access.get_row(Score, request.user, pk, Role.LEAD)
+    project = score.project
+    query = SearchForm(request.GET).values()["q"]
+    measures = [name for name, measure in MEASURES.items() if score.has_links or not measure.needs_links]
+    measures_of_parts = [name for name in measures if MEASURES[name].title in MEASURES_OF_PARTS]
+    page = page_of(request, scores.errors_of(score, query))
+    reader = reader_for(project, project.lang)
+    context = {
+        "page_address": score.get_absolute_url(),
+        "q": query,
+        "score": score,
+        "measures": [(MEASURES[name].title, name, scores.figures_of(score, name)) for name in measures],
+        "columns": [MEASURES[name].title for name in measures_of_parts],
+        "parts": _part_rows(score, measures_of_parts),
+        "page": page,
+        "errors": [(error, reader.roman(error["text"]), reader.roman(error["system_text"])) for error in page],
+    }
+    return render_tab(request, project, "scores", context, template="score")
+
+
+def _part_rows(score: Score, measures: list[str]) -> list[PartRow]:
+    rows = []
+    for breakdown, title in BREAKDOWN_TITLES.items():
+        for part, counts in score.results[NERC][breakdown].items():
+            fscores = [scores.fscore_of_part(score, measure, breakdown, part) for measure in measures]
+            rows.append(PartRow(breakdown=title, part=part, gold_names=counts["gold"], fscores=fscores))
+    return rows
