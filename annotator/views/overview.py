@@ -27,6 +27,7 @@ def overview_page(request: HttpRequest, pk: int) -> HttpResponse:
         "glosses": lambda: _count_glosses(project),
         "previewed": lambda: _only_previewed(project, jobs),
         "archive": lambda: uploads.unrestored_archive(project),
+        "archive_ids": lambda: project.uploads.filter(kind=Upload.Kind.ARCHIVE).values_list("pk", flat=True),
         "engine": lambda: status.engine_status(project, bool(project.glossary)),
     }
     watched = (project.suggestions_version, totals)
