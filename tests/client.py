@@ -4,37 +4,43 @@ import uuid
 
 import httpx
 
-from tests.server import wait_for
+from tests.server import PATIENCE_SECONDS, wait_for
 
 PASSWORD = "correct-horse"
+_ENDED_STATES = ("done", "failed", "cancelled")
 
 
 class Client:
     def __init__(self, server, link=None, name="lead", signs_up=True):
-        """Signs up by an invitation's link, or else signs in."""
-        self.http = httpx.Client(base_url=server.url, timeout=120, trust_env=False)
-        if not signs_up:
+        """Signs up by an invitation's link, which is the first account's if none is given, or else signs in."""
+        self.http = httpx.Client(base_url=server.url, timeout=PATIENCE_SECONDS, trust_env=False)
+        if signs_up:
+            self._submit(link or server.first_link, username=name, password1=PASSWORD, password2=PASSWORD)
+        else:
             self.sign_in(name)
-            return
-        self.http.get(link := link or server.first_link)
-        form = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
-        assert self.http.post(link, data=form | {"csrfmiddlewaretoken": self._token()}).is_redirect
 
     def sign_in(self, name="lead"):
-        self.http.get("/login/")
-        form = {"username": name, "password": PASSWORD, "csrfmiddlewaretoken": self._token()}
-        assert self.http.post("/login/", data=form).is_redirect
+        self._submit("/login/", username=name, password=PASSWORD)
 
-    def _token(self):
+    def _submit(self, page, **fields):
+        self.http.get(page)  # sets the CSRF cookie
+        response = self.http.post(page, data=fields | {"csrfmiddlewaretoken": self._csrf_token()})
+        assert response.is_redirect
+
+    def _csrf_token(self):
         return self.http.cookies["chineseroom_csrf"]
 
     def request(self, method, path, **options):
-        return self.http.request(method, f"/api/{path}", headers={"X-CSRFToken": self._token()}, **options)
+        """The API's response, whatever its status."""
+        return self.http.request(method, f"/api/{path}", headers={"X-CSRFToken": self._csrf_token()}, **options)
 
     def call(self, method, path, **options):
+        """The body of the API's response, which must be a success."""
         response = self.request(method, path, **options)
         assert response.is_success, f"{response.status_code} {response.text[:300]}"
-        return response.json() if "json" in response.headers.get("content-type", "") else response.text
+        if "json" in response.headers.get("content-type", ""):
+            return response.json()
+        return response.text
 
     def get(self, path, **query):
         return self.call("GET", path, params=query or None)
@@ -44,20 +50,32 @@ class Client:
 
     def project(self, lang="swa", **settings):
         """Start one, and return its path."""
-        return f"projects/{self.post('projects/', name='Test', lang=lang, **settings)['id']}"
+        project = self.post("projects/", name="Test", lang=lang, **settings)
+        return f"projects/{project['id']}"
 
     def upload(self, project, name, content, **options):
+        """Returns the job that imports the file."""
         return self.call("POST", f"{project}/uploads/", files={"file": (name, content)}, data=options)
 
     def now(self, job):
+        """The job as it is now."""
         return self.get(f"jobs/{job['id']}/")
 
-    def ended(self, job, seconds=180):
-        return wait_for(lambda: (own := self.now(job))["state"] in ("done", "failed", "cancelled") and own, seconds)
+    def ended(self, job, seconds=PATIENCE_SECONDS):
+        """Wait for the job to end, and return it as it is then."""
 
-    def wait_for_jobs(self, project, seconds=180):
-        states = ("waiting", "queued", "running")
-        wait_for(lambda: all(job["state"] not in states for job in self.get(f"{project}/jobs/")["results"]), seconds)
+        def job_if_ended():
+            current = self.now(job)
+            return current if current["state"] in _ENDED_STATES else None
+
+        return wait_for(job_if_ended, seconds)
+
+    def wait_for_jobs(self, project, seconds=PATIENCE_SECONDS):
+        def have_all_ended():
+            jobs = self.get(f"{project}/jobs/")["results"]
+            return all(job["state"] in _ENDED_STATES for job in jobs)
+
+        wait_for(have_all_ended, seconds)
 
     def save(self, edit):
         (result,) = self.post("edits/", edits=[edit])["results"]
@@ -68,7 +86,7 @@ class Client:
 
 
 def tagging(document, start, end):
-    """An edit, which can be sent any number of times."""
+    """An edit that tags a span as a person. It can be sent any number of times."""
     return {
         "id": uuid.uuid4().hex,
         "document": document,

@@ -3,7 +3,6 @@
 import itertools
 import os
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -11,6 +10,7 @@ import time
 import urllib.request
 import uuid
 from contextlib import suppress
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import psycopg
@@ -18,39 +18,72 @@ import redis
 
 from edl_core.files import home
 
-# Tests run in up to three processes. Each has five of Redis's databases, and number 0 is for the app's tests.
-_redis_numbers = itertools.cycle(range(1 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]), 16, 3))
+PATIENCE_SECONDS = 300
+"""The limit of every wait. It is there to end a test that hangs, so it is far more than a busy machine needs."""
+_SHORTEST_PAUSE_SECONDS = 0.03
+_LONGEST_PAUSE_SECONDS = 0.5
+_PAUSE_SHARE = 0.05
+"""Of the time waited so far."""
+
+_TEST_SETTINGS = "tests.server_settings"
 _SERVICE_VARIABLES = ("DATABASE_URL", "CELERY_BROKER_URL")
+_SHARED_FOLDERS = ("kb", "primed")
+"""The starter KB and the day-zero tagger take a while to prepare, so all servers use the same ones."""
+
+# Redis's database 0 is for the app's tests. The processes that run tests side by side share out the others.
+_REDIS_DATABASES = 16
+_TEST_PROCESSES = 3
+_process_number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_redis_numbers = itertools.cycle(range(1 + _process_number, _REDIS_DATABASES, _TEST_PROCESSES))
 
 
-def wait_for(condition, seconds=90):
-    """It asks less often as time goes on, since asking takes the processor from what it waits for."""
+def wait_for(condition, seconds=PATIENCE_SECONDS):
+    """Call `condition` until it gives something true, and return that.
+
+    It asks less often as time goes on, since asking takes the processor from what it waits for.
+    """
     started = time.monotonic()
-    while not (result := condition()):
+    while True:
+        result = condition()
+        if result:
+            return result
         waited = time.monotonic() - started
-        assert waited < seconds, "waited in vain"
-        time.sleep(min(0.03 + waited / 20, 0.5))
-    return result
+        assert waited < seconds, f"waited {seconds} seconds in vain"
+        time.sleep(min(_SHORTEST_PAUSE_SECONDS + _PAUSE_SHARE * waited, _LONGEST_PAUSE_SECONDS))
 
 
 def answers(url):
-    with suppress(OSError), urllib.request.urlopen(url, timeout=30):
+    with suppress(OSError), urllib.request.urlopen(url, timeout=PATIENCE_SECONDS):
         return True
     return False
 
 
+class Process(NamedTuple):
+    parent: int
+    command: str
+
+
 def living():
-    """Each process's parent and command."""
-    rows = subprocess.run(["ps", "-ewwo", "pid=,ppid=,stat=,args="], capture_output=True, text=True, check=True).stdout
-    fields = (row.split(maxsplit=3) for row in rows.splitlines())
-    return {int(pid): (int(parent), command) for pid, parent, state, command in fields if state[0] != "Z"}
+    """The machine's processes by id, without those that have ended."""
+    listing = subprocess.run(["ps", "-ewwo", "pid=,ppid=,stat=,args="], capture_output=True, text=True, check=True)
+    processes = {}
+    for row in listing.stdout.splitlines():
+        pid, parent, state, command = row.split(maxsplit=3)
+        is_zombie = state.startswith("Z")
+        if not is_zombie:
+            processes[int(pid)] = Process(parent=int(parent), command=command)
+    return processes
 
 
 def descendants(pid, running=""):
-    processes, found = living(), {pid}
-    while more := {child for child, (parent, _) in processes.items() if parent in found} - found:
-        found |= more
-    return {child for child in found - {pid} if running in processes[child][1]}
+    """The ids of a process's children, their children and so on, whose commands have `running` in them."""
+    processes = living()
+    found = set()
+    generation = {pid}
+    while generation:
+        generation = {child for child, process in processes.items() if process.parent in generation}
+        found |= generation
+    return {child for child in found if running in processes[child].command}
 
 
 def free_port():
@@ -58,45 +91,66 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def _on_postgres(statement):
+    with psycopg.connect(os.environ["TEST_POSTGRES_URL"], autocommit=True) as connection:
+        connection.execute(statement)
+
+
+def _with_database(url, name):
+    return urlsplit(url)._replace(path=f"/{name}").geturl()
+
+
 class Server:
-    def __init__(self, folder, encoder="", team=None, data=None, settings="tests.server_settings", **env):
-        """With `team`, it gets a new PostgreSQL database and a Redis database of its own."""
-        self.folder, self.port, self.processes = folder, free_port(), []
+    def __init__(self, folder, encoder="", team=None, data=None, settings=_TEST_SETTINGS, **env):
+        """Nothing runs yet. The log goes in `folder`, and so does the data folder unless `data` names another.
+
+        With `team`, it gets a new PostgreSQL database and a Redis database of its own. Left out, TEST_SETUP decides.
+        """
+        self.folder = folder
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
+        self.processes = []
         self.log = folder / "log.txt"
         self.log.touch()
+        self.may_log_tracebacks = False
+
         self.home = data or folder / "home"
         self.home.mkdir(exist_ok=True)
-        for cache in ("kb", "primed"):  # preparing each takes a while
-            (home() / cache).mkdir(exist_ok=True)
-            (self.home / cache).symlink_to(home() / cache)
-        own = {"CHINESE_ROOM_HOME": str(self.home), "CHINESE_ROOM_ENCODER": encoder, "DJANGO_SETTINGS_MODULE": settings}
-        inherited = {name: value for name, value in os.environ.items() if name not in _SERVICE_VARIABLES}
-        self.env = inherited | own | env
-        self.may_log_tracebacks = False
-        self.database = None
-        if team or (team is None and os.environ.get("TEST_SETUP") == "team"):
-            self.database = f"test_{uuid.uuid4().hex}"
-            self._sql(f"CREATE DATABASE {self.database}")
-            broker = urlsplit(os.environ["TEST_REDIS_URL"])._replace(path=f"/{next(_redis_numbers)}").geturl()
-            redis.from_url(broker).flushdb()
-            database = urlsplit(os.environ["TEST_POSTGRES_URL"])._replace(path=f"/{self.database}").geturl()
-            self.env |= {"DATABASE_URL": database, "CELERY_BROKER_URL": broker}
+        for name in _SHARED_FOLDERS:
+            (home() / name).mkdir(exist_ok=True)
+            (self.home / name).symlink_to(home() / name)
 
-    def _sql(self, statement):
-        with psycopg.connect(os.environ["TEST_POSTGRES_URL"], autocommit=True) as connection:
-            connection.execute(statement)
+        self.env = {name: value for name, value in os.environ.items() if name not in _SERVICE_VARIABLES}
+        self.env.update(CHINESE_ROOM_HOME=str(self.home), CHINESE_ROOM_ENCODER=encoder, DJANGO_SETTINGS_MODULE=settings)
+        self.env.update(env)
+
+        self.database = None
+        if team is None:
+            team = os.environ.get("TEST_SETUP") == "team"
+        if team:
+            self._use_team_services()
+
+    def _use_team_services(self):
+        self.database = f"test_{uuid.uuid4().hex}"
+        _on_postgres(f"CREATE DATABASE {self.database}")
+        self.env["DATABASE_URL"] = _with_database(os.environ["TEST_POSTGRES_URL"], self.database)
+        self.env["CELERY_BROKER_URL"] = _with_database(os.environ["TEST_REDIS_URL"], next(_redis_numbers))
+        redis.from_url(self.env["CELERY_BROKER_URL"]).flushdb()
 
     def run(self, *arguments):
+        """Start a `chinese-room` command, and return its process. What it prints goes to the log."""
+        command = [sys.executable, "-m", "annotator", *arguments]
         with self.log.open("a") as log:
-            command = [sys.executable, "-m", "annotator", *arguments]
-            self.processes.append(subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log))
-        return self.processes[-1]
+            process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log)
+        self.processes.append(process)
+        return process
 
     def command(self, *arguments, **env):
-        """Run one to its end, and return what it printed."""
+        """Run a `chinese-room` command to its end, and return its exit status and what it printed."""
         command = [sys.executable, "-m", "annotator", *map(str, arguments)]
-        return subprocess.run(command, env=self.env | env, cwd=self.folder, capture_output=True, text=True, timeout=300)
+        return subprocess.run(
+            command, env=self.env | env, cwd=self.folder, capture_output=True, text=True, timeout=PATIENCE_SECONDS
+        )
 
     def kill(self, process):
         process.kill()
@@ -104,7 +158,8 @@ class Server:
         self.processes.remove(process)
 
     def _serve(self, port, *options):
-        process, url = self.run("serve", "--port", str(port), *options), f"http://127.0.0.1:{port}"
+        process = self.run("serve", "--port", str(port), *options)
+        url = f"http://127.0.0.1:{port}"
         wait_for(lambda: process.poll() is not None or answers(f"{url}/healthz"))
         assert process.poll() is None, self.log.read_text()
         return url
@@ -114,26 +169,37 @@ class Server:
         return self
 
     def start_another_web_process(self):
+        """Returns its address."""
         return self._serve(free_port(), "--no-worker")
 
     def start_with_one_worker(self):
         """It is ready sooner than the four that `serve` starts."""
-        self.start("--no-worker").run("worker")
+        self.start("--no-worker")
+        self.run("worker")
         wait_for(lambda: answers(f"{self.url}/healthz/all"))
         return self
 
     @property
     def first_link(self):
+        """The invitation for the first account."""
         return re.search(r"http://\S+/join/\S+", self.log.read_text())[0]
 
     def stop(self):
+        """Ask each process to end, and wait for it. Ctrl-C would make one that is still starting log a traceback."""
         while self.processes:
-            process = self.processes.pop()
-            process.send_signal(signal.SIGINT)
-            process.wait(30)
+            process = self.processes[-1]
+            process.terminate()
+            process.wait(PATIENCE_SECONDS)
+            self.processes.remove(process)
 
     def close(self):
-        self.stop()
-        if self.database:
-            self._sql(f"DROP DATABASE {self.database} WITH (FORCE)")
-        assert self.may_log_tracebacks or "Traceback" not in self.log.read_text(), self.log.read_text()
+        """Leave nothing behind, and fail if the server logged a traceback."""
+        try:
+            self.stop()
+        finally:
+            for process in list(self.processes):
+                self.kill(process)
+            if self.database:
+                _on_postgres(f"DROP DATABASE {self.database} WITH (FORCE)")
+        log = self.log.read_text()
+        assert self.may_log_tracebacks or "Traceback" not in log, log
