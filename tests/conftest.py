@@ -1,4 +1,7 @@
+"""The fixtures that tests of any part may use, and the rule that CI runs every test."""
+
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -13,18 +16,31 @@ settings.load_profile("quick")
 
 
 def pytest_configure():
-    """Tests run side by side, so none may have a higher priority than the workers that another is waiting for."""
-    os.nice(19)
+    """Tests run side by side, so each process gives torch one thread."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def _fail_if_lost_in_ci(report):
+    """CI has everything, so a skip or an expected failure there is a test that was silently lost."""
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped or expected to fail in CI: {report.longrepr}"
+        if hasattr(report, "wasxfail"):
+            del report.wasxfail  # or pytest would still exit with success
+    return report
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """CI has everything, so a skip there is a test that was silently lost."""
     report = yield
-    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
-    return report
+    return _fail_if_lost_in_ci(report)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    """A whole module can be skipped too."""
+    report = yield
+    return _fail_if_lost_in_ci(report)
 
 
 @pytest.fixture(scope="session")
@@ -42,17 +58,18 @@ def kb():
 
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
+    """The folder of a tiny encoder."""
     return str(save_encoder(tmp_path_factory.mktemp("encoder")))
 
 
 @pytest.fixture
 def new_server(tmp_path_factory, kb):
-    servers = []
+    """Makes servers that are not yet started, and closes them after the test."""
+    with ExitStack() as closing:
 
-    def make(**options):
-        servers.append(Server(tmp_path_factory.mktemp("server"), **options))
-        return servers[-1]
+        def make(**options):
+            server = Server(tmp_path_factory.mktemp("server"), **options)
+            closing.callback(server.close)
+            return server
 
-    yield make
-    for server in servers:
-        server.close()
+        yield make

@@ -1,12 +1,23 @@
-"""The settings of the tests' servers: quicker passwords, shorter training, and uroman only where it is needed."""
+"""The settings of the tests' servers: the real ones, with shortcuts that make a server cheaper to start and to use."""
 
+import os
 from dataclasses import replace
 
 from annotator.settings import *  # noqa: F403
 from edl_core.romanize import Romanizer
 from edl_core.tagging.settings import PRESETS
 
-PASSWORD_HASHERS = [f"django.contrib.auth.hashers.{name}PasswordHasher" for name in ("MD5", "PBKDF2")]
+# New passwords get the first, which is quick. The second reads those in stored databases.
+PASSWORD_HASHERS = [
+    "django.contrib.auth.hashers.MD5PasswordHasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+]
+
+# `serve` lowers its workers' priority. On a busy machine, a test would then wait for a worker that hardly runs.
+os.setpriority = lambda which, who, priority: None
+
+# uroman takes seconds to start, so it is started only by the first word that needs it.
 Romanizer.start = lambda self: None
+
 PRESETS["light"] = replace(PRESETS["light"], min_steps=120)
 PRESETS["quick"] = replace(PRESETS["quick"], min_steps=30, max_steps=60)
