@@ -101,10 +101,12 @@ def differences(corpus: Callable[[], Iterable[Document]], limit: int) -> list[Di
         for mention in _names_in(document):
             place = _place(document, mention.span, mention)
             key = phrase_key(place.text)
-            usage = usages[key]
+            usage = usages.get(key)
+            if usage is None:
+                continue  # it was first tagged after the first reading
             if usage.types.total() <= _MAX_STRAY_TAGS:
                 rare_tags[key].append(place)
-            if len(found) < limit and usage.types:
+            if len(found) < limit:
                 difference = _unusual_type(place, mention, usage) or _unusual_link(place, mention, usage)
                 if difference:
                     found.append(difference)
@@ -117,7 +119,9 @@ def differences(corpus: Callable[[], Iterable[Document]], limit: int) -> list[Di
         found.extend(_missing_or_stray_tags(usages[key], without_tag, rare_tags[key]))
 
     def commonest_first(difference: Difference) -> tuple[int, str]:
-        return -usages[phrase_key(difference.text)].types.total(), difference.text
+        usage = usages.get(phrase_key(difference.text))
+        count = usage.types.total() if usage else 0
+        return -count, difference.text
 
     return sorted(found, key=commonest_first)[:limit]
 
@@ -126,7 +130,7 @@ def _names_in(document: Document) -> list[Mention]:
     return [mention for mention in document.mentions if mention.mention_type == "NAM"]
 
 
-def _usages(documents: Iterable[Document]) -> defaultdict[str, _Usage]:
+def _usages(documents: Iterable[Document]) -> dict[str, _Usage]:
     """By the name's `phrase_key`."""
     usages: defaultdict[str, _Usage] = defaultdict(_Usage)
     for document in documents:
@@ -138,7 +142,7 @@ def _usages(documents: Iterable[Document]) -> defaultdict[str, _Usage]:
                 usage.links_by_type[mention.type][mention.kb_id] += 1
             if surface.islower():
                 usage.is_tagged_in_lower_case = True
-    return usages
+    return dict(usages)
 
 
 def _first_words(keys: Iterable[str]) -> set[str]:
