@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple, TypeVar
 
 from edl_core.text import NIL, Document, Mention, Span, is_nil
@@ -170,13 +170,14 @@ def clear_of(mentions: Iterable[Mention], spans: Iterable[Span]) -> list[Span]:
 
 
 def _outcome(voters: list[SentenceWork]) -> Outcome:
-    rejections = [set(voter.rejected) for voter in voters]
-    all_rejected = sorted(set[Span]().union(*rejections))
     if not voters:
         return Outcome(voters=0, agreed=[], disputes=[], rejected=[])
     if len(voters) == 1:
-        return Outcome(voters=1, agreed=list(voters[0].mentions), disputes=[], rejected=all_rejected)
+        (voter,) = voters
+        return Outcome(voters=1, agreed=list(voter.mentions), disputes=[], rejected=sorted(set(voter.rejected)))
 
+    rejections = [set(voter.rejected) for voter in voters]
+    all_rejected = sorted(set(chain.from_iterable(rejections)))
     marks = [_by_span(voter.mentions) for voter in voters]
     agreed: list[Mention] = []
     disputes = []
@@ -218,10 +219,12 @@ def _overlapping(spans: Iterable[Span]) -> list[list[Span]]:
     return groups
 
 
-def _leaders(choices: Iterable[Choice]) -> list[Choice]:
+def _leaders(choices: list[Choice]) -> list[Choice]:
     """The commonest choice, or all of those that tie."""
+    if len(set(choices)) <= 1:  # the usual case, which is not worth counting
+        return choices[:1]
     counts = Counter(choices)
-    most_votes = max(counts.values(), default=0)
+    most_votes = max(counts.values())
     return [choice for choice, votes in counts.items() if votes == most_votes]
 
 
@@ -256,7 +259,7 @@ def _settle(group: list[Span], ballots: list[_Ballot]) -> Dispute:
 
 def _winning_spans(ballots: list[_Ballot]) -> tuple[Span, ...] | None:
     """The spans that most of the voters marked, which may be none at all. None for a tie that no rule breaks."""
-    leaders = _leaders(ballot.spans for ballot in ballots)
+    leaders = _leaders([ballot.spans for ballot in ballots])
     if len(leaders) > 1:
         leaders = _break_tie(leaders, ballots)
     return leaders[0] if len(leaders) == 1 else None
