@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from edl_core.scoring.items import Item, Sides
 from edl_core.text import NIL, Span
@@ -96,7 +96,7 @@ def _label(item: Item | None) -> str:
     return " ".join(words)
 
 
-def error_record(error: Error, text: str, entities: Mapping[str, Mapping[str, str]]) -> ErrorRecord:
+def error_record(error: Error, text: str, entities: Mapping[str, Mapping[str, Any]]) -> ErrorRecord:
     """An error for people to read. `text` is the document's, and `entities` has a name and a description for KB ids."""
 
     def quoted(start: int, end: int) -> str:
