@@ -1,6 +1,5 @@
 """The job that reads a whole corpus, and writes its glossary."""
 
-import uuid
 from collections.abc import Iterable
 
 from annotator.job_kinds import JobKind
@@ -8,7 +7,7 @@ from annotator.models import Job, Project, Upload
 from annotator.services.batching import in_batches
 from annotator.services.jobs import runs
 from annotator.services.kb import knowledge_bases
-from annotator.services.reading.readers import glossary_of, index_path
+from annotator.services.reading.readers import glossary_of, index_path, new_index_name
 from annotator.services.schedule import changes
 from annotator.services.visibility import fingerprints
 from annotator.services.visibility.visibility import Visibility
@@ -16,39 +15,50 @@ from edl_core import reading
 from edl_core.formats import Entry
 
 FIRST_DOCUMENTS = 8
+"""A new project first gets a glossary of only this many documents, so that work can start at once."""
 
 
 def run_glossary(run: runs.Run) -> None:
     project = run.project
     ids = project.documents.values_list("pk", flat=True)
+    last_id = ids.last()
     # An import that is under way asks again when it ends.
-    if (last := ids.last()) is None or project.jobs.filter(kind=JobKind.IMPORT, state__in=Job.ACTIVE).exists():
+    if last_id is None or project.jobs.filter(kind=JobKind.IMPORT, state__in=Job.ACTIVE).exists():
         return
-    # A new project's first documents get a glossary of their own, so that work can start at once.
-    first = [] if glossary_of(project) else ids[FIRST_DOCUMENTS - 1 : FIRST_DOCUMENTS]
-    for through in dict.fromkeys([*first, last]):
-        _study(run, through)
+    if not glossary_of(project):
+        first_ids = list(ids[:FIRST_DOCUMENTS])
+        if first_ids and first_ids[-1] != last_id:
+            _write_glossary(run, through_id=first_ids[-1])
+    _write_glossary(run, through_id=last_id)
     fingerprints.catch_up(project)  # or the first search after an import would wait for it
     with run.publishing():
         runs.enqueue(JobKind.TOPICS, project)
         # Imported work is learned from only now, since its glosses are part of the evidence.
-        trained_at = project.models.values_list("created_at", flat=True).first() or project.created_at
-        if project.uploads.filter(use=Upload.Use.LAYER, kind=Upload.Kind.DOCUMENTS, created_at__gt=trained_at).exists():
+        if _has_work_imported_since_training(project):
             changes.corpus_changed(run.project)
         run.finish()
 
 
-def _study(run: runs.Run, last: int) -> None:
-    project, name = run.project, f"{uuid.uuid4().hex}.sqlite3"
+def _has_work_imported_since_training(project: Project) -> bool:
+    trained_at = project.models.values_list("created_at", flat=True).first() or project.created_at
+    imported_work = project.uploads.filter(use=Upload.Use.LAYER, kind=Upload.Kind.DOCUMENTS)
+    return imported_work.filter(created_at__gt=trained_at).exists()
 
-    def entries(lang: str) -> Iterable[Entry]:
+
+def _write_glossary(run: runs.Run, through_id: int) -> None:
+    """Write a glossary of the documents up to that one, and make it the project's."""
+    project = run.project
+    name = new_index_name()
+
+    def lexicon_entries(lang: str) -> Iterable[Entry]:
+        if lang != project.lang:
+            return ()
         rows = Visibility(project).lexicon_entries().order_by("pk").values_list("word", "gloss", "type")
-        return (Entry(*row) for row in rows) if lang == project.lang else ()
+        return (Entry(*row) for row in rows)
 
-    documents = (document.as_text() for document in in_batches(project.documents.filter(pk__lte=last)))
-    reading.study(
-        documents, entries, knowledge_bases.kb_for(project, run.progress), index_path(project, name), run.progress
-    )
+    documents = (row.as_text() for row in in_batches(project.documents.filter(pk__lte=through_id)))
+    kb = knowledge_bases.kb_for(project, run.progress)
+    reading.study(documents, lexicon_entries, kb, index_path(project, name), run.progress)
     with run.publishing():
-        Project.objects.filter(pk=project.pk).update(glossary=name, glossed_through=last)
+        Project.objects.filter(pk=project.pk).update(glossary=name, glossed_through=through_id)
         changes.aids_changed(project)

@@ -1,5 +1,6 @@
 """A project's glossary, with its team's notes."""
 
+import uuid
 from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,26 +10,35 @@ from annotator.services.visibility.visibility import Visibility
 from edl_core import reading
 from edl_core.reading import Glossary, Reader
 
-_open = lru_cache(maxsize=16)(Glossary)
+OPEN_INDEXES = 16
+"""How many glossaries a process keeps open, and how many indexes of keywords."""
+
+_open_glossary = lru_cache(maxsize=OPEN_INDEXES)(Glossary)
+
+
+def new_index_name() -> str:
+    """An index is never changed in place, so a process may keep one open under its name."""
+    return f"{uuid.uuid4().hex}.sqlite3"
 
 
 def index_path(project: Project, name: str) -> Path:
-    """Of a glossary or a survey. Either can be made again from the database."""
+    """The path of a glossary, or of an index of keywords. Either can be made again from the database."""
     return project.folder / "indexes" / name
 
 
 def glossary_of(project: Project) -> Glossary | None:
     path = index_path(project, project.glossary)
-    return _open(path) if path.is_file() else None
+    return _open_glossary(path) if path.is_file() else None
 
 
 def readers_within(visibility: Visibility) -> Callable[[str], Reader]:
-    """By language, each made when it is first needed, with only the notes that may be used."""
+    """A function that gives the reader for a language, with only the notes that may be used. Each is made once."""
 
     @cache
     def reader(lang: str) -> Reader:
         rows = visibility.notes().filter(lang=lang).values_list("kind", "key", "value", "author")
-        return Reader(lang, glossary_of(visibility.project), (reading.Note(*row) for row in rows))
+        notes = (reading.Note(*row) for row in rows)
+        return Reader(lang, glossary_of(visibility.project), notes)
 
     return reader
 

@@ -1,6 +1,6 @@
 """The job that translates the documents which people are about to read. It needs torch."""
 
-from annotator.models import Content
+from annotator.models import Content, Document
 from annotator.services.jobs import runs
 from annotator.services.schedule import prefetch
 from edl_core.pretrained.translator import get_translator
@@ -8,10 +8,20 @@ from edl_core.pretrained.translator import get_translator
 
 def run_translate(run: runs.Run) -> None:
     run.progress("Loading the translation model", 0, 0)
-    while (name := (project := run.project).translation_model) and (document := prefetch.next_to_translate(project)):
-        translator = get_translator(name)
-        sentences = [document.text[start:end] for start, end in document.sentence_spans()]
-        english = translator.translate(sentences, document.lang, run.progress)
-        with run.publishing():
-            wanted = Content.objects.filter(document=document, document__project__translation_model=name)
-            wanted.update(machine_translation=english)
+    while True:
+        project = run.project  # it is read again each time, since the lead may choose another model meanwhile
+        if not project.translation_model:
+            return
+        document = prefetch.next_to_translate(project)
+        if document is None:
+            return
+        _translate(run, document, model_name=project.translation_model)
+
+
+def _translate(run: runs.Run, document: Document, model_name: str) -> None:
+    """The translation is saved only if that is still the project's model."""
+    sentences = [document.text[start:end] for start, end in document.sentence_spans()]
+    english = get_translator(model_name).translate(sentences, document.lang, run.progress)
+    with run.publishing():
+        content = Content.objects.filter(document=document, document__project__translation_model=model_name)
+        content.update(machine_translation=english)

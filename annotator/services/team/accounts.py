@@ -18,15 +18,18 @@ from edl_core.errors import EdlError
 
 INVITATION_LIFE = timedelta(days=14)
 RESET_LIFE = timedelta(days=2)
+TOKEN_BYTES = 24
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(Q(project=None) | Q(created_at__gt=timezone.now() - INVITATION_LIFE))
+    """The link for the first account never expires."""
+    is_recent = Q(created_at__gt=timezone.now() - INVITATION_LIFE)
+    return Invitation.objects.filter(Q(project=None) | is_recent)
 
 
 def invite(project: Project | None, role: str) -> Invitation:
     with locks.changing(project.pk if project else None):
-        return Invitation.objects.create(token=secrets.token_urlsafe(24), project=project, role=role)
+        return Invitation.objects.create(token=secrets.token_urlsafe(TOKEN_BYTES), project=project, role=role)
 
 
 def withdraw(project: Project, invitation_id: int) -> None:
@@ -37,14 +40,20 @@ def first_lead_invitation() -> Invitation | None:
     """The link for the first account, while there is none."""
     if User.objects.exists():
         return None
-    return Invitation.objects.filter(project=None).first() or invite(None, Role.LEAD)
+    return Invitation.objects.filter(project=None).first() or invite(project=None, role=Role.LEAD)
+
+
+def _use_up(link: QuerySet[Invitation] | QuerySet[PasswordReset]) -> None:
+    """Of two requests that use a link at once, only one deletes its row."""
+    deleted, _ = link.delete()
+    if not deleted:
+        raise EdlError("This link has already been used. Ask for a new one.")
 
 
 def accept(invitation: Invitation, user: User) -> None:
     """Use an invitation up. `user` may be new and not yet saved."""
     with locks.changing(invitation.project_id):
-        if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
-            raise EdlError("This link has already been used. Ask for a new one.")
+        _use_up(Invitation.objects.filter(pk=invitation.pk))
         if user.pk is None:
             user.save()
         project = invitation.project
@@ -58,9 +67,11 @@ def accept(invitation: Invitation, user: User) -> None:
 
 def _may_reset(lead: User, user: User) -> bool:
     """Whoever has the link can sign in as that person, so it must open nothing that the lead cannot see already."""
-    own = access.projects_of(lead, Role.LEAD)
-    elsewhere = user.memberships.exclude(project__in=own).exists() or KnowledgeBase.objects.filter(owner=user).exists()
-    return user.memberships.exists() and not elsewhere and not user.is_staff
+    if user.is_staff or not user.memberships.exists():
+        return False
+    is_in_other_projects = user.memberships.exclude(project__in=access.projects_of(lead, Role.LEAD)).exists()
+    owns_kbs = KnowledgeBase.objects.filter(owner=user).exists()
+    return not is_in_other_projects and not owns_kbs
 
 
 @transaction.atomic
@@ -75,20 +86,23 @@ def offer_reset(lead: User, user: User) -> PasswordReset:
 
 @transaction.atomic
 def new_reset(user: User, lead: User | None = None) -> PasswordReset:
+    """It replaces the person's earlier link."""
     PasswordReset.objects.filter(user=user).delete()
-    return PasswordReset.objects.create(token=secrets.token_urlsafe(24), user=user, lead=lead)
+    return PasswordReset.objects.create(token=secrets.token_urlsafe(TOKEN_BYTES), user=user, lead=lead)
 
 
 def open_reset(token: str) -> PasswordReset | None:
+    """None if the link is unknown or too old, or if the lead who made it could not make it now."""
     reset = PasswordReset.objects.filter(token=token, created_at__gt=timezone.now() - RESET_LIFE).first()
-    return reset if reset and (reset.lead is None or _may_reset(reset.lead, reset.user)) else None
+    if reset and reset.lead and not _may_reset(reset.lead, reset.user):
+        return None
+    return reset
 
 
 @transaction.atomic
 def use_reset(reset: PasswordReset, password: str) -> None:
     """It ends the person's other logins, their token, and any lockout."""
-    if not PasswordReset.objects.filter(pk=reset.pk).delete()[0]:
-        raise EdlError("This link has already been used. Ask for a new one.")
+    _use_up(PasswordReset.objects.filter(pk=reset.pk))
     reset.user.set_password(password)
     reset.user.save(update_fields=["password"])
     end_lockout(username=reset.user.username)

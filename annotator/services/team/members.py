@@ -9,6 +9,9 @@ from annotator.services.schedule import changes
 from annotator.services.team import roles
 from edl_core.errors import EdlError
 
+USERNAME_LENGTH = 150
+"""As in Django. A layer's name has room for this many characters and the mark of imported work."""
+
 
 def member(project: Project, username: str) -> Membership:
     return get_object_or_404(project.memberships.select_related("user"), user__username=username)
@@ -28,7 +31,10 @@ def people_with_work(project: Project) -> list[str]:
 
 
 def outsider(name: str) -> str:
-    return name if name.endswith(IMPORTED) or name in ("", ADJUDICATED) else name[:150] + IMPORTED
+    """The name for the layers of somebody who is not a member, such as "asha (imported)"."""
+    if name.endswith(IMPORTED) or name in ("", ADJUDICATED):
+        return name
+    return name[:USERNAME_LENGTH] + IMPORTED
 
 
 def _keep_a_lead(project: Project) -> None:
@@ -48,7 +54,8 @@ def remove(project: Project, username: str) -> None:
     with locks.changing(project.pk):
         roles.end(project, member(project, username).user)
         _keep_a_lead(project)
-        changes.documents_changed(project, project.layers.filter(name=username, finished_at=None).values("document"))
+        unfinished = project.layers.filter(name=username, finished_at=None)
+        changes.documents_changed(project, unfinished.values("document"))
 
 
 def count_documents(project: Project, name: str) -> int:
@@ -56,24 +63,28 @@ def count_documents(project: Project, name: str) -> int:
 
 
 def hand_over(project: Project, name: str, username: str) -> int:
-    """Make imported work a member's own, in the documents where they have none. Returns how many those are."""
+    """Give imported work to a member, in the documents where they have none. Returns how many those are."""
     if not name.endswith(IMPORTED):
         raise EdlError("Only imported work can be handed over.")
     with locks.changing(project.pk):
-        member(project, username)
+        member(project, username)  # refuses anybody who is not one
         imported = project.layers.filter(name=name)
-        theirs = project.layers.filter(name=username)
-        for empty in theirs.without_work().filter(document__in=imported.values("document")):
-            _replace(empty, imported.get(document=empty.document_id))
-        given = imported.filter(~Exists(theirs.filter(document=OuterRef("document"))))
+        members_layers = project.layers.filter(name=username)
+        for empty in members_layers.without_work().filter(document__in=imported.values("document")):
+            _replace_empty_layer(empty, imported.get(document=empty.document_id))
+        member_has_layer = Exists(members_layers.filter(document=OuterRef("document")))
+        given = imported.filter(~member_has_layer)
         changes.layers_changed(given)
         count = given.update(name=username, is_taken=True)
-        changes.documents_changed(project, theirs.values("document"))
+        changes.documents_changed(project, members_layers.values("document"))
     return count
 
 
-def _replace(empty: Layer, imported: Layer) -> None:
-    """Its questions and its history are kept. The revision must pass both, or an open room would not fetch it."""
+def _replace_empty_layer(empty: Layer, imported: Layer) -> None:
+    """The imported layer takes over the empty one's questions and history.
+
+    Its revision must come to pass both layers', or an open room would not fetch it.
+    """
     for question in empty.questions.exclude(text=""):
         if earlier := imported.questions.filter(sentence=question.sentence).first():  # a sentence has only one
             question.text = f"{earlier.text}\n{question.text}".strip()
