@@ -25,17 +25,21 @@ ACTIONS = {
     "gold": "Add to the gold set",
     "silver": "Take out of the gold set",
 }
+LOT_DIGITS = 4
+"""The last hexadecimal digits of a document's digest are its lot. The documents with the lowest lots are blind."""
 
 
 def _unstarted(documents: QuerySet[Document]) -> QuerySet[Document]:
     """Blindness cannot change once somebody has a document, or its agreement would be filed wrongly."""
-    return documents.filter(~Exists(Layer.objects.of_annotators().taken().filter(document=OuterRef("pk"))))
+    taken_layers = Layer.objects.of_annotators().taken().filter(document=OuterRef("pk"))
+    return documents.filter(~Exists(taken_layers))
 
 
 def spread_blindness(project: Project, documents: QuerySet[Document]) -> None:
-    """The project's share of them is blind, by the text's digest. What a lead has chosen by hand stays."""
-    bound = f"{0xFFFF * project.blind_percent // 100:04x}"
-    unstarted = _unstarted(documents).filter(is_blindness_chosen=False).alias(lot=Right("digest", 4))
+    """Make the project's share of them blind, by their lots. What a lead has chosen by hand stays."""
+    highest_lot = 16**LOT_DIGITS - 1
+    bound = format(highest_lot * project.blind_percent // 100, f"0{LOT_DIGITS}x")
+    unstarted = _unstarted(documents).filter(is_blindness_chosen=False).alias(lot=Right("digest", LOT_DIGITS))
     unstarted.filter(lot__lt=bound).update(is_blind=True)
     unstarted.filter(lot__gte=bound, is_blind=True).update(is_blind=False)
 
@@ -48,7 +52,7 @@ def act(project: Project, ids: Collection[int], action: str, person: str = "", c
         count = 0
         for chunk in chunks(ids):
             documents = project.documents.filter(pk__in=chunk)
-            count += _act(project, documents, action, person, copies)
+            count += _act(project, documents, action, person=person, copies=copies)
             changes.documents_changed(project, documents.values("pk"))
         if count and action in ("gold", "silver"):
             changes.corpus_changed(project)
@@ -63,21 +67,24 @@ def _act(project: Project, documents: QuerySet[Document], action: str, person: s
     if action == "unassign":
         return _take_back(documents, person)
     if action == "reopen":
-        return _reopen(documents, names=[person] if person else [*members.usernames(project), ADJUDICATED])
+        names = [person] if person else [*members.usernames(project), ADJUDICATED]
+        return _reopen(documents, names)
     if action in ("blind", "sighted"):
         return _choose_blindness(documents, is_blind=action == "blind")
     if action in ("gold", "silver"):
         is_gold = action == "gold"
         return documents.exclude(is_gold=is_gold).update(is_gold=is_gold, uncounted_edits=F("uncounted_edits") + 1)
-    wanted = {"copies": copies, "aside": 0, "restore": None}[action]
+    wanted_by_action = {"copies": copies, "aside": 0, "restore": None}  # None follows the project's setting
+    wanted = wanted_by_action[action]
     return documents.exclude(annotators_wanted=wanted).update(annotators_wanted=wanted)
 
 
 def _assign(project: Project, documents: QuerySet[Document], person: str) -> int:
-    """Not one that has their imported work, in which they would vote twice."""
+    """A document that has the person's imported work is passed over, since they would vote twice in it."""
     on_document = Layer.objects.filter(document=OuterRef("pk"))
     has_had = Exists(on_document.taken().filter(name=person))
-    ids = list(documents.filter(~has_had, ~Exists(on_document.imported_for(person))).values_list("pk", flat=True))
+    has_imported_work = Exists(on_document.imported_for(person))
+    ids = list(documents.filter(~has_had, ~has_imported_work).values_list("pk", flat=True))
     Layer.objects.bulk_create(
         (Layer(project=project, document_id=pk, name=person, is_taken=True) for pk in ids),
         update_conflicts=True,
@@ -92,7 +99,8 @@ def _take_back(documents: QuerySet[Document], person: str) -> int:
     given = Layer.objects.filter(document__in=documents, name=person, is_taken=True, finished_at=None)
     unbegun = Layer.objects.filter(pk__in=list(given.without_work().values_list("pk", flat=True)))
     count = unbegun.update(is_taken=False)
-    unbegun.filter(~Exists(Edit.objects.filter(layer=OuterRef("pk"))), revision=0, upload=None).delete()
+    has_history = Exists(Edit.objects.filter(layer=OuterRef("pk")))
+    unbegun.filter(~has_history, revision=0, upload=None).delete()
     return count
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping
 
 import regex
 
-from annotator.models import ClusterName, Project, Proposal, Suggestions
+from annotator.models import ClusterName, Project, Suggestions
 from annotator.services import locks
+from annotator.services.projects import stored_names
+from annotator.services.projects.stored_names import ProposedName
 from annotator.services.schedule import changes
 from edl_core.errors import EdlError
 from edl_core.reading.notes import DESIGNATORS
@@ -13,27 +15,31 @@ from edl_core.text import PLACES
 
 MAX_TYPES = 30
 KEYS = "1234567890BCIOPTYZ"
-"""Those that the room uses for nothing else."""
-_TYPE_IN_PROPOSED_NAME = 2
+"""The keys that a type can have: those that the room uses for nothing else."""
+BLOCK_LENGTH = 50
+"""The most characters in `ClusterName.block`."""
+_TYPE_NAME = regex.compile(r"[^\s\p{C}]{1,30}(?<!\.NOM|\.NAM)")
+"""One word that fits `Mention.type`. It must not end as the labels in files do that give a mention's kind."""
 
 
 def checked(types: Iterable[str]) -> list[str]:
-    own = list(dict.fromkeys(types))
-    if not 0 < len(own) <= MAX_TYPES or not all(
-        regex.fullmatch(r"[^\s\p{C}]{1,30}(?<!\.NOM|\.NAM)", type) for type in own
-    ):
+    """The types without repeats, if a project can have them."""
+    distinct = list(dict.fromkeys(types))
+    are_words = all(_TYPE_NAME.fullmatch(type) for type in distinct)
+    if not 0 < len(distinct) <= MAX_TYPES or not are_words:
         raise EdlError(f"A project has from 1 to {MAX_TYPES} types, each one short word, such as PER or ORG.")
-    return own
+    return distinct
 
 
 def check_keys(keys: Mapping[str, str]) -> None:
     chosen = [key for key in keys.values() if key]
-    if len(set(chosen)) < len(chosen) or not set(chosen) <= set(KEYS):
+    has_repeats = len(set(chosen)) < len(chosen)
+    if has_repeats or not set(chosen) <= set(KEYS):
         raise EdlError(f"Give each type a key of its own, from {' '.join(KEYS)}.")
 
 
 def add(project: Project, wanted: Iterable[str]) -> list[str]:
-    """Returns those that were new."""
+    """Add the types that the project lacks, and return them."""
     with locks.changing(project.pk):
         project.refresh_from_db(fields=["types"])
         new = sorted(set(wanted) - {"", *project.types})
@@ -61,7 +67,7 @@ def release_removed(project: Project) -> None:
 
 
 def rename(project: Project, old: str, new: str) -> None:
-    """In every layer. If the project has the new type already, the two are merged."""
+    """Rename a type wherever it is stored. If the project has the new type already, the two are merged."""
     with locks.changing(project.pk):
         project.refresh_from_db()
         if old not in project.types:
@@ -90,43 +96,40 @@ def _rename_in_settings(project: Project, old: str, new: str) -> None:
         types[types.index(old)] = new
     project.types = checked(types)
     project.chosen_keys = {type: keys.get(type, keys[old]) for type in project.types}
-    project.renamed = {former: new if now == old else now for former, now in project.renamed.items()} | {old: new}
+    for former, current in project.renamed.items():
+        if current == old:
+            project.renamed[former] = new
+    project.renamed[old] = new
     project.type_renames = [*project.type_renames, [old, new]]
     project.notes_revision += 1
     project.save(update_fields=["types", "chosen_keys", "renamed", "type_renames", "notes_revision"])
 
 
 def _rename_in_proposals(project: Project, old: str, new: str) -> None:
-    for proposal in Proposal.objects.filter(document__project=project).iterator():
-        affected = [name for name in proposal.names if project.current_type(name[_TYPE_IN_PROPOSED_NAME]) == old]
-        for name in affected:
-            name[_TYPE_IN_PROPOSED_NAME] = new
-        if affected:
-            proposal.save(update_fields=["names"])
+    def renamed(name: ProposedName) -> ProposedName:
+        return name._replace(type=new) if project.current_type(name.type) == old else name
+
+    stored_names.rewrite_proposals(project, renamed)
 
 
 def _refile_cluster_names(project: Project, old: str, new: str) -> None:
-    """A block starts with its type, or with LOC for any place. Names are compared only within one."""
-    old_start, new_start = ("LOC " if type in PLACES else f"{type} " for type in (old, new))
-    affected = project.mentions.filter(type=old).values("link")
-    refiled = [
-        ClusterName(
-            project=project,
-            link=name.link,
-            block=(new_start + name.block.removeprefix(old_start))[:50],
-            words=name.words,
-        )
-        for name in project.cluster_names.filter(link__in=affected, block__startswith=old_start)
-    ]
+    """NIL names are compared only within one block, and a block depends on the type. So file them under the new one."""
+    old_prefix = _block_prefix(old)
+    new_prefix = _block_prefix(new)
+    affected_links = project.mentions.filter(type=old).values("link")
+    refiled = []
+    for name in project.cluster_names.filter(link__in=affected_links, block__startswith=old_prefix):
+        block = new_prefix + name.block.removeprefix(old_prefix)
+        refiled.append(ClusterName(project=project, link=name.link, block=block[:BLOCK_LENGTH], words=name.words))
     ClusterName.objects.bulk_create(refiled, ignore_conflicts=True)
 
 
+def _block_prefix(type: str) -> str:
+    """A block starts with its type, or with LOC for any place."""
+    return "LOC " if type in PLACES else f"{type} "
+
+
 def _rename_in_findings(project: Project, old: str, new: str) -> None:
-    """Those that somebody has called right stay. The others' reasons name types, and the next check makes them anew."""
+    """Only the dismissed ones stay. The others' reasons name types, and the next check makes them anew."""
     project.findings.filter(is_dismissed=False).delete()
-    for finding in project.findings.all():
-        affected = [value for value in (finding.held, finding.proposed) if value and value["type"] == old]
-        for value in affected:
-            value["type"] = new
-        if affected:
-            finding.save(update_fields=["held", "proposed"])
+    stored_names.replace_in_findings(project, "type", {old: new})

@@ -21,10 +21,12 @@ from edl_core.pretrained import is_hub_name
 from edl_core.text import language_code
 
 MAX_COPIES = 20
+"""The most people that a project can show each document to."""
 DOUBLE_CLICK = timedelta(seconds=10)
+"""A form that comes again within this time is taken for a double click."""
 QUEUE_SETTINGS = ("copies", "blind_percent", "order", "keywords")
-_TOLD = ("name", "genre", "types", "chosen_keys", "guidelines", "translation_model", "drops_affixes")
-EDITABLE = (*_TOLD, *QUEUE_SETTINGS)
+_GENERAL_SETTINGS = ("name", "genre", "types", "chosen_keys", "guidelines", "translation_model", "drops_affixes")
+EDITABLE = (*_GENERAL_SETTINGS, *QUEUE_SETTINGS)
 
 
 def check_may_start(user: User) -> None:
@@ -55,7 +57,7 @@ def create_once(user: User, lang: str, name: str, types: list[str]) -> Project:
 
 @contextmanager
 def one_at_a_time(user: User) -> Iterator[None]:
-    """There is no project to lock yet."""
+    """A transaction in which nobody else makes a project for this user. There is no project to lock yet."""
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
         yield
@@ -76,9 +78,8 @@ def _update(project: Project, fields: dict[str, Any]) -> None:
         mention_types.release_removed(project)
     project.save(update_fields=changed)
     if "translation_model" in changed:
-        Content.objects.filter(document__project=project, machine_translation__isnull=False).update(
-            machine_translation=None
-        )
+        translated = Content.objects.filter(document__project=project, machine_translation__isnull=False)
+        translated.update(machine_translation=None)
         runs.enqueue(JobKind.TRANSLATE, project)
     if "blind_percent" in changed:
         document_actions.spread_blindness(project, project.documents.all())
@@ -89,8 +90,10 @@ def _update(project: Project, fields: dict[str, Any]) -> None:
 
 
 def check(project: Project) -> None:
+    """Refuse settings that a project cannot have. Repeats are dropped from its types."""
     project.types = mention_types.checked(project.types)
-    mention_types.check_keys({type: key for type, key in project.chosen_keys.items() if type in project.types})
+    keys_in_use = {type: key for type, key in project.chosen_keys.items() if type in project.types}
+    mention_types.check_keys(keys_in_use)
     if not (0 <= project.copies <= MAX_COPIES and 0 <= project.blind_percent <= 100):
         raise EdlError(f"From 0 to {MAX_COPIES} people can see each document, and from 0 to 100% can be blind.")
     if project.translation_model and not is_hub_name(project.translation_model):
