@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from django.utils import timezone
 
+from annotator.limits import NAME_LENGTH
 from annotator.models import (
     ADJUDICATED,
     Document,
@@ -19,96 +21,98 @@ from annotator.models import (
     Upload,
 )
 from annotator.services.imports import holdings, previews
+from annotator.services.imports.document_rows import ImportedDocument
+from annotator.services.imports.file_clusters import FileClusters
 from annotator.services.kb import imported_ids
 from annotator.services.layers import layers
-from annotator.services.linking import nil_clusters
-from annotator.services.reading.readers import readers_for
+from annotator.services.projects.stored_names import ProposedName
 from annotator.services.team import members
 from annotator.services.wording import counted
 from edl_core import text
 from edl_core.formats import Report
-from edl_core.linking import Name, name_of
 
-Pairs = Sequence[tuple[Document, text.Document]]
-_PEOPLE_NAMED = 5
+MAX_PEOPLE_IN_SUMMARY = 5
 
 
-def _cluster_key(document: text.Document, mention: text.Mention) -> str:
-    return f"{document.id} {mention.span}" if mention.kb_id == text.NIL else mention.kb_id or ""
+class _LayerToFill(NamedTuple):
+    layer: Layer
+    """It may be new, and not yet saved."""
+    document: text.Document
 
 
 class Annotations:
+    """One import's annotations. For each batch of documents, call `read_nil_names` and then `save`."""
+
     def __init__(self, upload: Upload, project: Project, report: Report) -> None:
-        self.upload, self.project, self.report = upload, project, report
+        self.upload = upload
+        self.project = project
+        self.report = report
         self.refusals = 0
         """How many times its names were not imported, because the document had others in their place."""
-        self._members, self._reader = set[str](), readers_for(project)
-        self._clusters: dict[str, str] = {}
-        """A file's NIL ids mean nothing outside it, so each gets a cluster of the project's."""
+        self._usernames: set[str] = set()
+        self._clusters = FileClusters(project)
+
+    def read_nil_names(self, batch: Sequence[text.Document]) -> None:
+        """Romanizing may be slow, so call this before the batch's transaction."""
+        if self.upload.use != Upload.Use.SUGGESTIONS:
+            self._clusters.read_names(batch)
+
+    def save(self, project: Project, batch: Sequence[ImportedDocument]) -> None:
+        """`project` is as it is under the lock, and the documents have its types."""
+        self.project = project
+        self._usernames = set(members.usernames(project))
+        if self.upload.use == Upload.Use.SUGGESTIONS:
+            self._save_proposals(batch)
+            return
+        to_fill, repeated = self._choose_layers(batch)
+        self._clusters.prepare(project, [document for _, document in to_fill])
+        self._fill_layers(to_fill)
+        held = [layer for layer, _ in to_fill] + repeated
+        holdings.hold_layers(self.upload, held)
+        if self.upload.use == Upload.Use.GOLD:
+            self._make_gold([layer.document_id for layer in held])
 
     def _layer_names(self, document: text.Document) -> list[str]:
         """The name for its layer, and then the one that the same person had before joining or leaving the team."""
         if self.upload.use == Upload.Use.GOLD:
             return [ADJUDICATED]
-        has_several = len((self.upload.preview or {})["people"]) > 1
-        name = document.annotator if has_several or not self.upload.person else ""
-        name = " ".join(name.strip("()").split()) or previews.person_for(self.upload).strip("()") or "somebody"
-        if name in self._members:
-            return [name, members.outsider(name)]
-        return [members.outsider(name), name]
+        person = self._person_of(document)
+        if person in self._usernames:
+            return [person, members.outsider(person)]
+        return [members.outsider(person), person]
 
-    def nil_names(self, batch: Sequence[text.Document]) -> dict[str, Name]:
-        """Romanizing may be slow, so it is done before the batch's transaction."""
-        nils = {
-            _cluster_key(d, m): (d, m) for d in reversed(batch) for m in reversed(d.mentions) if text.is_nil(m.kb_id)
-        }
-        return {
-            key: name_of(document.surface(m), m.type, self._reader(document.lang), m.translation)
-            for key, (document, m) in reversed(nils.items())
-            if key not in self._clusters and self.upload.use != Upload.Use.SUGGESTIONS and document.annotated
-        }
+    def _person_of(self, document: text.Document) -> str:
+        """A person who was chosen for the upload overrides the files, unless those name several."""
+        files_name_several = len((self.upload.preview or {})["people"]) > 1
+        # Parentheses mark the names that are not people's, such as that of the adjudicated layer.
+        person_in_file = " ".join(document.annotator.strip("()").split())
+        if person_in_file and (files_name_several or not self.upload.person):
+            return person_in_file
+        return previews.person_for(self.upload).strip("()") or "somebody"
 
-    def save(self, project: Project, pairs: Pairs, nil_names: dict[str, Name]) -> None:
-        """`project` is as it is under the lock, and the documents have its types."""
-        self.project, self._members = project, set(members.usernames(project))
-        if self.upload.use == Upload.Use.SUGGESTIONS:
-            self._propose(pairs)
-            return
-        new, repeated = self._sort_out(pairs)
-        self._prepare_clusters([document for _, document in new], nil_names)
-        self._save_layers(new)
-        held = [layer for layer, _ in new] + repeated
-        holdings.hold_layers(self.upload, held)
-        if self.upload.use == Upload.Use.GOLD:
-            self._make_gold([layer.document_id for layer in held])
-
-    def _sort_out(self, pairs: Pairs) -> tuple[list[tuple[Layer, text.Document]], list[Layer]]:
+    def _choose_layers(self, batch: Sequence[ImportedDocument]) -> tuple[list[_LayerToFill], list[Layer]]:
         """The layers to fill, and those that an upload has already filled with the same. The rest are refused."""
-        existing = Layer.objects.filter(document__in=[row.pk for row, _ in pairs])
-        there = {(layer.document_id, layer.name): layer for layer in existing}
+        existing = Layer.objects.filter(document__in=[row.pk for row, _ in batch])
+        by_place = {(layer.document_id, layer.name): layer for layer in existing}
         vacant = set(existing.filter(upload=None).without_work().values_list("document", "name"))
-        new, repeated = [], []
-        for row, document in pairs:
+        filled = {place: layer for place, layer in by_place.items() if place not in vacant}
+        to_fill = []
+        repeated = []
+        for row, document in batch:
             if row.upload_id != self.upload.pk:
                 document = replace(document, sentences=row.as_text().sentences)
-            places = [(row.pk, name) for name in self._layer_names(document)]
-            filled = next((there[place] for place in places if place in there and place not in vacant), None)
-            if filled is None:
-                place = places[0]
-                layer = there.setdefault(place, Layer(project=self.project, document=row, name=place[1]))
-                vacant.discard(place)
-                layer.revision += 1
-                layer.upload = self.upload
-                layer.is_taken = True
-                new.append((layer, document))
-            elif self._is_repeat(filled, document):
-                self._continue_clusters(filled, document)
-                repeated.append(filled)
+            names = self._layer_names(document)
+            layer = next((filled[row.pk, name] for name in names if (row.pk, name) in filled), None)
+            if layer is None:
+                place = (row.pk, names[0])
+                filled[place] = by_place.get(place) or Layer(project=self.project, document=row, name=names[0])
+                to_fill.append(_LayerToFill(filled[place], document))
+            elif self._is_repeat(layer, document):
+                self._clusters.continue_from(layer, document)
+                repeated.append(layer)
             else:
-                whose = "adjudicated work" if filled.is_adjudicated else f"work by {filled.name}"
-                self.report.errors.add(f"“{document.id}” already has {whose}, so these names were not imported.")
-                self.refusals += 1
-        return new, repeated
+                self._refuse(document, layer)
+        return to_fill, repeated
 
     def _is_repeat(self, layer: Layer, document: text.Document) -> bool:
         """Whether an upload brought this very work before. A person may have changed it since."""
@@ -117,90 +121,96 @@ class Annotations:
         same_files = layer.holders.filter(upload__digest=self.upload.digest, upload__options=self.upload.options)
         return same_files.exists() or _has_same_work(layer, document)
 
-    def _continue_clusters(self, layer: Layer, document: text.Document) -> None:
-        """An earlier run or upload got this far, and its clusters go on."""
-        if nils := {m.span: m for m in document.mentions if text.is_nil(m.kb_id)}:
-            for held in layer.mentions.filter(link__startswith=text.NIL):
-                if mention := nils.get((held.start, held.end)):
-                    self._clusters.setdefault(_cluster_key(document, mention), held.link)
+    def _refuse(self, document: text.Document, in_the_way: Layer) -> None:
+        work = "adjudicated work" if in_the_way.is_adjudicated else f"work by {in_the_way.name}"
+        self.report.errors.add(f"“{document.id}” already has {work}, so these names were not imported.")
+        self.refusals += 1
 
-    def _prepare_clusters(self, documents: list[text.Document], nil_names: dict[str, Name]) -> None:
-        """Start those that are new, and follow those that somebody has merged since an earlier batch."""
-        used = {_cluster_key(d, m) for d in documents for m in d.mentions if text.is_nil(m.kb_id)}
-        started = used & self._clusters.keys()
-        moved = nil_clusters.follow(self.project, (self._clusters[key] for key in started))
-        for key in started:
-            self._clusters[key] = moved.get(self._clusters[key], self._clusters[key])
-        needed = {
-            key: name._replace(type=self.project.current_type(name.type))
-            for key, name in nil_names.items()
-            if key in used and key not in started
-        }
-        if needed:
-            self._clusters.update(zip(needed, nil_clusters.start(self.project, list(needed.values())), strict=True))
-
-    def _save_layers(self, new: list[tuple[Layer, text.Document]]) -> None:
-        reviews, mentions, rejections = list[Review](), list[Mention](), list[Rejection]()
-        for layer, document in new:
-            layer.finished_at = timezone.now() if all(_status(document, s) for s in document.sentences) else None
+    def _fill_layers(self, to_fill: list[_LayerToFill]) -> None:
+        statuses = [_statuses(document) for _, document in to_fill]
+        for (layer, document), by_sentence in zip(to_fill, statuses, strict=True):
+            layer.revision += 1
+            layer.upload = self.upload
+            layer.is_taken = True
+            is_finished = len(by_sentence) == len(document.sentences)
+            layer.finished_at = timezone.now() if is_finished else None
             if layer.pk:
                 layer.save()
-        Layer.objects.bulk_create(layer for layer, _ in new if not layer.pk)
-        for layer, document in new:
-            reviews += (Review(layer_id=layer.pk, sentence=i, status=s) for i, s in _statuses(document).items())
-            by_span = _first_on_each_span(document)
-            if repeats := len(document.mentions) - len(by_span):
-                self.report.notes.add(
-                    f"“{document.id}” marks the same span twice ({repeats} in all); the first of each was kept."
-                )
-            for start, end in sorted({*by_span, *document.rejected}):
-                place = {"project_id": layer.project_id, "layer_id": layer.pk, "start": start, "end": end}
-                key = layers.span_key(document.text[start:end])
-                if m := by_span.get((start, end)):
-                    link = self._clusters[_cluster_key(document, m)] if text.is_nil(m.kb_id) else m.kb_id or ""
-                    labels = {"type": m.type, "mention_type": m.mention_type, "translation": m.translation[:300]}
-                    mentions.append(Mention(**place, **labels, key=key, link=link, origin=m.origin or "imported"))
-                else:
-                    rejections.append(Rejection(**place, key=key))
+        Layer.objects.bulk_create(layer for layer, _ in to_fill if not layer.pk)
+
+        reviews = []
+        mentions = []
+        rejections = []
+        for (layer, document), by_sentence in zip(to_fill, statuses, strict=True):
+            for position, status in by_sentence.items():
+                reviews.append(Review(layer_id=layer.pk, sentence=position, status=status))
+            mentions += self._mention_rows(layer, document)
+            rejections += _rejection_rows(layer, document)
         Review.objects.bulk_create(reviews)
         Mention.objects.bulk_create(mentions)
         Rejection.objects.bulk_create(rejections)
         imported_ids.record(self.project, (mention.link for mention in mentions))
 
+    def _mention_rows(self, layer: Layer, document: text.Document) -> list[Mention]:
+        by_span = _first_on_each_span(document)
+        if repeats := len(document.mentions) - len(by_span):
+            self.report.notes.add(
+                f"“{document.id}” marks the same span twice ({repeats} in all); the first of each was kept."
+            )
+        return [
+            Mention(
+                project_id=layer.project_id,
+                layer_id=layer.pk,
+                start=mention.start,
+                end=mention.end,
+                key=layers.span_key(document.surface(mention)),
+                type=mention.type,
+                mention_type=mention.mention_type,
+                translation=mention.translation[:NAME_LENGTH],
+                link=self._clusters.link_of(document, mention),
+                origin=mention.origin or "imported",
+            )
+            for _, mention in sorted(by_span.items())
+        ]
+
     def _make_gold(self, ids: list[int]) -> None:
         """Each holding notes what uploads did to its document, so that deleting them undoes nothing that a lead did."""
         documents = Document.objects.filter(pk__in=ids)
         held = HeldDocument.objects.filter(document__in=ids)
-        made_gold = {*documents.filter(is_gold=False).values_list("pk", flat=True)}
+        made_gold = set(documents.filter(is_gold=False).values_list("pk", flat=True))
         made_gold.update(held.filter(made_gold=True).values_list("document", flat=True))
         added = documents.filter(upload=self.upload)
-        set_aside = {*added.values_list("pk", flat=True)}
+        set_aside = set(added.values_list("pk", flat=True))
         set_aside.update(held.filter(set_aside=True).values_list("document", flat=True))
         held.filter(upload=self.upload, document__in=made_gold).update(made_gold=True)
         held.filter(upload=self.upload, document__in=set_aside).update(set_aside=True)
         documents.update(is_gold=True)
         added.update(annotators_wanted=0)
 
-    def _propose(self, pairs: Pairs) -> None:
-        names = {row.pk: _proposed_names(document) for row, document in pairs}
-        for model in (Proposal, Suggestions):
-            model.objects.filter(document__in=names).delete()
+    def _save_proposals(self, batch: Sequence[ImportedDocument]) -> None:
+        names_by_document = {row.pk: _proposed_names(document) for row, document in batch}
+        Proposal.objects.filter(document__in=names_by_document).delete()
+        Suggestions.objects.filter(document__in=names_by_document).delete()
         Proposal.objects.bulk_create(
-            Proposal(document_id=pk, upload=self.upload, names=proposed) for pk, proposed in names.items()
+            Proposal(document_id=pk, upload=self.upload, names=names) for pk, names in names_by_document.items()
         )
-        held = list(self.upload.held_documents.filter(document__in=names).only("document"))
+        held = list(self.upload.held_documents.filter(document__in=names_by_document).only("document"))
         for holding in held:
-            holding.proposed = names[holding.document_id]
+            holding.proposed = names_by_document[holding.document_id]
             holding.kb_switches = self.project.kb_switches
         HeldDocument.objects.bulk_update(held, ["proposed", "kb_switches"])
-        imported_ids.record(self.project, (m.kb_id or "" for _, document in pairs for m in document.mentions))
+        links = []
+        for _, document in batch:
+            links += [mention.kb_id for mention in document.mentions if mention.kb_id]
+        imported_ids.record(self.project, links)
 
     def summary(self) -> list[str]:
+        """The sentences that say what became of the upload's names."""
         sentences = []
         if count := self.upload.proposals.count():
             sentences.append(f"Its names are suggestions in {counted(count, 'document')}.")
         if count := self.upload.layers.values("document").distinct().count():
-            sentences.append(f"Its names in {counted(count, 'document')} are {self._whose()}.")
+            sentences.append(f"Its names in {counted(count, 'document')} are {self._whose_work()}.")
         repeats = self.upload.held_layers.exclude(layer__upload=self.upload)
         if count := repeats.values("layer__document").distinct().count():
             sentences.append(f"Its names in {counted(count, 'document')} were there already.")
@@ -208,12 +218,12 @@ class Annotations:
             sentences.append(f"Its names in {counted(self.refusals, 'document')} were not imported.")
         return sentences
 
-    def _whose(self) -> str:
+    def _whose_work(self) -> str:
         names = list(self.upload.layers.order_by("name").values_list("name", flat=True).distinct())
         if names == [ADJUDICATED]:
             return "gold"
-        if len(names) > _PEOPLE_NAMED:
-            names[_PEOPLE_NAMED:] = ["…"]
+        if len(names) > MAX_PEOPLE_IN_SUMMARY:
+            names = [*names[:MAX_PEOPLE_IN_SUMMARY], "…"]
         return f"the work of {', '.join(names)}"
 
 
@@ -221,32 +231,55 @@ def _first_on_each_span(document: text.Document) -> dict[text.Span, text.Mention
     return {mention.span: mention for mention in reversed(document.mentions)}
 
 
-def _proposed_names(document: text.Document) -> list[list[object]]:
+def _rejection_rows(layer: Layer, document: text.Document) -> list[Rejection]:
+    """A span that is both a name and rejected is a name."""
+    spans = set(document.rejected) - {mention.span for mention in document.mentions}
+    rows = []
+    for start, end in sorted(spans):
+        key = layers.span_key(document.text[start:end])
+        rows.append(Rejection(project_id=layer.project_id, layer_id=layer.pk, start=start, end=end, key=key))
+    return rows
+
+
+def _proposed_names(document: text.Document) -> list[ProposedName]:
+    last_on_each_span = {mention.span: mention for mention in document.mentions}
     return [
-        [*m.span, m.type, m.mention_type, None if text.is_nil(m.kb_id) else m.kb_id, m.translation]
-        for m in {m.span: m for m in document.mentions}.values()
+        ProposedName(
+            start=mention.start,
+            end=mention.end,
+            type=mention.type,
+            mention_type=mention.mention_type,
+            link=None if text.is_nil(mention.kb_id) else mention.kb_id,
+            translation=mention.translation,
+        )
+        for mention in last_on_each_span.values()
     ]
 
 
 def _comparable(link: str | None) -> str:
-    """A file's NIL ids are not the project's."""
-    return text.NIL if text.is_nil(link) else link or ""
+    """A file's NIL ids are not the project's, so all NIL links count as the same."""
+    if text.is_nil(link):
+        return text.NIL
+    return link or ""
 
 
 def _has_same_work(layer: Layer, document: text.Document) -> bool:
-    stored = layer.mentions.values_list("start", "end", "type", "link")
-    held = {(start, end, type, _comparable(link)) for start, end, type, link in stored}
-    given = {(*span, m.type, _comparable(m.kb_id)) for span, m in _first_on_each_span(document).items()}
-    return held == given and _statuses(document).items() <= set(layer.reviews.values_list("sentence", "status"))
+    rows = layer.mentions.values_list("start", "end", "type", "link")
+    stored = {(start, end, type, _comparable(link)) for start, end, type, link in rows}
+    mentions = _first_on_each_span(document).values()
+    given = {(mention.start, mention.end, mention.type, _comparable(mention.kb_id)) for mention in mentions}
+    if stored != given:
+        return False
+    stored_statuses = set(layer.reviews.values_list("sentence", "status"))
+    return stored_statuses.issuperset(_statuses(document).items())
 
 
 def _statuses(document: text.Document) -> dict[int, str]:
-    """Of the sentences that are done or skipped."""
-    statuses = (_status(document, sentence) for sentence in document.sentences)
-    return {position: status for position, status in enumerate(statuses) if status}
-
-
-def _status(document: text.Document, sentence: text.Sentence) -> str:
-    if any(start <= sentence.start and sentence.end <= end for start, end in document.skipped):
-        return Review.Status.SKIPPED
-    return Review.Status.DONE if document.is_reviewed(sentence.start, sentence.end) else ""
+    """The status of each sentence that is done or skipped, by its position."""
+    statuses: dict[int, str] = {}
+    for position, sentence in enumerate(document.sentences):
+        if any(start <= sentence.start and sentence.end <= end for start, end in document.skipped):
+            statuses[position] = Review.Status.SKIPPED
+        elif document.is_reviewed(sentence.start, sentence.end):
+            statuses[position] = Review.Status.DONE
+    return statuses

@@ -7,40 +7,77 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypedDict, cast
 
 from django.core.exceptions import FieldDoesNotExist, ValidationError
 from django.db import DataError, IntegrityError
 from django.db.models import Model
 
 from annotator import models
+from annotator.limits import IDS_PER_QUERY
 from annotator.models import FormerId, HeldDocument, HeldLayer, ImportedId, RepeatedEntry
+from annotator.services import batching
 from edl_core.formats import Source
 from edl_core.formats.bundle import check_zip, open_member
 from edl_core.text import language_code
 
 FORMAT = 2
 MANIFEST = "project.json"
-MAX_UNPACKED = 20_000_000_000
-SETTINGS = (
-    *("name", "lang", "genre", "types", "chosen_keys", "renamed", "guidelines", "translation_model", "is_sample"),
-    *("copies", "blind_percent", "order", "keywords", "presets", "is_pinned", "last_cluster", "drops_affixes"),
-    *("kb_switches", "type_renames"),
+KB_FOLDER = "kb/"
+MAX_UNPACKED_BYTES = 20_000_000_000
+_SETTINGS_IN_FORMAT_1 = (
+    "name",
+    "lang",
+    "genre",
+    "types",
+    "chosen_keys",
+    "renamed",
+    "guidelines",
+    "translation_model",
+    "is_sample",
+    "copies",
+    "blind_percent",
+    "order",
+    "keywords",
+    "presets",
+    "is_pinned",
+    "last_cluster",
+    "drops_affixes",
 )
-_ADDED_IN_FORMAT_2 = ("kb_switches", "type_renames")
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
-    *(LookupError, ValueError, TypeError, AttributeError, OverflowError),
-    *(ValidationError, FieldDoesNotExist, IntegrityError, DataError),
-)
+SETTINGS = (*_SETTINGS_IN_FORMAT_1, "kb_switches", "type_renames")
+"""The fields of the project that the manifest carries."""
+
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+_RECORD_ERRORS = (LookupError, ValueError, TypeError, AttributeError, OverflowError)
+_ROW_ERRORS = (ValidationError, FieldDoesNotExist, IntegrityError, DataError)
+
+Record = dict[str, Any]
+"""One row of a table."""
+
+
+class Manifest(TypedDict):
+    format: int
+    settings: dict[str, Any]
+    live_model: int | None
+    """Its id in the archive."""
+    kb: str | None
+    """The name of the KB in the archive. None for the starter KB, which is not packed."""
+
+
+def model_folder(number: int) -> str:
+    return f"models/{number}/"
+
+
+def borrowed_file(upload_id: int) -> str:
+    return f"borrowed/{upload_id}.jsonl"
 
 
 class Table(NamedTuple):
     model: type[Model]
     project: str = "project"
-    """The path to it."""
+    """The lookup that leads from a row to its project."""
     since: int = 1
-    """The first format that has it."""
+    """The first format that has the table."""
 
     @property
     def file_name(self) -> str:
@@ -48,32 +85,33 @@ class Table(NamedTuple):
 
     @property
     def columns(self) -> dict[str, str]:
-        """By attribute. A record's keys are the columns' names, which outlast a change of name in Python."""
+        """Each attribute's column. A record's keys are the columns' names, which outlast a change of name in Python."""
         return {field.attname: field.db_column or field.attname for field in self.model._meta.fields}
 
     @property
     def batch(self) -> int:
         """How many of its rows are in memory at once."""
-        return 100 if self.model in (models.Content, HeldDocument) else 900
+        has_long_texts = self.model in (models.Content, HeldDocument)
+        return batching.BATCH if has_long_texts else IDS_PER_QUERY
 
 
-# Each refers only to those above it.
+# Each table refers only to those above it.
 TABLES = (
     Table(models.Upload),
-    Table(models.LexiconEntry, "upload__project"),
-    Table(RepeatedEntry, "upload__project", since=2),
+    Table(models.LexiconEntry, project="upload__project"),
+    Table(RepeatedEntry, project="upload__project", since=2),
     Table(models.Document),
-    Table(models.Content, "document__project"),
-    Table(HeldDocument, "upload__project", since=2),
-    Table(models.Proposal, "document__project"),
+    Table(models.Content, project="document__project"),
+    Table(HeldDocument, project="upload__project", since=2),
+    Table(models.Proposal, project="document__project"),
     Table(models.Note),
     Table(models.Layer),
-    Table(HeldLayer, "upload__project", since=2),
-    Table(models.Review, "layer__project"),
+    Table(HeldLayer, project="upload__project", since=2),
+    Table(models.Review, project="layer__project"),
     Table(models.Mention),
     Table(models.Rejection),
     Table(models.Question),
-    Table(models.Edit, "layer__project"),
+    Table(models.Edit, project="layer__project"),
     Table(models.AddedEntity),
     Table(ImportedId, since=2),
     Table(FormerId, since=2),
@@ -91,39 +129,41 @@ OF_THE_INSTALLATION = (models.Membership, models.Invitation, models.Loan)
 
 
 class Archive:
-    """One that is open for reading."""
+    """An archive that is open for reading."""
 
     def __init__(self, file: zipfile.ZipFile, source: Source) -> None:
-        self.zip, self._source = file, source
-        check_zip(file, source, MAX_UNPACKED)
-        (self.manifest,) = self.records(MANIFEST)
+        self.zip = file
+        self._source = source
+        check_zip(file, source, MAX_UNPACKED_BYTES)
+        (manifest,) = self.records(MANIFEST)
+        self.manifest = cast(Manifest, manifest)
         self.format = self.manifest["format"]
         if self.format > FORMAT:
             raise source.error("is from a newer Chinese Room. Upgrade this one first.")
         self.tables = [table for table in TABLES if table.since <= self.format]
-        given = self.manifest["settings"]
-        self.settings = {name: given[name] for name in SETTINGS if self.format > 1 or name not in _ADDED_IN_FORMAT_2}
-        self.settings["lang"] = language_code(given["lang"])
+        setting_names = SETTINGS if self.format > 1 else _SETTINGS_IN_FORMAT_1
+        self.settings = {name: self.manifest["settings"][name] for name in setting_names}
+        self.settings["lang"] = language_code(self.settings["lang"])
 
-    def records(self, name: str) -> Iterator[Any]:
+    def records(self, name: str) -> Iterator[Record]:
         opener = partial(open_member, self.zip, self.zip.getinfo(name))
         member = replace(self._source, name=f"{self._source.name}/{name}", opener=opener)
         member.encoding = "utf-8"
         return (json.loads(line) for _, line in member.lines())
 
     def check_whole(self) -> None:
-        """Every table is there, and every file has its checksum."""
-        is_lacking = not self.tables or {table.file_name for table in self.tables} - set(self.zip.namelist())
-        if is_lacking or self.zip.testzip():
+        """Check that every table is there, and that every file matches its checksum."""
+        missing = {table.file_name for table in self.tables} - set(self.zip.namelist())
+        if not self.tables or missing or self.zip.testzip():
             raise zipfile.BadZipFile
 
 
 @contextmanager
 def opened(file: IO[bytes], name: str) -> Iterator[Archive]:
-    """Whatever its contents make go wrong inside the block is reported as a fault of the file."""
-    source = Source(name, lambda: file, size=0, limit=MAX_UNPACKED)
+    """Any error inside the block that damaged contents could cause is reported as a fault of the file."""
+    source = Source(name, lambda: file, size=0, limit=MAX_UNPACKED_BYTES)
     try:
         with zipfile.ZipFile(file) as zipped:
             yield Archive(zipped, source)
-    except _DAMAGE as error:
+    except (*_ZIP_ERRORS, *_RECORD_ERRORS, *_ROW_ERRORS) as error:
         raise source.error("is not a whole project archive. Make one on a project's Export page.") from error

@@ -16,10 +16,11 @@ def create_from_archive(user: User, file: File) -> Project:
     check_may_start(user)
     with archive_format.opened(file, file.name or "upload") as archive:
         archive.check_whole()
-        take_settings(described := Project(), archive)
+        described = Project()
+        take_settings(described, archive)
     project = create_project(user, described.lang, name=described.name)
     try:
-        uploads.receive(project, user, Upload.Kind.ARCHIVE, [file])
+        uploads.receive(project, user, kind=Upload.Kind.ARCHIVE, file=[file])
     except BaseException:
         with locks.changing(project.pk):
             project.delete()
@@ -28,13 +29,15 @@ def create_from_archive(user: User, file: File) -> Project:
 
 
 def take_settings(project: Project, archive: archive_format.Archive) -> None:
-    """They are checked, and not saved."""
+    """Give the project the archive's settings, and check them. The project is not saved."""
     vars(project).update(archive.settings)
-    project.renamed, project.presets = _strings(project.renamed), _strings(project.presets)
+    project.renamed = _with_string_values(project.renamed)
+    project.presets = _with_string_values(project.presets)
     project.type_renames = [[str(old), str(new)] for old, new in project.type_renames]
-    project.clean_fields(exclude=[field.name for field in project._meta.fields if not getattr(project, field.attname)])
+    empty_fields = [field.name for field in project._meta.fields if not getattr(project, field.attname)]
+    project.clean_fields(exclude=empty_fields)
     check(project)
 
 
-def _strings(given: dict[str, Any]) -> dict[str, str]:
-    return {name: str(value) for name, value in given.items()}
+def _with_string_values(mapping: dict[str, Any]) -> dict[str, str]:
+    return {name: str(value) for name, value in mapping.items()}

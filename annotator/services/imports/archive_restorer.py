@@ -2,20 +2,18 @@
 
 import json
 import shutil
-import uuid
 import zipfile
-from collections import defaultdict
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import regex
-from django.db.models import DateTimeField, Model
+from django.contrib.auth.models import User
 
 from annotator import models
-from annotator.services.batching import chunks
-from annotator.services.imports import archive_format, archive_projects, holdings, old_archives, uploads
-from annotator.services.imports.archive_format import SETTINGS, TABLES, Archive, Table
+from annotator.models.layer import LayerQuerySet
+from annotator.services.imports import archive_format, archive_projects, holdings, kb_job, old_archives, uploads
+from annotator.services.imports.archive_format import KB_FOLDER, SETTINGS, TABLES, Archive
+from annotator.services.imports.archive_rows import UNCHECKED, NewIds, restore_rows
 from annotator.services.jobs import runs
 from annotator.services.schedule import changes
 from annotator.services.team import members
@@ -26,45 +24,39 @@ from edl_core.kb import KnowledgeBase
 from edl_core.pretrained import encoder_setting
 
 _SAFE_PATH = regex.compile(r"(?:[\w-]+/)?\.?[\w-][\w.-]*", regex.ASCII)
-_REFERRED_TO = {field.related_model for table in TABLES for field in table.model._meta.fields} | {models.ModelVersion}
-_UNCHECKED = "It is being restored."
-_LONGEST_NAME = 140
+"""A plain file name, in at most one folder. It cannot lead out of the folder that it is unpacked in."""
+_NAME_LENGTH_BEFORE_NUMBER = 140
 """Leaves room in a layer's name for a number and for the mark of somebody with no account."""
-Ids = dict[type[Model], dict[int, int]]
-"""For each table, the id here of each id in the archive."""
 
 
 def restore(run: runs.Run, upload: models.Upload) -> None:
-    _clear(run, upload)
+    _delete_restored_rows(run, upload)
     try:
-        with (upload.folder / "0").open("rb") as file, archive_format.opened(file, upload.name) as archive:
+        with uploads.file_path(upload, 0).open("rb") as file, archive_format.opened(file, upload.name) as archive:
             _restore(run, upload, archive)
     except EdlError:
-        _clear(run, upload)
+        _delete_restored_rows(run, upload)
         raise
 
 
-def _clear(run: runs.Run, upload: models.Upload) -> None:
-    """Of what an earlier attempt restored. Other uploads are refused until the archive is in."""
+def _delete_restored_rows(run: runs.Run, upload: models.Upload) -> None:
+    """Delete what an attempt has restored. The project has nothing else, since it takes no other upload meanwhile."""
     for table in reversed(TABLES):
         rows = table.model._default_manager.filter(**{table.project: upload.project_id})
+        if table.model is models.Upload:
+            rows = rows.exclude(pk=upload.pk)
         with run.publishing():
-            (rows.exclude(pk=upload.pk) if table.model is models.Upload else rows).delete()
+            rows.delete()
 
 
 def _restore(run: runs.Run, upload: models.Upload, archive: Archive) -> None:
     project = run.project
     archive_projects.take_settings(project, archive)
-    ids: Ids = defaultdict(dict, {models.Project: defaultdict(lambda: project.pk)})
-    for table in archive.tables:
-        for chunk in chunks(archive.records(table.file_name), table.batch):
-            run.progress(f"Restoring {table.model._meta.verbose_name_plural}", 0, 0)
-            _save(run, table, chunk, ids)
+    new_ids = restore_rows(run, project, archive)
     run.progress("Unpacking models and the knowledge base", 0, 0)
-    _restore_files(run, project, archive, ids)
-    live_model = ids[models.ModelVersion].get(archive.manifest["live_model"], 0)
-    project.live_model = project.models.filter(pk=live_model, unusable_reason="").first()
-    project.is_pinned = project.is_pinned and project.live_model is not None
+    _restore_borrowed_corpora(project, archive, new_ids)
+    _restore_models(project, archive, new_ids)
+    _restore_kb(project, archive, owner=run.job.user)
     with run.publishing():
         if project.kb:
             project.kb.save()
@@ -81,26 +73,40 @@ def _restore(run: runs.Run, upload: models.Upload, archive: Archive) -> None:
         run.finish(f"Restored {restored}. Invite the team, and hand them their work under Team.")
 
 
-def _restore_files(run: runs.Run, project: models.Project, archive: Archive, ids: Ids) -> None:
-    archived_ids = {new: old for old, new in ids[models.Upload].items()}
+def _restore_borrowed_corpora(project: models.Project, archive: Archive, new_ids: NewIds) -> None:
+    archived_ids = {new: archived for archived, new in new_ids[models.Upload].items()}
     for corpus in project.uploads.filter(use=models.Upload.Use.BORROW, is_imported=True):
-        _copy(archive.zip, f"borrowed/{archived_ids[corpus.pk]}.jsonl", corpus.borrowed_path)
+        _copy(archive.zip, archive_format.borrowed_file(archived_ids[corpus.pk]), corpus.borrowed_path)
+
+
+def _restore_models(project: models.Project, archive: Archive, new_ids: NewIds) -> None:
+    """Unpack and check each model, and set the project's live one. The project is not saved."""
     for version in project.models.all():
-        _unpack(archive.zip, f"models/{version.number}/", version.folder)
-        if version.unusable_reason == _UNCHECKED:
+        _unpack(archive.zip, archive_format.model_folder(version.number), version.folder)
+        if version.unusable_reason == UNCHECKED:
             project.models.filter(pk=version.pk).update(unusable_reason=_unusable_reason(version))
-    if name := archive.manifest["kb"]:
-        project.kb = models.KnowledgeBase(owner=run.job.user, name=str(name)[:100], folder_name=uuid.uuid4().hex)
-        _unpack(archive.zip, "kb/", project.kb.folder)
-        try:
-            project.kb.size = KnowledgeBase(project.kb.folder).size
-        except Exception:
-            shutil.rmtree(project.kb.folder)  # no row names it yet, so nothing else would
-            raise
+    live_model_id = new_ids[models.ModelVersion].get(archive.manifest["live_model"] or 0, 0)
+    project.live_model = project.models.filter(pk=live_model_id, unusable_reason="").first()
+    if project.live_model is None:
+        project.is_pinned = False
+
+
+def _restore_kb(project: models.Project, archive: Archive, owner: User | None) -> None:
+    """Unpack the KB, if the archive has one, and set it as the project's. Neither is saved."""
+    name = archive.manifest["kb"]
+    if not name:
+        return
+    project.kb = kb_job.new_row(str(name), owner)
+    _unpack(archive.zip, KB_FOLDER, project.kb.folder)
+    try:
+        project.kb.size = KnowledgeBase(project.kb.folder).size
+    except Exception:
+        shutil.rmtree(project.kb.folder)  # no row names it yet, so nothing else would
+        raise
 
 
 def _mark_outsiders(project: models.Project, lead: str) -> None:
-    """Somebody here with an annotator's name may be another person, so only the lead's layers keep theirs.
+    """Somebody here with an annotator's name may be another person, so only the lead's layers keep their name.
 
     A document may have both "asha" and "asha (imported)". An empty one then gives way, and otherwise both are kept.
     """
@@ -108,17 +114,23 @@ def _mark_outsiders(project: models.Project, lead: str) -> None:
         imported_name = members.outsider(name)
         if imported_name == name:
             continue
-        made_here, imported = project.layers.filter(name=name), project.layers.filter(name=imported_name)
-        for giving_way, staying in ((made_here, imported), (imported, made_here)):
-            for empty in giving_way.filter(document__in=staying.values("document")).without_work():
-                _give_way(empty, staying.get(document=empty.document_id))
+        made_in_room = project.layers.filter(name=name)
+        imported = project.layers.filter(name=imported_name)
+        _drop_empty_layers(made_in_room, in_favour_of=imported)
+        _drop_empty_layers(imported, in_favour_of=made_in_room)
         if name != lead:
-            imported.filter(document__in=made_here.values("document")).update(name=_unused_name(project, name))
-            made_here.update(name=imported_name)
+            clashing = imported.filter(document__in=made_in_room.values("document"))
+            clashing.update(name=_unused_name(project, name))
+            made_in_room.update(name=imported_name)
+
+
+def _drop_empty_layers(layers: LayerQuerySet, in_favour_of: LayerQuerySet) -> None:
+    for empty in layers.filter(document__in=in_favour_of.values("document")).without_work():
+        _give_way(empty, in_favour_of.get(document=empty.document_id))
 
 
 def _give_way(empty: models.Layer, staying: models.Layer) -> None:
-    """Its questions are kept."""
+    """Delete the empty layer. Its questions go to the one that stays."""
     for question in empty.questions.exclude(text=""):
         other, _ = staying.questions.get_or_create(project=empty.project, sentence=question.sentence)
         other.text = f"{other.text}\n{question.text}".strip()
@@ -128,7 +140,7 @@ def _give_way(empty: models.Layer, staying: models.Layer) -> None:
 
 
 def _unused_name(project: models.Project, name: str) -> str:
-    numbered = (members.outsider(f"{name[:_LONGEST_NAME]} {number}") for number in count(2))
+    numbered = (members.outsider(f"{name[:_NAME_LENGTH_BEFORE_NUMBER]} {number}") for number in count(2))
     return next(other for other in numbered if not project.layers.filter(name=other).exists())
 
 
@@ -138,51 +150,11 @@ def _settle_unfinished_uploads(project: models.Project) -> None:
         if not holdings.holds_anything(upload):
             upload.delete()
             continue
-        upload.is_imported, upload.entry_count = True, upload.entries.count()
+        upload.is_imported = True
+        upload.entry_count = upload.entries.count()
         if upload.use == models.Upload.Use.BORROW:
             upload.use = models.Upload.Use.TEXT
         upload.save()
-
-
-def _save(run: runs.Run, table: Table, records: list[dict[str, Any]], ids: Ids) -> None:
-    attributes = {column: attribute for attribute, column in table.columns.items()}
-    records = [{attributes[column]: value for column, value in record.items()} for record in records]
-    model, old_ids = table.model, [record.pop("id", 0) for record in records]
-    references = {f.attname: f.related_model for f in model._meta.fields if isinstance(f.related_model, type)}
-    for record in records:
-        record.pop("duplicate_of_id", None)
-        record |= {name: ids[to][record[name]] for name, to in references.items() if record.get(name) is not None}
-        record |= {"folder_name": uuid.uuid4().hex} if "folder_name" in record else {}
-        _adapt(model, record, ids)
-    rows = [model(**record) for record in records]
-    dated = [f.name for f in model._meta.fields if isinstance(f, DateTimeField) and (f.auto_now or f.auto_now_add)]
-    with run.publishing():
-        model._default_manager.bulk_create(rows)
-        for row, record in zip(rows, records, strict=True):
-            vars(row).update({name: record[name] for name in dated})
-        if dated:
-            model._default_manager.bulk_update(rows, dated)
-    if model in _REFERRED_TO:
-        ids[model].update(zip(old_ids, (row.pk for row in rows), strict=True))
-
-
-def _adapt(model: type[Model], record: dict[str, Any], ids: Ids) -> None:
-    """Ids inside JSON change like the rest, and what jobs work out again is marked as not yet done."""
-    documents = ids[models.Document]
-    if model is models.Document:
-        record |= {"uncounted_edits": 1, "opened_at": None, "is_fingerprinted": False}
-    elif model is models.Edit:
-        record["changes"] = [
-            own | {"document": documents.get(own["document"], own["document"] and 0)} for own in record["changes"]
-        ]
-    elif model is models.Relink:
-        record["places"] = [
-            [ids[models.Layer][layer], *span] for layer, *span in record["places"] if layer in ids[models.Layer]
-        ]
-    elif model is models.Score:
-        record["errors"] = [own | {"id": documents[own["id"]]} for own in record["errors"] if own["id"] in documents]
-    elif model is models.ModelVersion:
-        record["unusable_reason"] = record["unusable_reason"] or _UNCHECKED
 
 
 def _copy(archive: zipfile.ZipFile, name: str, path: Path) -> None:
@@ -192,9 +164,9 @@ def _copy(archive: zipfile.ZipFile, name: str, path: Path) -> None:
 
 
 def _unpack(archive: zipfile.ZipFile, prefix: str, folder: Path) -> None:
-    inner = [name.removeprefix(prefix) for name in archive.namelist() if name.startswith(prefix)]
-    with whole_folder(folder, None) as scratch:
-        for name in filter(_SAFE_PATH.fullmatch, inner):
+    names = [name.removeprefix(prefix) for name in archive.namelist() if name.startswith(prefix)]
+    with whole_folder(folder, manifest=None) as scratch:
+        for name in filter(_SAFE_PATH.fullmatch, names):
             _copy(archive, prefix + name, scratch / name)
 
 
@@ -204,7 +176,8 @@ def _unusable_reason(version: models.ModelVersion) -> str:
         settings = json.loads((version.folder / "model.json").read_text(encoding="utf-8"))["settings"]
     except OSError:
         return "Its files were not in the archive."
-    use = settings["encoder_use"]
-    if use == "none" or (use == "frozen" and settings["encoder"] == encoder_setting()):
+    if settings["encoder_use"] == "none":
+        return ""
+    if settings["encoder_use"] == "frozen" and settings["encoder"] == encoder_setting():
         return ""
     return "It came in an archive with an encoder of its own, which is never run here. Download it, or retrain."

@@ -1,6 +1,6 @@
 """Which uploads hold each document, layer and gloss. Each is stored once, and stays while any upload holds it.
 
-A row's own `upload` is the first of its holders. Call everything here that writes under the project's lock.
+The `upload` of such a row is the first of its holders. Call everything here that writes under the project's lock.
 """
 
 from collections import defaultdict
@@ -21,20 +21,14 @@ from annotator.models import (
     Suggestions,
     Upload,
 )
-from edl_core import text
+from annotator.services.imports.document_rows import ImportedDocument, opening_of
+from annotator.services.projects.stored_names import ProposedName
 
 
-def opening_of(document: text.Document) -> str:
-    """In English, if it has a translation."""
-    start = document.sentences[0].start
-    words = document.translation[:300] or document.text[start : start + 300]
-    return " ".join(words.split())[:100]
-
-
-def hold_documents(upload: Upload, pairs: Sequence[tuple[Document, text.Document]]) -> None:
+def hold_documents(upload: Upload, documents: Sequence[ImportedDocument]) -> None:
     """Record that the upload holds these documents, and give them the translations that it has."""
-    ids = {row.pk for row, _ in pairs}
-    translations = {row.pk: document.translation for row, document in pairs if document.translation}
+    ids = {row.pk for row, _ in documents}
+    translations = {row.pk: document.translation for row, document in documents if document.translation}
     already_held = set(upload.held_documents.filter(document__in=ids).values_list("document", flat=True))
     HeldDocument.objects.bulk_create(
         HeldDocument(upload=upload, document_id=pk, translation=translations.get(pk, ""))
@@ -60,39 +54,46 @@ def translations_added(upload: Upload) -> int:
 
 
 def holds_anything(upload: Upload) -> bool:
-    """An import that stopped half way may."""
+    """Even an upload that is not imported may, if its import stopped half way."""
     return upload.held_documents.exists() or upload.entries.exists() or upload.repeated_entries.exists()
 
 
 def release_documents(project: Project, upload: Upload, ids: Collection[int]) -> None:
-    """For documents that other uploads hold too. They get the translations and suggestions that those brought."""
-    translated = list(
-        upload.held_documents.filter(document__in=ids).exclude(translation="").values_list("document", flat=True)
-    )
-    upload.held_documents.filter(document__in=ids).delete()
-    others = HeldDocument.objects.filter(document__in=ids)
-    for heir, inherited in _by_first_holder(others, "document").items():
+    """Let go of documents that other uploads hold too. They get the translations and suggestions that those brought."""
+    held = upload.held_documents.filter(document__in=ids)
+    translated = list(held.exclude(translation="").values_list("document", flat=True))
+    held.delete()
+    held_by_others = HeldDocument.objects.filter(document__in=ids)
+    for heir, inherited in _by_first_holder(held_by_others, "document").items():
         upload.documents.filter(pk__in=inherited).update(upload=heir)
     _use_newest_translations(translated)
+    proposed_for = list(upload.proposals.filter(document__in=ids).values_list("document", flat=True))
+    _use_newest_proposals(project, proposed_for)
 
-    withdrawn = list(upload.proposals.filter(document__in=ids).values_list("document", flat=True))
-    for model in (Proposal, Suggestions):
-        model.objects.filter(document__in=withdrawn).delete()
-    proposing = others.filter(document__in=withdrawn, proposed__isnull=False).order_by("pk")
-    newest = {held.document_id: held for held in proposing}
+
+def _use_newest_proposals(project: Project, ids: Collection[int]) -> None:
+    Proposal.objects.filter(document__in=ids).delete()
+    Suggestions.objects.filter(document__in=ids).delete()
+    proposing = HeldDocument.objects.filter(document__in=ids, proposed__isnull=False)
+    newest = {held.document_id: held for held in proposing.order_by("pk")}
     Proposal.objects.bulk_create(
-        Proposal(document_id=pk, upload_id=held.upload_id, names=_proposed_now(held, project))
+        Proposal(document_id=pk, upload_id=held.upload_id, names=_in_present_terms(held, project))
         for pk, held in newest.items()
     )
 
 
-def _proposed_now(held: HeldDocument, project: Project) -> list[list[object]]:
-    """In the project's present types. An id from before a change of KB may mean another entity, so it is left out."""
+def _in_present_terms(held: HeldDocument, project: Project) -> list[ProposedName]:
+    """Its proposed names, with the project's present types.
+
+    An id from before a change of KB may mean another entity, so it is left out.
+    """
     is_same_kb = held.kb_switches == project.kb_switches
-    return [
-        [start, end, project.current_type(type), mention_type, link if is_same_kb else None, translation]
-        for start, end, type, mention_type, link, translation in held.proposed or ()
-    ]
+    names = []
+    for fields in held.proposed or ():
+        name = ProposedName(*fields)
+        link = name.link if is_same_kb else None
+        names.append(name._replace(type=project.current_type(name.type), link=link))
+    return names
 
 
 def release_layers(upload: Upload, documents: Collection[int]) -> None:

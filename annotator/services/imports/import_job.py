@@ -1,13 +1,13 @@
 """The import job. It streams, and it can be run twice: what is already in the project is passed over."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 
-from annotator.models import Content, Document, Job, Project, Upload
+from annotator.models import Job, Project, Upload
 from annotator.services.imports import archive_restorer, holdings, preview_job, previews, uploads
 from annotator.services.imports.annotations import Annotations
+from annotator.services.imports.document_rows import ImportedDocument, find_or_create_rows
+from annotator.services.imports.previews import Preview
 from annotator.services.imports.upload_reader import UploadReader
 from annotator.services.jobs import runs
 from annotator.services.projects import document_actions, mention_types
@@ -18,10 +18,12 @@ from annotator.services.wording import counted
 from edl_core import text
 from edl_core.errors import InputError
 from edl_core.formats import Report
-from edl_core.formats.detect import other_id
 from edl_core.progress import quiet
 
-BATCH, BATCH_CHARACTERS = 200, 500_000
+BATCH = 200
+"""The most documents that are saved in one transaction."""
+BATCH_CHARACTERS = 500_000
+"""A batch of long documents ends sooner, once it has this much text."""
 
 
 def run_import(run: runs.Run) -> None:
@@ -31,49 +33,79 @@ def run_import(run: runs.Run) -> None:
         return
     preview = preview_job.preview_of(run, upload)
     if not preview["documents"] and not preview["entries"]:
-        empty = (
-            "has no link to an entity with a type. Build a knowledge base with it first."
-            if preview["is_wikipedia"]
-            else "is empty."
-        )
-        reason, *more = (
-            preview["problems"] if preview["errors"] else [str(InputError(empty, upload.name)), *preview["problems"]]
-        )
-        run.finish(f"Nothing was imported. {reason}", more, Job.State.FAILED)
+        _fail_as_empty(run, upload, preview)
         return
-    if preview["is_wikipedia"]:
-        upload.use = Upload.Use.BORROW
-    elif upload.use == Upload.Use.TEXT or (not preview["is_annotated"] and upload.use != Upload.Use.BORROW):
-        upload.use = Upload.Use.TEXT
-    contents, mapping = UploadReader(upload, quiet), previews.type_map(upload)
-    documents = (_mapped(document, mapping, upload) for document in contents.documents())
-    said, refusals = [], 0
-    if upload.use == Upload.Use.BORROW:
-        said.append(borrowing.keep(upload, documents, mapping))
-    elif preview["documents"]:
-        if upload.use != Upload.Use.TEXT:
-            with run.publishing():
-                _add_types(run.project, mapping.values(), upload, contents.report)
-        annotations = Annotations(upload, run.project, contents.report)
-        found = _save_all(run, annotations, documents, total=preview["documents"])
-        said.append(_added(upload.documents.count(), found, "document"))
-        if translations := holdings.translations_added(upload):
-            said.append(f"Added {counted(translations, 'translation')}.")
-        said += annotations.summary()
-        refusals = annotations.refusals
-    is_foreign = contents.wiki and contents.wiki.lang != upload.project.lang
-    if found := 0 if is_foreign else lexicons.save(run, upload, contents.entries()):
-        said.append(_added(upload.entries.count(), found, "gloss", "glosses"))
-    if unread := contents.report.errors.total - refusals:
-        said.append(f"{counted(unread, 'record')} could not be read.")
+    upload.use = _possible_use(upload, preview)
+    reader = UploadReader(upload, quiet)
+    messages = _save_contents(run, reader, preview)
     with run.publishing():
         uploads.mark_imported(upload, use=upload.use, entry_count=upload.entries.count())
         if upload.use == Upload.Use.BORROW:
             _replace_earlier_copies(upload)
-        # The live model may have learned from what has just become gold.
-        if upload.use == Upload.Use.BORROW or (upload.use == Upload.Use.GOLD and upload.held_layers.exists()):
             changes.corpus_changed(run.project)
-        run.finish(" ".join(said), contents.report.listed())
+        elif upload.use == Upload.Use.GOLD and upload.held_layers.exists():
+            # The live model may have learned from what has just become gold.
+            changes.corpus_changed(run.project)
+        run.finish(" ".join(messages), problems=reader.report.listed())
+
+
+def _fail_as_empty(run: runs.Run, upload: Upload, preview: Preview) -> None:
+    problems = list(preview["problems"])
+    if preview["errors"]:
+        reason = problems.pop(0)
+    elif preview["is_wikipedia"]:
+        fault = "has no link to an entity with a type. Build a knowledge base with it first."
+        reason = str(InputError(fault, upload.name))
+    else:
+        reason = str(InputError("is empty.", upload.name))
+    run.finish(f"Nothing was imported. {reason}", problems=problems, state=Job.State.FAILED)
+
+
+def _possible_use(upload: Upload, preview: Preview) -> str:
+    """The use that was chosen, unless the files cannot serve for it."""
+    if preview["is_wikipedia"] or upload.use == Upload.Use.BORROW:
+        return Upload.Use.BORROW
+    if not preview["is_annotated"]:
+        return Upload.Use.TEXT
+    return upload.use
+
+
+def _save_contents(run: runs.Run, reader: UploadReader, preview: Preview) -> list[str]:
+    """Save the documents and then the lexicon entries. Returns the sentences that say what was done."""
+    upload = reader.upload
+    type_map = previews.type_map(upload)
+    documents = (_prepare(document, type_map, upload) for document in reader.documents())
+    messages = []
+    refusals = 0
+    if upload.use == Upload.Use.BORROW:
+        messages.append(borrowing.keep(upload, documents, type_map))
+    elif preview["documents"]:
+        if upload.use != Upload.Use.TEXT:
+            with run.publishing():
+                _add_types(run.project, type_map.values(), upload, reader.report)
+        annotations = Annotations(upload, run.project, reader.report)
+        documents_read = _save_documents(run, annotations, documents, total=preview["documents"])
+        messages.append(_say_added(upload.documents.count(), documents_read, "document"))
+        if translations := holdings.translations_added(upload):
+            messages.append(f"Added {counted(translations, 'translation')}.")
+        messages += annotations.summary()
+        refusals = annotations.refusals
+
+    is_foreign_wikipedia = reader.wiki and reader.wiki.lang != upload.project.lang
+    if not is_foreign_wikipedia:
+        entries_read = lexicons.save(run, upload, reader.entries())
+        if entries_read:
+            messages.append(_say_added(upload.entries.count(), entries_read, "gloss", "glosses"))
+    if unreadable := reader.report.errors.total - refusals:
+        messages.append(f"{counted(unreadable, 'record')} could not be read.")
+    return messages
+
+
+def _say_added(added: int, read: int, noun: str, plural: str = "") -> str:
+    message = f"Added {counted(added, noun, plural)}."
+    if read > added:
+        message += f" {counted(read - added, 'was', 'were')} already in the project."
+    return message
 
 
 def _replace_earlier_copies(upload: Upload) -> None:
@@ -82,96 +114,78 @@ def _replace_earlier_copies(upload: Upload) -> None:
     copies.filter(entry_count=0, held_documents=None).delete()
 
 
-def _add_types(project: Project, wanted: Iterable[str], upload: Upload, report: Report) -> None:
-    if new := mention_types.add(project, {project.current_type(type) for type in wanted}):
-        report.notes.add(f"{upload}: its types {', '.join(new)} were added to the project.")
+def _add_types(project: Project, types: Iterable[str], upload: Upload, report: Report) -> None:
+    if added := mention_types.add(project, {project.current_type(type) for type in types}):
+        report.notes.add(f"{upload}: its types {', '.join(added)} were added to the project.")
+
+
+def _prepare(document: text.Document, type_map: dict[str, str], upload: Upload) -> text.Document:
+    """Segment it and give it the project's types. A mention whose type maps to none is dropped."""
+    mentions = []
+    for mention in document.mentions:
+        type = type_map.get(mention.type)
+        if type is None:  # the preview lists only the commonest types
+            type = text.map_type(mention.type, upload.project.types)
+        if type:
+            mentions.append(replace(mention, type=type))
+    is_annotated = document.annotated and upload.use != Upload.Use.TEXT
+    return text.segmented(replace(document, mentions=tuple(mentions), annotated=is_annotated))
 
 
 def _with_current_types(document: text.Document, project: Project) -> text.Document:
+    """A type may have been renamed since the import began."""
     if all(mention.type in project.types for mention in document.mentions):
         return document
     mentions = tuple(replace(mention, type=project.current_type(mention.type)) for mention in document.mentions)
     return replace(document, mentions=mentions)
 
 
-def _mapped(document: text.Document, mapping: dict[str, str], upload: Upload) -> text.Document:
-    def type_of(mention: text.Mention) -> str | None:
-        return mapping[mention.type] if mention.type in mapping else text.map_type(mention.type, upload.project.types)
-
-    mentions = tuple(replace(m, type=type) for m in document.mentions if (type := type_of(m)))
-    return text.segmented(
-        replace(document, mentions=mentions, annotated=document.annotated and upload.use != Upload.Use.TEXT)
-    )
-
-
-def _added(added: int, found: int, noun: str, plural: str = "") -> str:
-    message = f"Added {counted(added, noun, plural)}."
-    if found > added:
-        message += f" {counted(found - added, 'was', 'were')} already in the project."
-    return message
-
-
 def _batches(documents: Iterable[text.Document]) -> Iterator[list[text.Document]]:
-    batch, size = [], 0
+    batch = []
+    characters = 0
     for document in documents:
         batch.append(document)
-        if (size := size + len(document.text)) >= BATCH_CHARACTERS or len(batch) == BATCH:
+        characters += len(document.text)
+        if characters >= BATCH_CHARACTERS or len(batch) == BATCH:
             yield batch
-            batch, size = [], 0
-    yield from [batch] if batch else []
+            batch = []
+            characters = 0
+    if batch:
+        yield batch
 
 
-def _save_all(run: runs.Run, annotations: Annotations, documents: Iterable[text.Document], total: int) -> int:
-    """Returns how many different documents there were. One text may come once for each person."""
-    upload, report, lang = annotations.upload, annotations.report, run.project.lang
-    seen = set[int]()
+def _save_documents(run: runs.Run, annotations: Annotations, documents: Iterable[text.Document], total: int) -> int:
+    """Returns how many different documents there were. One text may come once for each person who annotated it."""
+    default_lang = run.project.lang
+    to_save = (replace(document, lang=document.lang or default_lang) for document in documents if document.sentences)
+    distinct = set[int]()
     # The next batch is read outside the transaction, which is when annotators' saves get their turn on SQLite.
-    for batch in _batches(replace(d, lang=d.lang or lang) for d in documents if d.sentences):
-        run.progress("Saving documents", min(len(seen), total), total)
-        nil_names = annotations.nil_names(batch)
+    for batch in _batches(to_save):
+        run.progress("Saving documents", min(len(distinct), total), total)
+        annotations.read_nil_names(batch)
         with run.publishing():
-            project = run.project
-            rows = _rows(project, upload, batch, report)
-            pairs = list(zip(rows, batch, strict=True))
-            holdings.hold_documents(upload, pairs)
-            # A type may have been renamed or removed since the import began.
-            annotated = [(row, _with_current_types(document, project)) for row, document in pairs if document.annotated]
-            _add_types(project, {m.type for _, document in annotated for m in document.mentions}, upload, report)
-            annotations.save(project, annotated, nil_names)
-            ids = [row.pk for row in rows]
-            if project.blind_percent:
-                document_actions.spread_blindness(project, upload.documents.filter(pk__in=ids))
-            changes.documents_changed(project, ids)
-        seen.update(hash((document.id, document.text)) for document in batch)
-    return len(seen)
+            _save_batch(run.project, annotations, batch)
+        distinct.update(hash((document.id, document.text)) for document in batch)
+    return len(distinct)
 
 
-def _rows(project: Project, upload: Upload, batch: list[text.Document], report: Report) -> list[Document]:
-    """Each document's row. A text is already there if it has the same id, or came in another upload."""
-    digests = [previews.digest_of(document) for document in batch]
-    names = [name for document in batch for name in (document.id, other_id(document))]
-    same_text: defaultdict[str, list[Document]] = defaultdict(list)
-    for row in project.documents.filter(digest__in=digests).order_by():
-        same_text[row.digest].append(row)
-    taken, rows, new = set(project.documents.filter(name__in=names).order_by().values_list("name", flat=True)), [], []
-    for document, digest in zip(batch, digests, strict=True):
-        there = [row for row in same_text[digest] if row.name in (document.id, other_id(document))]
-        there += (row for row in same_text[digest] if row.upload_id != upload.pk)
-        if not there:
-            name = other_id(document) if document.id in taken else document.id
-            if name != document.id:
-                report.notes.add(f"Another text already has the id “{document.id}”, so this one is “{name}”.")
-            row = Document(
-                project=project, upload=upload, name=name, digest=digest, sentence_count=len(document.sentences)
-            )
-            row.lang, row.genre = document.lang, document.genre or project.genre
-            row.opening = holdings.opening_of(document)
-            tokens = [list(chain.from_iterable(sentence.tokens)) for sentence in document.sentences]
-            new.append(Content(document=row, text=document.text, tokens=tokens, translation=document.translation))
-            taken.add(name)
-            same_text[digest].append(row)
-            there = [row]
-        rows.append(there[0])
-    Document.objects.bulk_create(content.document for content in new)
-    Content.objects.bulk_create(new)
-    return rows
+def _save_batch(project: Project, annotations: Annotations, batch: list[text.Document]) -> None:
+    upload = annotations.upload
+    rows = find_or_create_rows(project, upload, batch, annotations.report)
+    imported = [ImportedDocument(row, document) for row, document in zip(rows, batch, strict=True)]
+    holdings.hold_documents(upload, imported)
+
+    annotated = []
+    types = set[str]()
+    for row, document in imported:
+        if document.annotated:
+            document = _with_current_types(document, project)
+            annotated.append(ImportedDocument(row, document))
+            types.update(mention.type for mention in document.mentions)
+    _add_types(project, types, upload, annotations.report)  # one may have been removed since the import began
+    annotations.save(project, annotated)
+
+    ids = [row.pk for row in rows]
+    if project.blind_percent:
+        document_actions.spread_blindness(project, upload.documents.filter(pk__in=ids))
+    changes.documents_changed(project, ids)

@@ -18,7 +18,7 @@ MIGRATIONS = (
     "reopen_tied_links",
     "repair_types_and_merges",
 )
-"""In order, and without their numbers."""
+"""The data migrations that an old archive needs, in order, and without their numbers."""
 NOT_FOR_ARCHIVES = ("staff_from_leading", "keep_split_parts", "drop_suggestions", "name_deleted_projects")
 """The other data migrations. They are about accounts, exports, jobs or suggestions, which no archive has."""
 _MODELS_AS_OF = ("annotator", "0017_drop_suggestions")
@@ -53,8 +53,13 @@ def _earlier_models() -> Apps:
 
 
 def migrations_by_name() -> dict[str, Any]:
-    on_disk = MigrationLoader(connection=None).disk_migrations
-    return {name.partition("_")[2]: migration for (app, name), migration in on_disk.items() if app == "annotator"}
+    """The app's migrations, by their names without the numbers."""
+    migrations = {}
+    for (app, numbered_name), migration in MigrationLoader(connection=None).disk_migrations.items():
+        if app == "annotator":
+            _, _, name = numbered_name.partition("_")
+            migrations[name] = migration
+    return migrations
 
 
 def upgrade(project: Project) -> None:
@@ -62,5 +67,5 @@ def upgrade(project: Project) -> None:
     migrations = migrations_by_name()
     for name in MIGRATIONS:
         for operation in migrations[name].operations:
-            operation.code(_AppsInProject(project), None)
+            operation.code(_AppsInProject(project), None)  # a data migration needs no schema editor
     project.refresh_from_db()

@@ -1,73 +1,132 @@
 """The job that reads an upload through once, and says what it holds before anything is saved."""
 
 from collections import Counter
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
 
-from annotator.models import Upload
+from annotator.limits import IDS_PER_QUERY
+from annotator.models import Project, Upload
 from annotator.services.batching import chunks
 from annotator.services.imports import uploads
-from annotator.services.imports.previews import digest_of
+from annotator.services.imports.previews import Preview, PreviewRow, digest_of
 from annotator.services.imports.upload_reader import UploadReader
 from annotator.services.jobs import runs
 from edl_core import text
 
-ROWS = 5
-_MAX_SAMPLED = 2000
+SHOWN_ROWS = 5
+"""How many documents, and how many lexicon entries, a preview shows."""
+SHOWN_TEXT_LENGTH = 200
+SHOWN_NAMES = 4
+SHOWN_NAME_LENGTH = 60
+MAX_PEOPLE = 100
+MAX_TYPES = 200
+MAX_COLUMNS = 200
+MAX_WIKIPEDIA_ARTICLES = 300
+"""Only this many articles of a Wikipedia dump are read for its preview."""
+MAX_DIGESTS = 2000
+"""Only this many of the first documents are looked for in the project."""
+
+
+@dataclass
+class _DocumentSummary:
+    """What has been seen in the documents that have been read so far."""
+
+    distinct: set[int] = field(default_factory=set)
+    """A hash for each different document. One text may come once for each person who annotated it."""
+    types: Counter[str] = field(default_factory=Counter)
+    people: set[str] = field(default_factory=set)
+    digests: list[str] = field(default_factory=list)
+    rows: list[PreviewRow] = field(default_factory=list)
+    is_annotated: bool = False
+    """A file in which nothing at all is marked has not been annotated, whatever its format says."""
+
+    def add(self, document: text.Document) -> None:
+        self.distinct.add(hash((document.id, document.text)))
+        self.types.update(mention.type for mention in document.mentions)
+        if document.mentions or document.reviewed:
+            self.is_annotated = True
+        if document.annotator and len(self.people) < MAX_PEOPLE:
+            self.people.add(document.annotator)
+        if len(self.digests) < MAX_DIGESTS:
+            self.digests.append(digest_of(document))
+        if len(self.rows) < SHOWN_ROWS:
+            self.rows.append(_row_of(document))
 
 
 def run_preview(run: runs.Run) -> None:
     preview_of(run, uploads.upload_of(run))
 
 
-def preview_of(run: runs.Run, upload: Upload) -> dict[str, Any]:
-    if upload.preview is not None:
-        return dict(upload.preview)
+def preview_of(run: runs.Run, upload: Upload) -> Preview:
+    """The stored one, which is made first if there is none."""
+    preview: Preview | None = upload.preview
+    if preview is None:
+        preview = _make_preview(run, upload)
+        upload.preview = preview
+        with run.publishing():
+            upload.save(update_fields=["preview"])
+    return preview
+
+
+def _make_preview(run: runs.Run, upload: Upload) -> Preview:
     run.progress("Reading", 0, 0)
-    contents, counts, types, people = UploadReader(upload, run.progress), Counter[str](), Counter[str](), set[str]()
-    rows, seen, digests = list[object](), set[int](), list[str]()
-    for document in islice(contents.documents(), 300) if contents.wiki else contents.documents():
-        run.progress("Reading documents", len(seen), 0)
-        seen.add(hash((document.id, document.text)))
-        counts.update(names=len(document.mentions), reviewed=bool(document.mentions or document.reviewed))
-        types.update(mention.type for mention in document.mentions)
-        people.update([document.annotator] if document.annotator and len(people) < 100 else [])
-        digests += [digest_of(document)] if len(digests) < _MAX_SAMPLED else []
-        if len(rows) < ROWS:
-            start = document.sentences[0].start if document.sentences else 0
-            names = [[document.surface(m)[:60], m.type] for m in document.mentions[:4]]
-            rows.append({"id": document.id, "text": document.text[start : start + 200], "names": names})
-    entries = dict.fromkeys(contents.entries())
-    there = [
-        own
-        for chunk in chunks(digests)
-        for own in upload.project.documents.filter(digest__in=chunk).values_list("pk", flat=True)
-    ]
-    # A second annotation of texts that the uploader already has a layer on is most likely somebody else's.
-    own = upload.project.layers.filter(name=upload.author, document__in=there[:900]).exclude(
-        upload__digest=upload.digest
+    reader = UploadReader(upload, run.progress)
+    summary = _read_documents(run, reader)
+    entries = dict.fromkeys(reader.entries())
+    entries_of_words = (entry for entry in entries if text.is_word(entry.word))
+    already_there = _documents_with(upload.project, summary.digests)
+    columns = reader.columns()
+    formats = reader.formats()
+    return Preview(
+        formats=formats,
+        legacy_encodings=sorted(reader.report.legacy_encodings),
+        documents=len(summary.distinct),
+        names=summary.types.total(),
+        entries=len(entries),
+        is_annotated=summary.is_annotated,
+        is_wikipedia=bool(reader.wiki),
+        already_there=len(already_there),
+        has_own_layers=_has_uploader_annotated(upload, already_there[:IDS_PER_QUERY]),
+        types=dict(summary.types.most_common(MAX_TYPES)),
+        people=sorted(summary.people),
+        columns=columns.names[:MAX_COLUMNS] if columns else [],
+        column=columns.text + 1 if columns else None,
+        rows=summary.rows,
+        first_entries=list(islice(entries_of_words, SHOWN_ROWS)),
+        errors=reader.report.errors.total,
+        problems=reader.report.listed(),
     )
-    columns = contents.columns()
-    upload.preview = {
-        "formats": contents.formats(),
-        "legacy_encodings": sorted(contents.report.legacy_encodings),
-        "documents": len(seen),
-        "names": counts["names"],
-        "entries": len(entries),
-        # A file in which nothing at all is marked has not been annotated, whatever its format says.
-        "is_annotated": bool(counts["reviewed"]),
-        "is_wikipedia": bool(contents.wiki),
-        "already_there": len(there),
-        "has_own_layers": own.filter(reviews__isnull=False).exists(),
-        "types": dict(types.most_common(200)),
-        "people": sorted(people),
-        "columns": columns.names[:200] if columns else [],
-        "column": columns.text + 1 if columns else None,
-        "rows": rows,
-        "first_entries": list(islice((entry for entry in entries if text.is_word(entry.word)), ROWS)),
-        "errors": contents.report.errors.total,
-        "problems": contents.report.listed(),
-    }
-    with run.publishing():
-        upload.save(update_fields=["preview"])
-    return dict(upload.preview)
+
+
+def _read_documents(run: runs.Run, reader: UploadReader) -> _DocumentSummary:
+    documents = reader.documents()
+    if reader.wiki:
+        documents = islice(documents, MAX_WIKIPEDIA_ARTICLES)
+    summary = _DocumentSummary()
+    for document in documents:
+        run.progress("Reading documents", len(summary.distinct), 0)
+        summary.add(document)
+    return summary
+
+
+def _row_of(document: text.Document) -> PreviewRow:
+    start = document.sentences[0].start if document.sentences else 0
+    first_mentions = document.mentions[:SHOWN_NAMES]
+    return PreviewRow(
+        id=document.id,
+        text=document.text[start : start + SHOWN_TEXT_LENGTH],
+        names=[[document.surface(mention)[:SHOWN_NAME_LENGTH], mention.type] for mention in first_mentions],
+    )
+
+
+def _documents_with(project: Project, digests: list[str]) -> list[int]:
+    ids: list[int] = []
+    for chunk in chunks(digests):
+        ids.extend(project.documents.filter(digest__in=chunk).values_list("pk", flat=True))
+    return ids
+
+
+def _has_uploader_annotated(upload: Upload, document_ids: list[int]) -> bool:
+    """Work that came from these very files does not count."""
+    layers = upload.project.layers.filter(name=upload.author, document__in=document_ids)
+    return layers.exclude(upload__digest=upload.digest).filter(reviews__isnull=False).exists()

@@ -11,24 +11,32 @@ from annotator.services import access
 from annotator.services.imports import uploads
 from annotator.services.projects.projects import create_project, one_at_a_time
 
-SAMPLE = Path(__file__).parents[2] / "sample"
+SAMPLE_FOLDER = Path(__file__).parents[2] / "sample"
 
 
 def open_sample(user: User) -> Project:
-    """The one that they lead, which is made if they have none."""
+    """The sample project that the user leads. It is made if they have none."""
     with one_at_a_time(user):
-        return access.projects_of(user, Role.LEAD).filter(is_sample=True).first() or create_sample(user)
+        existing = access.projects_of(user, Role.LEAD).filter(is_sample=True).first()
+        return existing or create_sample(user)
 
 
 @transaction.atomic
 def create_sample(user: User) -> Project:
-    guidelines = (SAMPLE / "guidelines.txt").read_text(encoding="utf-8")
-    told = {"name": "Sample: Nepal floods", "genre": "news", "guidelines": guidelines, "order": Order.UPLOADED}
-    project = create_project(user, "nep", is_sample=True, **told)
-    for kind, name in (
-        (Upload.Kind.LEXICON, "model-written-lexicon.tsv"),
-        (Upload.Kind.DOCUMENTS, "model-written-news.jsonl"),
-    ):
-        with (SAMPLE / name).open("rb") as file:
-            uploads.receive(project, user, kind, [File(file, name)])
+    project = create_project(
+        user,
+        lang="nep",
+        is_sample=True,
+        name="Sample: Nepal floods",
+        genre="news",
+        guidelines=(SAMPLE_FOLDER / "guidelines.txt").read_text(encoding="utf-8"),
+        order=Order.UPLOADED,
+    )
+    _upload(project, user, Upload.Kind.LEXICON, "model-written-lexicon.tsv")
+    _upload(project, user, Upload.Kind.DOCUMENTS, "model-written-news.jsonl")
     return project
+
+
+def _upload(project: Project, user: User, kind: str, name: str) -> None:
+    with (SAMPLE_FOLDER / name).open("rb") as file:
+        uploads.receive(project, user, kind=kind, file=[File(file, name)])

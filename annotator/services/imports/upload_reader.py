@@ -1,7 +1,7 @@
-"""What an upload's files hold."""
+"""Reads what an upload's files hold."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,71 +10,101 @@ from annotator.services.imports import uploads
 from annotator.services.kb import knowledge_bases
 from edl_core import text
 from edl_core.errors import InputError
-from edl_core.formats import Entry, Files, Report, lexicon, spreadsheet
+from edl_core.formats import Entry, Files, Report, Source, lexicon, spreadsheet
 from edl_core.pipeline.wikipedia import WikipediaCorpus, is_wikipedia
 from edl_core.progress import Progress
 from edl_core.text.markup import AUTHOR
 
 
 class UploadReader:
-    """An upload's documents and lexicon entries. What cannot be read goes to the `report`."""
+    """An upload's documents and lexicon entries. What cannot be read goes to the `report`.
+
+    A Wikipedia dump is read by `wiki`, and any other documents by `files`. An upload of lexicons has neither.
+    """
 
     def __init__(self, upload: Upload, progress: Progress) -> None:
-        self.upload, self.report = upload, Report()
+        self.upload = upload
+        self.report = Report()
         self.sources = uploads.sources_of(upload, self.report, progress)
-        self.wiki = self.files = None
+        self.wiki: WikipediaCorpus | None = None
+        self.files: Files | None = None
         if upload.kind == Upload.Kind.LEXICON:
             return
         if len(self.sources) == 1 and is_wikipedia(self.sources[0]):
             self.wiki = WikipediaCorpus(self.sources[0], knowledge_bases.kb_for(upload.project, progress))
         else:
-            self.files = Files(self.sources, upload.options.get("format") or None, upload.options.get("column", ""))
+            options = upload.options
+            self.files = Files(self.sources, format=options.get("format") or None, column=options.get("column", ""))
 
     def formats(self) -> dict[str, int]:
-        """How many files there are of each."""
+        """How many files there are of each format."""
         if self.files:
             return self.files.formats()
         if self.wiki:
             return {"Wikipedia XML": 1}
-        found = Counter[str]()
+        counts = Counter[str]()
         for source in self.sources:
-            with suppress(InputError):  # reading it reports that
-                found[lexicon.detect(source)] += 1
-        return dict(found)
+            with suppress(InputError):  # it is reported when the file is read
+                counts[lexicon.detect(source)] += 1
+        return dict(counts)
 
     def columns(self) -> spreadsheet.Columns | None:
-        """Those of its first table of documents."""
-        if self.files and (tables := self.files.by_format["table"]):
-            with suppress(InputError):
-                return spreadsheet.columns_of(tables[0], self.files.column)
-        return None
+        """The columns of its first table of documents."""
+        if not self.files or not self.files.by_format["table"]:
+            return None
+        try:
+            return spreadsheet.columns_of(self.files.by_format["table"][0], self.files.column)
+        except InputError:
+            return None
 
     def documents(self) -> Iterator[text.Document]:
-        def known(name: str) -> text.Document | None:
-            row = self.upload.project.documents.filter(name=name).first()
-            return replace(row.as_text(), translation="") if row else None
-
-        found = self.files.documents(known) if self.files else self.wiki.documents() if self.wiki else ()
-        for document in found:
-            if not any(c.isprintable() and not c.isspace() for c in document.text):
+        for document in self._documents_in_files():
+            if not _has_text(document):
                 self.report.notes.add(f"The document “{document.id}” has no text, and was left out.")
-            elif (
-                document.reviewed is not None
-                and document.mentions
-                and all(m.origin == AUTHOR for m in document.mentions)
-            ):
-                yield replace(document, mentions=(), annotated=False, reviewed=None)  # the engine suggests these
+            elif _marks_only_authors(document):
+                # The engine suggests the authors of posts by itself, so this is nobody's annotation.
+                yield replace(document, mentions=(), annotated=False, reviewed=None)
             else:
                 yield document
 
+    def _documents_in_files(self) -> Iterable[text.Document]:
+        if self.files:
+            return self.files.documents(self._document_in_project)
+        if self.wiki:
+            return self.wiki.documents()
+        return ()
+
+    def _document_in_project(self, name: str) -> text.Document | None:
+        """For annotations that come without their text."""
+        row = self.upload.project.documents.filter(name=name).first()
+        if row is None:
+            return None
+        return replace(row.as_text(), translation="")
+
     def entries(self) -> Iterator[Entry]:
-        """After the documents."""
-        if reader := self.files or self.wiki:
-            yield from reader.entries()
+        """Call it after the documents have been read."""
+        if corpus := self.files or self.wiki:
+            yield from corpus.entries()
             return
         for source in self.sources:
-            earlier, found = self.report.errors.total, dict[Entry, None]()
-            with source.reporting():
-                found.update((entry, None) for entry in lexicon.read_lexicon(source))
-            if len(found) >= self.report.errors.total - earlier:  # or it is no lexicon
-                yield from found
+            yield from self._lexicon_entries(source)
+
+    def _lexicon_entries(self, source: Source) -> Iterable[Entry]:
+        """A file with more errors than entries is no lexicon, and gives none."""
+        earlier_errors = self.report.errors.total
+        entries: dict[Entry, None] = {}
+        with source.reporting():
+            for entry in lexicon.read_lexicon(source):
+                entries[entry] = None
+        errors = self.report.errors.total - earlier_errors
+        return entries if len(entries) >= errors else ()
+
+
+def _has_text(document: text.Document) -> bool:
+    return any(character.isprintable() and not character.isspace() for character in document.text)
+
+
+def _marks_only_authors(document: text.Document) -> bool:
+    if document.reviewed is None or not document.mentions:
+        return False
+    return all(mention.origin == AUTHOR for mention in document.mentions)

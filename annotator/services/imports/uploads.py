@@ -5,7 +5,7 @@ import shutil
 import uuid
 from collections.abc import Sequence
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -27,55 +27,81 @@ from edl_core.formats import Report, Source, open_all
 from edl_core.formats.source import MAX_FILE_BYTES
 from edl_core.progress import Progress
 
-_READING = ("format", "column", "encoding")
+MAX_FILE_NAME_LENGTH = 200
+"""A longer name loses its beginning, and so keeps its extension."""
+BYTES_PER_MEGABYTE = 10**6
+_READING_OPTIONS = ("format", "column", "encoding")
 """The options that change what the files are found to hold."""
+_CHOSEN_FIELDS = ("use", "person", "credit")
+"""The choices that are fields of an upload. Any other is one of its `options`."""
 
 
 def store(project: Project, user: User, kind: str, files: Sequence[File]) -> Upload:
-    """The user's name for a file never becomes part of a path."""
-    names = [
-        "".join(filter(str.isprintable, getattr(file, "path_given", file.name) or ""))[-200:] or "upload"
-        for file in files
-    ]
+    """The files are stored under numbers, so the user's name for one never becomes part of a path."""
     if not files:
         raise EdlError("Choose a file, or paste some text.")
     if unrestored_archive(project):
         raise EdlError("This project is being restored from an archive. Wait for that or, if it failed, start another.")
+    names = [_name_of(file) for file in files]
     if sum(file.size for file in files) > MAX_FILE_BYTES:
-        raise InputError(f"is over the limit of {MAX_FILE_BYTES // 10**6:,} MB an upload. Split it.", names[0])
-    top, digest = {PurePosixPath(f"{name}/").parts[0] for name in names}, hashlib.sha256()
-    title = top.pop() if len(top) == 1 else f"{names[0]} and {len(names) - 1:,} more"
+        megabytes = MAX_FILE_BYTES // BYTES_PER_MEGABYTE
+        raise InputError(f"is over the limit of {megabytes:,} MB an upload. Split it.", names[0])
     upload = Upload(
-        project=project, author=user.username, kind=kind, name=title, files=names, folder_name=uuid.uuid4().hex
+        project=project, author=user.username, kind=kind, name=_title(names), files=names, folder_name=uuid.uuid4().hex
     )
-    with whole_folder(upload.folder, None) as folder:
-        for number, file in enumerate(files):
-            with (folder / str(number)).open("wb") as out:
-                for chunk in file.chunks():
-                    digest.update(chunk)
-                    out.write(chunk)
-    upload.digest = digest.hexdigest()
+    upload.digest = _write_files(files, upload.folder)
     with locks.changing(project.pk):
         upload.save()
     return upload
 
 
+def _name_of(file: File) -> str:
+    """For a file that came as part of a folder, this is its path in that folder."""
+    given = getattr(file, "path_given", file.name) or ""
+    printable = "".join(filter(str.isprintable, given))
+    return printable[-MAX_FILE_NAME_LENGTH:] or "upload"
+
+
+def _title(names: list[str]) -> str:
+    """The name of the one file or folder, or else of the first file with a count of the rest."""
+    top_level_names = {PurePosixPath(f"{name}/").parts[0] for name in names}
+    if len(top_level_names) == 1:
+        return top_level_names.pop()
+    return f"{names[0]} and {len(names) - 1:,} more"
+
+
+def _write_files(files: Sequence[File], folder: Path) -> str:
+    """Returns a digest of all their bytes."""
+    digest = hashlib.sha256()
+    with whole_folder(folder, manifest=None) as scratch:
+        for number, file in enumerate(files):
+            with (scratch / str(number)).open("wb") as out:
+                for chunk in file.chunks():
+                    digest.update(chunk)
+                    out.write(chunk)
+    return digest.hexdigest()
+
+
+def file_path(upload: Upload, number: int) -> Path:
+    return upload.folder / str(number)
+
+
 def unrestored_archive(project: Project) -> Upload | None:
-    """The one that it is being restored from, or was to be."""
+    """The archive that the project is being restored from, or that failed to restore."""
     return project.uploads.filter(kind=Upload.Kind.ARCHIVE, is_imported=False).first()
 
 
 def sources_of(upload: Upload, report: Report, progress: Progress) -> list[Source]:
-    paths = [(upload.folder / str(number), name) for number, name in enumerate(upload.files)]
+    paths = [(file_path(upload, number), name) for number, name in enumerate(upload.files)]
     if not all(path.is_file() for path, _ in paths):
         raise InputError("is no longer in the data folder. Upload it again.", upload.name)
     limit = None if upload.kind == Upload.Kind.KB else MAX_FILE_BYTES
-    return open_all(paths, report, limit, progress, encoding=upload.options.get("encoding", ""))
+    return open_all(paths, report, limit=limit, progress=progress, encoding=upload.options.get("encoding", ""))
 
 
 def listing(project: Project, q: str = "") -> QuerySet[Upload]:
-    own = project.uploads.filter(kind__in=[Upload.Kind.DOCUMENTS, Upload.Kind.LEXICON], name__icontains=q)
-    return own.order_by("-pk")
+    matching = project.uploads.filter(kind__in=[Upload.Kind.DOCUMENTS, Upload.Kind.LEXICON], name__icontains=q)
+    return matching.order_by("-pk")
 
 
 def jobs_of(upload: Upload) -> QuerySet[Job]:
@@ -84,40 +110,43 @@ def jobs_of(upload: Upload) -> QuerySet[Job]:
 
 def contribution(upload: Upload) -> list[str]:
     """What it added to the project, in a few words each."""
-    documents = upload.documents.count()
-    layers = upload.held_layers.values("layer__document").distinct()
-    gold = layers.filter(layer__name=ADJUDICATED, layer__upload=upload).count()
-    annotated = layers.filter(layer__upload=upload).exclude(layer__name=ADJUDICATED).count()
-    suggested = upload.held_documents.filter(proposed__isnull=False).count()
-    glosses, translations = upload.entries.count(), holdings.translations_added(upload)
-    phrases = [
-        (documents, counted(documents, "document")),
-        (translations, counted(translations, "translation")),
-        (annotated, f"names in {counted(annotated, 'document')}"),
-        (gold, f"gold for {counted(gold, 'document')}"),
-        (suggested, f"suggestions for {counted(suggested, 'document')}"),
-        (upload.is_imported and upload.use == Upload.Use.BORROW, "a corpus to borrow"),
-        (glosses, counted(glosses, "gloss", "glosses")),
-    ]
-    return [phrase for count, phrase in phrases if count]
+    added_layers = upload.held_layers.filter(layer__upload=upload).values("layer__document").distinct()
+    phrases = []
+    if count := upload.documents.count():
+        phrases.append(counted(count, "document"))
+    if count := holdings.translations_added(upload):
+        phrases.append(counted(count, "translation"))
+    if count := added_layers.exclude(layer__name=ADJUDICATED).count():
+        phrases.append(f"names in {counted(count, 'document')}")
+    if count := added_layers.filter(layer__name=ADJUDICATED).count():
+        phrases.append(f"gold for {counted(count, 'document')}")
+    if count := upload.held_documents.filter(proposed__isnull=False).count():
+        phrases.append(f"suggestions for {counted(count, 'document')}")
+    if upload.is_imported and upload.use == Upload.Use.BORROW:
+        phrases.append("a corpus to borrow")
+    if count := upload.entries.count():
+        phrases.append(counted(count, "gloss", "glosses"))
+    return phrases
 
 
 def repeats(upload: Upload) -> list[str]:
     """What it holds that another upload added, in a few words each."""
-    documents = upload.held_documents.exclude(document__upload=upload).count()
-    glosses = upload.repeated_entries.count()
-    phrases = [(documents, counted(documents, "document")), (glosses, counted(glosses, "gloss", "glosses"))]
-    return [phrase for count, phrase in phrases if count]
+    phrases = []
+    if count := upload.held_documents.exclude(document__upload=upload).count():
+        phrases.append(counted(count, "document"))
+    if count := upload.repeated_entries.count():
+        phrases.append(counted(count, "gloss", "glosses"))
+    return phrases
 
 
 def being_deleted(project: Project) -> list[int]:
-    """The uploads' ids."""
+    """The ids of the uploads that a job is deleting, or is about to."""
     deletions = project.jobs.filter(kind=JobKind.DELETE, state__in=Job.ACTIVE)
     return [params["upload"] for params in deletions.values_list("params", flat=True)]
 
 
 def read_again(upload: Upload) -> None:
-    """Call it under the project's lock."""
+    """Refresh it from the database. Call it under the project's lock."""
     try:
         upload.refresh_from_db()
     except Upload.DoesNotExist as error:
@@ -133,18 +162,25 @@ def submit(upload: Upload, user: User, preview: bool = False, **chosen: Any) -> 
             raise EdlError(f"{upload} is already imported, or being imported.")
         if upload.pk in being_deleted(upload.project):
             raise EdlError(f"{upload} is being deleted.")
-        for field in {"use", "person", "credit"} & chosen.keys():
-            setattr(upload, field, chosen.pop(field))
-        if any(chosen[option] != upload.options.get(option, "") for option in _READING if option in chosen):
-            upload.preview = None
-        upload.options |= chosen
-        upload.save()
+        _record_choices(upload, chosen)
         for earlier in under_way:
             runs.cancel(earlier)
-        job = runs.enqueue(_job_kind(upload, preview), upload.project, user, upload.name, upload=upload.pk)
+        kind = _job_kind(upload, preview)
+        job = runs.enqueue(kind, upload.project, user, subject=upload.name, upload=upload.pk)
         job.result = {"upload": upload.pk}
         job.save(update_fields=["result"])
     return job
+
+
+def _record_choices(upload: Upload, chosen: dict[str, Any]) -> None:
+    for name, value in chosen.items():
+        if name in _CHOSEN_FIELDS:
+            setattr(upload, name, value)
+            continue
+        if name in _READING_OPTIONS and value != upload.options.get(name, ""):
+            upload.preview = None
+        upload.options[name] = value
+    upload.save()
 
 
 def _job_kind(upload: Upload, preview: bool) -> str:
@@ -156,9 +192,12 @@ def _job_kind(upload: Upload, preview: bool) -> str:
 
 
 def receive(project: Project, user: User, kind: str, file: Sequence[File], text: str = "", **chosen: Any) -> Job:
-    """Pasted `text` is a file like any other."""
-    pasted = [ContentFile(text.encode(), f"pasted-{timezone.now():%Y%m%d-%H%M%S}.txt")] if text.strip() else []
-    return submit(store(project, user, kind, [*file, *pasted]), user, **chosen)
+    """Store the files and submit them. Pasted `text` becomes one more file."""
+    files = list(file)
+    if text.strip():
+        files.append(ContentFile(text.encode(), name=f"pasted-{timezone.now():%Y%m%d-%H%M%S}.txt"))
+    upload = store(project, user, kind, files)
+    return submit(upload, user, **chosen)
 
 
 def upload_of(run: runs.Run) -> Upload:

@@ -1,0 +1,90 @@
+"""Finds the project's row for each imported document, and creates the rows that are missing."""
+
+from collections import defaultdict
+from itertools import chain
+from typing import NamedTuple
+
+from annotator.models import Content, Document, Project, Upload
+from annotator.services.imports.previews import digest_of
+from edl_core import text
+from edl_core.formats import Report
+from edl_core.formats.detect import other_id
+
+OPENING_LENGTH = 100
+OPENING_SOURCE_LENGTH = 3 * OPENING_LENGTH
+"""How much text an opening is made from, since runs of white space shrink."""
+
+
+class ImportedDocument(NamedTuple):
+    row: Document
+    document: text.Document
+    """As it is in the upload."""
+
+
+def opening_of(document: text.Document) -> str:
+    """Its first words, for lists. They are in English if it has a translation."""
+    start = document.sentences[0].start
+    beginning = document.translation[:OPENING_SOURCE_LENGTH] or document.text[start : start + OPENING_SOURCE_LENGTH]
+    return " ".join(beginning.split())[:OPENING_LENGTH]
+
+
+def find_or_create_rows(project: Project, upload: Upload, batch: list[text.Document], report: Report) -> list[Document]:
+    """A row for each document, in the same order. Call it under the project's lock."""
+    digests = [digest_of(document) for document in batch]
+    rows_by_digest: defaultdict[str, list[Document]] = defaultdict(list)
+    for stored in project.documents.filter(digest__in=digests).order_by():
+        rows_by_digest[stored.digest].append(stored)
+    possible_names = list(chain.from_iterable(map(_possible_names, batch)))
+    taken_names = set(project.documents.filter(name__in=possible_names).order_by().values_list("name", flat=True))
+
+    rows = []
+    new_contents = []
+    for document, digest in zip(batch, digests, strict=True):
+        row = _existing_row(document, rows_by_digest[digest], upload)
+        if row is None:
+            row = Document(
+                project=project,
+                upload=upload,
+                name=_free_name(document, taken_names, report),
+                digest=digest,
+                sentence_count=len(document.sentences),
+                lang=document.lang,
+                genre=document.genre or project.genre,
+                opening=opening_of(document),
+            )
+            new_contents.append(_content_of(document, row))
+            taken_names.add(row.name)
+            rows_by_digest[digest].append(row)
+        rows.append(row)
+    Document.objects.bulk_create(content.document for content in new_contents)
+    Content.objects.bulk_create(new_contents)
+    return rows
+
+
+def _possible_names(document: text.Document) -> tuple[str, str]:
+    """Its id, and the name that it gets if another text has that id."""
+    return document.id, other_id(document)
+
+
+def _existing_row(document: text.Document, same_text: list[Document], upload: Upload) -> Document | None:
+    """The same text is the same document if it has the same id, or if it came in another upload."""
+    for row in same_text:
+        if row.name in _possible_names(document):
+            return row
+    for row in same_text:
+        if row.upload_id != upload.pk:
+            return row
+    return None
+
+
+def _free_name(document: text.Document, taken_names: set[str], report: Report) -> str:
+    if document.id not in taken_names:
+        return document.id
+    name = other_id(document)
+    report.notes.add(f"Another text already has the id “{document.id}”, so this one is “{name}”.")
+    return name
+
+
+def _content_of(document: text.Document, row: Document) -> Content:
+    offsets = [list(chain.from_iterable(sentence.tokens)) for sentence in document.sentences]
+    return Content(document=row, text=document.text, tokens=offsets, translation=document.translation)
