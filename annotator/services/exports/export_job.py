@@ -13,8 +13,9 @@ from annotator.models import Document, Export, Project
 from annotator.services import corpus
 from annotator.services.batching import chunks
 from annotator.services.exports import archive_writer, datacard, export_sources, splits
-from annotator.services.exports.export_sources import Portion
-from annotator.services.exports.exports import ARCHIVE, CHUNK, MODEL, chunk_path
+from annotator.services.exports.export_record import ExportRecord
+from annotator.services.exports.export_sources import MODEL, Portion
+from annotator.services.exports.exports import ARCHIVE, CHUNK, chunk_path, chunks_folder
 from annotator.services.jobs import runs
 from edl_core import formats, text
 from edl_core.errors import EdlError
@@ -23,9 +24,10 @@ from edl_core.formats.folder import output_zip
 from edl_core.formats.ids import kept_apart
 from edl_core.formats.standoff import is_complete
 
-SPLITS = tuple(splits.PARTS)
+SPLITS = tuple(splits.DIGEST_BOUNDS)
 ATTEMPTS = 3
 """How often a corpus is written before giving up, if its types or its knowledge base keep changing meanwhile."""
+TITLE_LENGTH = 250
 
 # Why a whole document is left out. Each follows the word "documents".
 EMPTY = "with nothing to export"
@@ -35,37 +37,44 @@ LATE = "that were first annotated after the split was made"
 
 
 def run_export(run: runs.Run) -> None:
-    project, params = run.project, run.job.params
+    """An export of the model's output runs twice: to hand out the tagging, and again when that is done."""
+    project = run.project
+    params = run.job.params
     if params["format"] == ARCHIVE:
         export = _new_export(run, ".zip")
         export.summary = archive_writer.write(run, export.path)
     elif params["source"] == MODEL and not run.job.parts.exists():
-        ids = list(project.documents.values_list("pk", flat=True))
-        if not ids:
-            raise EdlError("There are no documents to tag.")
-        model = project.live_model.number if project.live_model else None
-        parts = [{"documents": [chunk[0], chunk[-1]], "model": model} for chunk in chunks(ids, CHUNK)]
-        run.wait_for(JobKind.TAG_CHUNK, parts, "Tagging the corpus")
+        _hand_out_tagging(run, project)
         return
     else:
-        export = _corpus_in_one_vocabulary(run)
+        export = _write_corpus(run)
     with run.publishing():
         export.save()
         run.remember(result={"export": export.pk})
         run.finish(f"Exported {export.summary}.")
-    shutil.rmtree(project.folder / "chunks" / str(run.job.pk), ignore_errors=True)
+    shutil.rmtree(chunks_folder(project, run.job.pk), ignore_errors=True)
+
+
+def _hand_out_tagging(run: runs.Run, project: Project) -> None:
+    """Each part has the first and the last id of its documents, and the number of the model to use."""
+    ids = list(project.documents.values_list("pk", flat=True))
+    if not ids:
+        raise EdlError("There are no documents to tag.")
+    model_number = project.live_model.number if project.live_model else None
+    parts = [{"documents": [chunk[0], chunk[-1]], "model": model_number} for chunk in chunks(ids, CHUNK)]
+    run.wait_for(JobKind.TAG_CHUNK, parts, stage="Tagging the corpus")
 
 
 def _new_export(run: runs.Run, extension: str) -> Export:
     return Export(
         project=run.project,
         format=run.job.params["format"],
-        title=run.job.subject[:250],
+        title=run.job.subject[:TITLE_LENGTH],
         file_name=uuid.uuid4().hex + extension,
     )
 
 
-def _corpus_in_one_vocabulary(run: runs.Run) -> Export:
+def _write_corpus(run: runs.Run) -> Export:
     """A rename of a type, or a change of knowledge base, must not leave one half of a file in the old terms."""
     for _ in range(ATTEMPTS):
         export = _CorpusExport(run).write()
@@ -76,11 +85,12 @@ def _corpus_in_one_vocabulary(run: runs.Run) -> Export:
 
 
 def _vocabulary(project: Project) -> object:
+    """A value that changes whenever a type or a link comes to mean something else."""
     return project.renamed, project.kb_id, project.kb_switches
 
 
 class _CorpusExport:
-    """One pass over the project, which writes the files and keeps the account for their card."""
+    """One pass over the project, which writes the files and keeps the record for their card."""
 
     def __init__(self, run: runs.Run) -> None:
         self.run = run
@@ -89,40 +99,44 @@ class _CorpusExport:
         self.writer = WRITERS[run.job.params["format"]]
         self.is_one_file = bool(self.writer.extension) and not self.is_split
         self.export = _new_export(run, self.writer.extension if self.is_one_file else ".zip")
-        self.account = datacard.Account()
+        self.record = ExportRecord()
 
         project = self.export.project
-        newest = project.documents.values_list("pk", flat=True).last() or 0
-        self.documents = project.documents.filter(pk__lte=newest)
+        # Documents that are imported meanwhile are no part of the export.
+        newest_id = project.documents.values_list("pk", flat=True).last() or 0
+        self.documents = project.documents.filter(pk__lte=newest_id)
         self.credits = datacard.credits_of(project)
         self.new_ids: dict[str, str] = {}
+        """For the documents whose ids this format could not tell apart."""
         if self.writer.likeness:
             self.new_ids = kept_apart(self.documents.values_list("name", flat=True), self.writer.likeness)
 
     def write(self) -> Export:
-        export, account = self.export, self.account
+        export = self.export
         if self.is_one_file:
-            account.written = formats.write_path(self._writable(self.documents), export.path, export.format)
+            self.record.written = formats.write_path(self._writable(self.documents), export.path, export.format)
             self._describe()
             return export
         with output_zip(export.path) as archive:
             if self.is_split:
                 self._write_parts(archive)
             else:
-                account.written = formats.write_into(archive, self._writable(self.documents), "", export.format)
+                documents = self._writable(self.documents)
+                self.record.written = formats.write_into(archive, documents, name="", format=export.format)
             self._describe()
             archive.writestr("DATACARD.md", export.card)
         return export
 
     def _write_parts(self, archive: ZipFile) -> None:
-        splits.assign_parts(self.run, self.documents if self.source == MODEL else corpus.with_layers(self.documents))
+        exportable = self.documents if self.source == MODEL else corpus.with_layers(self.documents)
+        splits.assign_parts(self.run, exportable)
         for part in SPLITS:
             documents = self._writable(self.documents.filter(split_part=part))
-            written = formats.write_into(archive, documents, part, self.export.format)
-            self.account.written.add_part(written)
-            self.account.documents_by_part[part] = written.documents
+            written = formats.write_into(archive, documents, name=part, format=self.export.format)
+            self.record.written.add_part(written)
+            self.record.documents_by_part[part] = written.documents
         for portion in self._portions(self.documents.filter(split_part="")):
-            self.account.leave_out(portion, LATE if portion.document else EMPTY)
+            self.record.leave_out(portion, LATE if portion.document else EMPTY)
 
     def _portions(self, documents: QuerySet[Document]) -> Iterator[Portion]:
         if self.source != MODEL:
@@ -131,32 +145,33 @@ class _CorpusExport:
         return export_sources.of_model(documents, self.export.project, chunk_paths)
 
     def _writable(self, documents: QuerySet[Document]) -> Iterator[text.Document]:
-        """Those that the format can hold. All of them go into the account."""
+        """The documents that the format can hold. All of them go into the record."""
         for position, portion in enumerate(self._portions(documents)):
             self.run.progress("Writing documents", position, 0)
             document = portion.document
             if document is None:
-                self.account.leave_out(portion, EMPTY)
+                self.record.leave_out(portion, EMPTY)
             elif self.writer.needs_complete and not is_complete(document):
-                self.account.leave_out(portion, INCOMPLETE)
+                self.record.leave_out(portion, INCOMPLETE)
             elif self.writer.needs_names and not document.mentions:
-                self.account.leave_out(portion, NAMELESS)
+                self.record.leave_out(portion, NAMELESS)
             else:
-                self.account.keep(portion)
+                self.record.keep(portion)
                 yield replace(document, id=self.new_ids.get(document.id, document.id))
 
     def _describe(self) -> None:
         """Give the export its summary, notes and card, or refuse it if nothing was written."""
-        export, account = self.export, self.account
-        if not account.written.documents:
+        export = self.export
+        record = self.record
+        if not record.written.documents:
             export.path.unlink(missing_ok=True)
             raise EdlError(self._why_empty())
-        export.summary = account.summary()
-        export.notes = account.notes()
-        export.card = datacard.card(export, account, self.source, self.credits)
+        export.summary = record.summary()
+        export.notes = record.notes()
+        export.card = datacard.card(export, record, source=self.source, credits=self.credits)
 
     def _why_empty(self) -> str:
-        left_out = self.account.documents_left_out
+        left_out = self.record.documents_left_out
         if left_out[INCOMPLETE]:
             with_names = "with names " if left_out[NAMELESS] else ""
             return (

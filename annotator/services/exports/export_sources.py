@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotator.limits import IDS_PER_QUERY
 from annotator.models import Document, Layer, Project
 from annotator.services import corpus
 from annotator.services.layers.loading import AnnotatedDocument, load_in_batches
@@ -14,14 +15,19 @@ from annotator.services.reading.readers import readers_for
 from edl_core import formats, text
 from edl_core.pipeline.link import joined
 
-SILVER, GOLD, MODEL = "(silver)", "(gold)", "(model)"
-IN_GOLD, OUTSIDE_GOLD = "in the gold set", "outside the gold set"
+# The sources of an export, besides a person's name.
+SILVER = "(silver)"
+GOLD = "(gold)"
+MODEL = "(model)"
+
+# Why a sentence is left out. Each follows the word "sentences".
+IN_GOLD = "in the gold set"
+OUTSIDE_GOLD = "outside the gold set"
 NOT_TAGGED = "in documents that came after the tagging began"
-LISTED_AT_ONCE = 900
 
 
 class Portion(NamedTuple):
-    """One document of the project. Each of its sentences is counted once, as kept or as left out."""
+    """What one document gives to an export. Each of its sentences is counted once, as kept or as left out."""
 
     document: text.Document | None
     """None if no sentence of it is kept."""
@@ -29,10 +35,11 @@ class Portion(NamedTuple):
     """By where they came from."""
     left_out: Counter[str]
     """By the reason."""
-    worked: AnnotatedDocument | None = None
+    annotated: AnnotatedDocument | None = None
+    """Its layers, if they were read."""
 
 
-class _Listed(NamedTuple):
+class _ListedDocument(NamedTuple):
     pk: int
     name: str
     sentence_count: int
@@ -40,31 +47,31 @@ class _Listed(NamedTuple):
     has_layers: bool
 
 
-def _listed(documents: QuerySet[Document]) -> Iterator[list[_Listed]]:
-    """In batches and without their text, which most documents of a large project have no need of."""
+def _list_in_batches(documents: QuerySet[Document]) -> Iterator[list[_ListedDocument]]:
+    """Without their text, which is not needed for most documents of a large project."""
     with_flag = documents.annotate(has_layers=Exists(Layer.objects.filter(document=OuterRef("pk"))))
-    rows = with_flag.order_by("pk").values_list(*_Listed._fields)
-    last = 0
-    while batch := list(map(_Listed._make, rows.filter(pk__gt=last)[:LISTED_AT_ONCE])):
+    rows = with_flag.order_by("pk").values_list(*_ListedDocument._fields)
+    last_id = 0
+    while batch := [_ListedDocument(*row) for row in rows.filter(pk__gt=last_id)[:IDS_PER_QUERY]]:
         yield batch
-        last = batch[-1].pk
+        last_id = batch[-1].pk
 
 
-def _nothing(sentence_count: int, reason: str) -> Portion:
-    return Portion(None, Counter(), Counter({reason: sentence_count}))
+def _all_left_out(sentence_count: int, reason: str) -> Portion:
+    return Portion(document=None, kept=Counter(), left_out=Counter({reason: sentence_count}))
 
 
 def of_people(documents: QuerySet[Document], source: str) -> Iterator[Portion]:
     """`source` is the silver corpus, the gold set, or a person's name."""
-    for batch in _listed(documents):
+    for batch in _list_in_batches(documents):
         to_read = []
         for row in batch:
-            if reason := _reason_to_pass_over(source, row.is_gold, row.has_layers):
-                yield _nothing(row.sentence_count, reason)
+            if reason := _reason_to_pass_over(source, is_gold=row.is_gold, has_layers=row.has_layers):
+                yield _all_left_out(row.sentence_count, reason)
             else:
                 to_read.append(row.pk)
-        for worked in load_in_batches(Document.objects.filter(pk__in=to_read)):
-            yield _merged(worked, source)
+        for annotated in load_in_batches(Document.objects.filter(pk__in=to_read)):
+            yield _portion_of(annotated, source)
 
 
 def _reason_to_pass_over(source: str, is_gold: bool, has_layers: bool) -> str | None:
@@ -72,34 +79,48 @@ def _reason_to_pass_over(source: str, is_gold: bool, has_layers: bool) -> str | 
         return IN_GOLD
     if source == GOLD and not is_gold:
         return OUTSIDE_GOLD
-    return None if has_layers else corpus.UNREVIEWED
+    if not has_layers:
+        return corpus.UNREVIEWED
+    return None
 
 
-def _merged(worked: AnnotatedDocument, source: str) -> Portion:
-    row = worked.row
+def _portion_of(annotated: AnnotatedDocument, source: str) -> Portion:
+    row = annotated.row
     # It may have joined or left the gold set since it was listed.
-    if reason := _reason_to_pass_over(source, row.is_gold, has_layers=True):
-        return _nothing(row.sentence_count, reason)
-    if source == SILVER:
-        merged = corpus.merge(worked)
-    elif source == GOLD:
-        merged = corpus.as_gold(worked)
-    elif theirs := next((work for work in worked.annotators if work.layer.name == source), None):
-        merged = corpus.alone(worked, theirs)
-    else:
-        return _nothing(row.sentence_count, corpus.UNREVIEWED)
+    if reason := _reason_to_pass_over(source, is_gold=row.is_gold, has_layers=True):
+        return _all_left_out(row.sentence_count, reason)
+    merged = _merge(annotated, source)
+    if merged is None:
+        return _all_left_out(row.sentence_count, corpus.UNREVIEWED)
     kept = Counter({origin: count for origin, count in merged.sources.items() if origin in corpus.KEPT})
-    return Portion(merged.document if kept else None, kept, merged.sources - kept, worked)
+    document = merged.document if kept else None
+    return Portion(document=document, kept=kept, left_out=merged.sources - kept, annotated=annotated)
+
+
+def _merge(annotated: AnnotatedDocument, source: str) -> corpus.MergedDocument | None:
+    """None if the source is a person who has no work on the document."""
+    if source == SILVER:
+        return corpus.merge(annotated)
+    if source == GOLD:
+        return corpus.as_gold(annotated)
+    for loaded in annotated.annotators:
+        if loaded.layer.name == source:
+            return corpus.alone(annotated, loaded)
+    return None
 
 
 def of_model(documents: QuerySet[Document], project: Project, chunk_paths: Iterable[Path]) -> Iterator[Portion]:
     """The chunks are files of tagged documents, which may also hold others than these."""
-    untagged = {row.name: row.sentence_count for batch in _listed(documents) for row in batch}
+    untagged: dict[str, int] = {}  # the count of sentences, by the document's name
+    for batch in _list_in_batches(documents):
+        untagged.update((row.name, row.sentence_count) for row in batch)
     for document in joined(map(_read_chunk, chunk_paths), readers_for(project)):
-        if untagged.pop(document.id, None) is not None:
-            yield Portion(document, Counter({f"by {document.annotator}": len(document.sentences)}), Counter())
+        if document.id in untagged:
+            del untagged[document.id]
+            kept = Counter({f"by {document.annotator}": len(document.sentences)})
+            yield Portion(document=document, kept=kept, left_out=Counter())
     for sentence_count in untagged.values():
-        yield _nothing(sentence_count, NOT_TAGGED)
+        yield _all_left_out(sentence_count, NOT_TAGGED)
 
 
 def _read_chunk(path: Path) -> list[text.Document]:

@@ -7,35 +7,53 @@ from django.utils.text import slugify
 
 from annotator.job_kinds import JobKind
 from annotator.models import Export, Job, Project
-from annotator.services.exports import export_sources
+from annotator.services.exports.export_sources import GOLD, MODEL, SILVER
 from annotator.services.jobs import runs
 from annotator.services.team import members
 from edl_core.errors import EdlError
 from edl_core.formats import WRITERS
 
 ARCHIVE = "archive"
-SILVER, GOLD, MODEL = export_sources.SILVER, export_sources.GOLD, export_sources.MODEL
 CHUNK = 100
-"""Documents that one worker tags at a time."""
+"""How many documents one worker tags at a time, for an export of the model's output."""
 
 
 def sources(project: Project) -> dict[str, str]:
-    named = {SILVER: "The silver corpus", GOLD: "The gold set", MODEL: "The model’s output, unchecked"}
-    return named | {name: f"Only the work of {name}" for name in members.people_with_work(project)}
+    """The title of each thing that can be exported."""
+    titles = {SILVER: "The silver corpus", GOLD: "The gold set", MODEL: "The model’s output, unchecked"}
+    for name in members.people_with_work(project):
+        titles[name] = f"Only the work of {name}"
+    return titles
 
 
 def request_export(project: Project, user: User, format: str, of: str = SILVER, split: bool = False) -> Job:
-    if of not in (known := sources(project)):
-        raise EdlError(f"Choose what to export from {', '.join(known)}.")
-    title = "Project archive" if format == ARCHIVE else f"{known[of]}, as {WRITERS[format].title}{', split' * split}"
-    return runs.enqueue(JobKind.EXPORT, project, user, title, format=format, source=of, split=split)
+    source_titles = sources(project)
+    if of not in source_titles:
+        raise EdlError(f"Choose what to export from {', '.join(source_titles)}.")
+    title = _title(source_titles[of], format, is_split=split)
+    return runs.enqueue(JobKind.EXPORT, project, user, subject=title, format=format, source=of, split=split)
+
+
+def _title(source_title: str, format: str, is_split: bool) -> str:
+    if format == ARCHIVE:
+        return "Project archive"
+    title = f"{source_title}, as {WRITERS[format].title}"
+    return f"{title}, split" if is_split else title
 
 
 def download_name(export: Export) -> str:
-    what = slugify(export.title.partition(", as ")[0].removeprefix("The "))
-    return f"{slugify(export.project.name) or 'project'}-{what}-{export.pk}{Path(export.file_name).suffix}"
+    """Such as "floods-silver-corpus-3.jsonl"."""
+    source_title, _, _ = export.title.partition(", as ")
+    source = slugify(source_title.removeprefix("The "))
+    project = slugify(export.project.name) or "project"
+    return f"{project}-{source}-{export.pk}{Path(export.file_name).suffix}"
+
+
+def chunks_folder(project: Project, export_job_id: int | None) -> Path:
+    """Where the tagged chunks of an export wait to be joined."""
+    return project.folder / "chunks" / str(export_job_id)
 
 
 def chunk_path(part: Job) -> Path:
     assert part.project
-    return part.project.folder / "chunks" / str(part.parent_id) / f"{part.pk}.jsonl"
+    return chunks_folder(part.project, part.parent_id) / f"{part.pk}.jsonl"

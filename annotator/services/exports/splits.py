@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,25 +14,26 @@ from annotator.services.batching import chunks, in_batches
 from annotator.services.jobs import runs
 from edl_core.curation import duplicates
 
-PARTS = {"train": "cccd", "dev": "e666", "test": "g"}
-"""Each takes the hexadecimal digests that are left below its bound: 80%, 10% and 10%."""
+DIGEST_BOUNDS = {"train": "cccd", "dev": "e666", "test": "g"}
+"""A document goes to the first part whose bound its hexadecimal digest is below. That gives 80%, 10% and 10%."""
 
 
 class _Text(NamedTuple):
     pk: int
     part: str
+    """Empty if it has none yet."""
     digest: str
     original_digest: str
-    """That of the document which the survey found it to be a copy of, or else its own."""
+    """That of the document which the topics job found it to be a copy of, or else the same as `digest`."""
     signature: np.ndarray
 
 
-def assign_parts(run: runs.Run, wanted: QuerySet[Document]) -> None:
+def assign_parts(run: runs.Run, documents: QuerySet[Document]) -> None:
     """Give a part to each of these that has none: that of a document like it, or else one by its digest."""
-    if not wanted.filter(split_part="").exists():
+    if not documents.filter(split_part="").exists():
         return
-    related = run.project.documents.filter(Q(pk__in=wanted.values("pk")) | ~Q(split_part=""))
-    texts = _read(run, related)
+    has_part = ~Q(split_part="")
+    texts = _read(run, run.project.documents.filter(Q(pk__in=documents.values("pk")) | has_part))
     new_by_part = defaultdict(list)
     for text, part in zip(texts, _parts_of(texts), strict=True):
         if not text.part:
@@ -43,13 +45,20 @@ def assign_parts(run: runs.Run, wanted: QuerySet[Document]) -> None:
 
 
 def _read(run: runs.Run, documents: QuerySet[Document]) -> list[_Text]:
+    with_originals = documents.annotate(original_digest=Coalesce(F("duplicate_of__digest"), F("digest")))
     texts: list[_Text] = []
-    for row in in_batches(documents.annotate(original_digest=Coalesce(F("duplicate_of__digest"), F("digest")))):
+    for row in in_batches(with_originals):
         run.progress("Finding near-duplicates", len(texts), 0)
         document = row.as_text()
-        words = [word for sentence in document.sentences for word in document.words(sentence)]
-        original_digest = vars(row)["original_digest"]
-        texts.append(_Text(row.pk, row.split_part, row.digest, original_digest, duplicates.signature(words)))
+        words = list(chain.from_iterable(map(document.words, document.sentences)))
+        text = _Text(
+            pk=row.pk,
+            part=row.split_part,
+            digest=row.digest,
+            original_digest=vars(row)["original_digest"],
+            signature=duplicates.signature(words),
+        )
+        texts.append(text)
     return texts
 
 
@@ -60,6 +69,7 @@ def _parts_of(texts: list[_Text]) -> list[str]:
     neighbours = _neighbours(texts)
 
     def spread_from(positions: Iterable[int]) -> None:
+        """Give these texts' parts to their neighbours, and to those neighbours' neighbours, the nearest first."""
         waiting = deque(positions)
         while waiting:
             position = waiting.popleft()
@@ -71,9 +81,13 @@ def _parts_of(texts: list[_Text]) -> list[str]:
     spread_from(position for position, part in enumerate(parts) if part)
     for position, text in enumerate(texts):
         if not parts[position]:
-            parts[position] = next(part for part, bound in PARTS.items() if text.original_digest < bound)
+            parts[position] = _part_by_digest(text.original_digest)
             spread_from([position])
     return parts
+
+
+def _part_by_digest(digest: str) -> str:
+    return next(part for part, bound in DIGEST_BOUNDS.items() if digest < bound)
 
 
 def _neighbours(texts: list[_Text]) -> dict[int, list[int]]:

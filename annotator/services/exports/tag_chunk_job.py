@@ -10,9 +10,11 @@ from edl_core import formats
 
 def run_tag_chunk(run: runs.Run) -> None:
     """Every chunk uses the model that was live when the export was asked for."""
-    project, params = run.project, run.job.params
-    project.live_model = project.models.filter(number=params["model"]).first()
-    engine = LivePipeline(Visibility(project), run.progress, is_fixed=True)
-    documents = [row.as_text() for row in in_batches(project.documents.filter(pk__range=params["documents"]))]
-    formats.write_documents(engine.tag_and_link(documents, run.progress), exports.chunk_path(run.job))
-    run.finish(engine.title)
+    project = run.project
+    project.live_model = project.models.filter(number=run.job.params["model"]).first()
+    pipeline = LivePipeline(Visibility(project), run.progress, is_fixed=True)
+    first_id, last_id = run.job.params["documents"]
+    rows = in_batches(project.documents.filter(pk__range=(first_id, last_id)))
+    tagged = pipeline.tag_and_link([row.as_text() for row in rows], run.progress)
+    formats.write_documents(tagged, exports.chunk_path(run.job))
+    run.finish(pipeline.title)
