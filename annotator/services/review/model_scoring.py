@@ -1,8 +1,7 @@
 """What the live model makes of the gold set, to be scored. It needs torch."""
 
 from collections.abc import Sequence
-
-from django.template.defaultfilters import pluralize
+from typing import NamedTuple
 
 from annotator.models import ModelVersion, Project
 from annotator.services import corpus
@@ -11,34 +10,44 @@ from annotator.services.training import borrowing
 from annotator.services.training.live_pipeline import LivePipeline
 from annotator.services.visibility import model_choice
 from annotator.services.visibility.visibility import Visibility
+from annotator.services.wording import counted
 from edl_core import text
 from edl_core.curation import fingerprints
 from edl_core.kb import KnowledgeBase
 from edl_core.pipeline.learned import LearnedSentences
 
-Pair = tuple[text.Document, text.Document]
+
+class Answers(NamedTuple):
+    """What a model, or a person, made of the gold set."""
+
+    title: str
+    """Whose answers they are."""
+    gold: list[text.Document]
+    """The gold documents, in which only the sentences to be scored are reviewed."""
+    system: list[text.Document]
+    """The answer to each of those."""
+    notes: list[str]
 
 
-def by_model(
-    run: runs.Run, project: Project, gold: list[corpus.MergedDocument], notes: list[str]
-) -> tuple[str, list[Pair]]:
-    """The model's title, and each gold document beside the model's. It adds to the score's `notes`."""
-    engine = LivePipeline(Visibility(project), run.progress)
-    title = engine.title[0].upper() + engine.title[1:]
+def by_model(run: runs.Run, project: Project, gold: list[corpus.MergedDocument]) -> Answers:
+    """The sentences that the model has learned from are left out, unless that is all of them."""
+    pipeline = LivePipeline(Visibility(project), run.progress)
+    title = pipeline.title[0].upper() + pipeline.title[1:]
     scored = [merged.document for merged in gold]
-    if engine.version:
-        unseen = _unseen_by(engine.version, scored, engine.kb)
+    notes = []
+    if pipeline.version:
+        unseen = _unseen_by(pipeline.version, scored, pipeline.kb)
         seen_count = _count_sentences(scored) - _count_sentences(unseen)
         if not unseen:
             notes.append(f"{title} learned from every gold sentence before it was gold, so its score is too high.")
             title += ", which has seen the gold set"
         elif seen_count:
-            sentences = f"{seen_count:,} gold sentence{pluralize(seen_count)}"
+            sentences = counted(seen_count, "gold sentence")
             notes.append(f"Left out: {sentences} that {title} learned from before they were gold.")
             scored = unseen
-    bare = {merged.document.id: merged.worked.bare for merged in gold}
-    found = engine.tag_and_link([bare[document.id] for document in scored], run.progress)
-    return title, list(zip(scored, found, strict=True))
+    without_names = {merged.document.id: merged.worked.bare for merged in gold}
+    tagged = pipeline.tag_and_link([without_names[document.id] for document in scored], run.progress)
+    return Answers(title=title, gold=scored, system=list(tagged), notes=notes)
 
 
 def _count_sentences(documents: Sequence[text.Document]) -> int:

@@ -1,102 +1,117 @@
 """The job that scores a model or people against the gold set. It needs torch."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from annotator.models import Project, Score
 from annotator.services import corpus
 from annotator.services.jobs import runs
+from annotator.services.layers.loading import AnnotatedDocument
 from annotator.services.linking import candidates
 from annotator.services.review import model_scoring, scores
-from annotator.services.review.model_scoring import Pair
+from annotator.services.review.model_scoring import Answers
 from edl_core import scoring, text
 from edl_core.errors import EdlError
+from edl_core.scoring.mistakes import Error
 from edl_core.text.stretches import Stretches, reviewed_sentences
 
 MAX_ERRORS = 5000
+"""The most errors that are stored with a score."""
 
 
 def run_score(run: runs.Run) -> None:
-    project, system = run.project, run.job.params["system"]
+    project = run.project
     run.progress("Collecting the gold set", 0, 0)
     gold = list(corpus.gold(project.documents.all()))
     if not gold:
         raise EdlError("There is no gold set yet. Upload annotations as gold, or add adjudicated documents to it.")
-    notes: list[str] = []
-    if system == scores.MODEL:
-        title, pairs = model_scoring.by_model(run, project, gold, notes)
-    else:
-        title = "The annotators’ vote" if system == scores.VOTE else system
-        pairs = list(_by_people(gold, system))
-    if not pairs:
-        raise EdlError(" ".join([f"{title} has no work on the gold set to score.", *notes]))
+    system = run.job.params["system"]
+    answers = model_scoring.by_model(run, project, gold) if system == scores.MODEL else _by_people(gold, system)
+    if not answers.gold:
+        raise EdlError(" ".join([f"{answers.title} has no work on the gold set to score.", *answers.notes]))
 
     run.progress("Scoring", 0, 0)
-    right, given = zip(*pairs, strict=True)
-    sides = scoring.sides_of(right, given, unlinked=_unlinked(gold))
-    notes += scoring.warnings_about(sides)
+    score = _score(project, gold, answers)
+    with run.publishing():
+        score.save()
+        run.remember(result={"score": score.pk})
+        if score.names:
+            run.finish(f"{answers.title}: NERC F1 {100 * score.results[scoring.NERC]['fscore']:.1f}.")
+        else:
+            run.finish(f"{answers.title}: the gold that was compared has no names, so there is no F1.")
+
+
+def _by_people(gold: list[corpus.MergedDocument], system: str) -> Answers:
+    """`system` is the vote or a person's name. Only the sentences that they have done are scored."""
+    title = scores.VOTE_TITLE if system == scores.VOTE else system
+    answers = Answers(title=title, gold=[], system=[], notes=[])
+    for merged in gold:
+        answer = _answer_of(merged.worked, system)
+        if answer is None:
+            continue
+        done = Stretches(answer.reviewed)
+        gold_sentences = ((sentence.start, sentence.end) for sentence in reviewed_sentences(merged.document))
+        in_both = tuple(span for span in gold_sentences if done.cover(*span))
+        if in_both:
+            answers.gold.append(replace(merged.document, reviewed=in_both))
+            answers.system.append(answer)
+    return answers
+
+
+def _answer_of(annotated: AnnotatedDocument, system: str) -> text.Document | None:
+    if system == scores.VOTE:
+        return corpus.vote_of(annotated).document
+    for loaded in annotated.annotators:
+        if loaded.layer.name == system:
+            return corpus.alone(annotated, loaded).document
+    return None
+
+
+def _score(project: Project, gold: list[corpus.MergedDocument], answers: Answers) -> Score:
+    """It is not saved."""
+    sides = scoring.sides_of(answers.gold, answers.system, unlinked=_unlinked_documents(gold))
+    notes = [*answers.notes, *scoring.warnings_about(sides)]
     linked_names = sum(item.has_known_link for item in sides.gold)
     if 0 < linked_names < len(sides.gold):
         notes.append(
             f"The gold has links for {linked_names:,} of its {len(sides.gold):,} names. "
             "The measures of links and clusters leave out the rest, and the documents that have no link."
         )
-    errors = _errors(project, gold, sides, notes)
-    results = scoring.report(sides, scoring.BREAKDOWNS, intervals=True)
-    with run.publishing():
-        score = Score.objects.create(
-            project=project,
-            system=title,
-            documents=len(right),
-            names=len(sides.gold),
-            has_links=linked_names > 0,
-            results=results,
-            errors=errors,
-            notes=notes,
-        )
-        run.remember(result={"score": score.pk})
-        if score.names:
-            run.finish(f"{title}: NERC F1 {100 * results[scoring.NERC]['fscore']:.1f}.")
-        else:
-            run.finish(f"{title}: the gold that was compared has no names, so there is no F1.")
+    errors = list(scoring.errors_in(sides))
+    if len(errors) > MAX_ERRORS:
+        notes.append(f"Of the {len(errors):,} errors, the first {MAX_ERRORS:,} are listed.")
+    return Score(
+        project=project,
+        system=answers.title,
+        documents=len(answers.gold),
+        names=len(sides.gold),
+        has_links=linked_names > 0,
+        errors=_error_records(project, gold, errors[:MAX_ERRORS]),
+        results=scoring.report(sides, scoring.BREAKDOWNS, intervals=True),
+        notes=notes,
+    )
 
 
-def _unlinked(gold: list[corpus.MergedDocument]) -> set[str]:
+def _unlinked_documents(gold: list[corpus.MergedDocument]) -> set[str]:
     """Each upload is judged alone, so that adding one never changes how the others count."""
     by_upload: defaultdict[int | None, list[text.Document]] = defaultdict(list)
     for merged in gold:
         adjudicated = merged.worked.adjudicated
-        by_upload[adjudicated.layer.upload_id if adjudicated else None].append(merged.document)
-    return {name for documents in by_upload.values() for name in scoring.unlinked_documents(documents)}
+        upload_id = adjudicated.layer.upload_id if adjudicated else None
+        by_upload[upload_id].append(merged.document)
+    unlinked: set[str] = set()
+    for documents in by_upload.values():
+        unlinked.update(scoring.unlinked_documents(documents))
+    return unlinked
 
 
-def _errors(
-    project: Project, gold: list[corpus.MergedDocument], sides: scoring.Sides, notes: list[str]
-) -> list[dict[str, Any]]:
-    """With their entities as the knowledge base describes them at this moment: another may use the same ids."""
-    errors = list(scoring.errors_in(sides))
-    if len(errors) > MAX_ERRORS:
-        notes.append(f"Of the {len(errors):,} errors, the first {MAX_ERRORS:,} are listed.")
-        del errors[MAX_ERRORS:]
+def _error_records(project: Project, gold: list[corpus.MergedDocument], errors: list[Error]) -> list[dict[str, Any]]:
+    """Their entities are described as the knowledge base has them at this moment: a later one may reuse the ids."""
     entities = candidates.describe(project, scoring.kb_ids_in(errors))
-    rows = {merged.document.id: merged.worked.row for merged in gold}
-    return [
-        scoring.error_record(error, rows[error.document].text, entities) | {"id": rows[error.document].pk}
-        for error in errors
-    ]
-
-
-def _by_people(gold: list[corpus.MergedDocument], name: str) -> Iterator[Pair]:
-    """Only on the sentences that they have done."""
-    for document, _, worked in gold:
-        if name == scores.VOTE:
-            answers = [corpus.vote_of(worked)]
-        else:
-            answers = [corpus.alone(worked, work) for work in worked.annotators if work.layer.name == name]
-        for answer in answers:
-            done = Stretches(answer.document.reviewed)
-            spans = ((sentence.start, sentence.end) for sentence in reviewed_sentences(document))
-            if in_both := tuple(span for span in spans if done.cover(*span)):
-                yield replace(document, reviewed=in_both), answer.document
+    rows_by_name = {merged.document.id: merged.worked.row for merged in gold}
+    records = []
+    for error in errors:
+        row = rows_by_name[error.document]
+        records.append({**scoring.error_record(error, row.text, entities), "id": row.pk})
+    return records
