@@ -7,6 +7,7 @@ deletes any while the lock is held, so every file that the copy names is still t
 import json
 import shutil
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -21,20 +22,25 @@ from edl_core.errors import EdlError
 from edl_core.files import is_scratch, read_manifest, whole_folder
 
 FORMAT = 1
-MANIFEST, DATABASE = "backup.json", "database"
+MANIFEST = "backup.json"
+DATABASE = "database"
+OWNER_ONLY = 0o700
+SQLITE_WAIT_SECONDS = 20
+"""How long a backup waits for the database if that is locked."""
 
 
 def back_up(folder: Path) -> None:
-    """It gets its name only when it has passed the check that a restore begins with."""
+    """The folder gets its name only when it has passed the check that a restore begins with."""
     if not installation.has_accounts():
         raise EdlError(
             f"There is nothing to back up: {installation.describe_database()} has no accounts. "
             "Check CHINESE_ROOM_HOME and DATABASE_URL."
         )
-    with files_lock(), whole_folder(folder, None) as scratch:
-        scratch.chmod(0o700)
+    with files_lock(), whole_folder(folder, manifest=None) as scratch:
+        scratch.chmod(OWNER_ONLY)
         _copy_database(scratch / DATABASE)
-        sizes = _copy_files(scratch) | {DATABASE: (scratch / DATABASE).stat().st_size}
+        sizes = _copy_files(scratch)
+        sizes[DATABASE] = (scratch / DATABASE).stat().st_size
         made_at = timezone.now().isoformat()
         manifest = {"format": FORMAT, "database": connection.vendor, "made_at": made_at, "sizes": sizes}
         (scratch / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
@@ -42,7 +48,7 @@ def back_up(folder: Path) -> None:
 
 
 def restore(folder: Path) -> None:
-    """Only into a new installation, so that it can never overwrite work."""
+    """It restores only into a new installation, so that it can never overwrite work."""
     _check(folder)
     with installation.lock():
         if installation.has_accounts():
@@ -62,25 +68,33 @@ def _copy_database(path: Path) -> None:
         postgres_tools.dump(path)
         return
     try:
-        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=20)) as database:
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=SQLITE_WAIT_SECONDS)) as database:
             database.execute("VACUUM INTO ?", (str(path),))
     except sqlite3.Error as error:
         raise EdlError(f"The database could not be copied: {error}.") from error
 
 
 def _copy_files(folder: Path) -> dict[str, int]:
-    """Returns the size of each."""
+    """Returns the size of each file that was copied, by its path in the folder."""
     sizes = {}
+    for relative in _work_files():
+        original = settings.DATA_FOLDER / relative
+        copy = folder / relative
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileNotFoundError):  # an upload's files go as soon as it is imported
+            size = original.stat().st_size
+            shutil.copy2(original, copy)
+            sizes[relative.as_posix()] = size
+    return sizes
+
+
+def _work_files() -> Iterator[Path]:
+    """Their paths within the data folder. Files that are still being written are passed over."""
     for name in installation.WORK_FOLDERS:
         for path in (settings.DATA_FOLDER / name).rglob("*"):
             relative = path.relative_to(settings.DATA_FOLDER)
             if path.is_file() and not any(is_scratch(part) for part in relative.parts):
-                (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-                with suppress(FileNotFoundError):  # an upload's files go as soon as it is imported
-                    size = path.stat().st_size
-                    shutil.copy2(path, folder / relative)
-                    sizes[relative.as_posix()] = size
-    return sizes
+                yield relative
 
 
 def _check(folder: Path) -> None:
@@ -90,7 +104,8 @@ def _check(folder: Path) -> None:
     if not (folder / DATABASE).is_file():
         raise _damaged(f"its file “{DATABASE}” is missing")
     for name, size in manifest.get("sizes", {}).items():  # the first release listed none
-        if not (folder / name).is_file() or (folder / name).stat().st_size != size:
+        path = folder / name
+        if not path.is_file() or path.stat().st_size != size:
             raise _damaged(f"its file “{name}” is missing or cut short")
     if connection.vendor == "sqlite":
         _check_sqlite(folder / DATABASE)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
+from django.db.models import QuerySet
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
@@ -18,18 +19,30 @@ from annotator.job_kinds import JobKind
 from annotator.models import Discard, Job, Project, Suggestions, Worker
 from annotator.services import locks
 from annotator.services.imports import holdings
+from annotator.services.reading.readers import index_path
 from annotator.services.visibility import model_choice
 from edl_core.files import is_scratch
 
-EXPORTS, MODELS, SCORES = 20, 20, 100
-"""The newest that each project keeps. It also keeps the models that a lead trained or pinned, and those
-that a second annotator is still to get suggestions from."""
+# How many of the newest each project keeps.
+EXPORTS = 20
+SCORES = 100
+MODELS = 20
+"""It also keeps the models that a lead trained or pinned, and those that a second annotator is still to get
+suggestions from."""
 DERIVED = 100
-"""The newest day-zero taggers and learned spellings that are kept. Any other is made again when it is needed."""
-_REMOVED = "It was one of the older routine models, whose files are removed to save space."
-DAY = timedelta(days=1)
+"""How many of the newest day-zero taggers, and of learned spellings, are kept. Any other is made again when needed."""
+
 GRACE = timedelta(hours=1)
-"""A job or a download that began before a deletion may use the files for a while after it."""
+"""A job or a download that began before a deletion may use the files for this long after it."""
+BACKGROUND_JOB_LIFE = timedelta(days=1)
+"""For the jobs that nobody asked for."""
+JOB_LIFE = timedelta(days=90)
+SUGGESTIONS_LIFE = timedelta(days=14)
+SILENT_WORKER_LIFE = timedelta(days=1)
+UNIMPORTED_UPLOAD_LIFE = timedelta(weeks=1)
+SIGN_IN_LOG_LIFE = timedelta(days=30)
+
+_FILES_REMOVED = "It was one of the older routine models, whose files are removed to save space."
 
 logger = logging.getLogger(__name__)
 
@@ -43,36 +56,39 @@ def tidy() -> None:
     _delete_old_records()
     try:
         with files_lock().acquire(timeout=0):
-            _bound_caches()
-            for project_id in list(Project.objects.values_list("pk", flat=True)):
-                _tidy_project(project_id)
-            _remove_discarded()
-            if not Job.objects.filter(kind__in=[JobKind.KB, JobKind.IMPORT], state__in=Job.ACTIVE).exists():
-                _remove_scratch(settings.DATA_FOLDER / "knowledge-bases")
-    except Timeout:  # a backup is being made, or another worker is at it
+            _tidy_data_folder()
+    except Timeout:  # a backup is being made, or another worker is tidying
         pass
 
 
 def _delete_old_records() -> None:
     now = timezone.now()
     ended = Job.objects.filter(parent=None).exclude(state__in=Job.ACTIVE)
-    for old in (
-        ended.filter(user=None, heard_at__lt=now - DAY),
-        ended.filter(kind=JobKind.TAG_TEXT, heard_at__lt=now - GRACE),
-        ended.filter(heard_at__lt=now - 90 * DAY),
-        Suggestions.objects.filter(made_at__lt=now - 14 * DAY),
-        Worker.objects.filter(heard_at__lt=now - DAY),
-    ):
-        old.delete()
+    ended.filter(user=None, heard_at__lt=now - BACKGROUND_JOB_LIFE).delete()
+    ended.filter(kind=JobKind.TAG_TEXT, heard_at__lt=now - GRACE).delete()
+    ended.filter(heard_at__lt=now - JOB_LIFE).delete()
+    Suggestions.objects.filter(made_at__lt=now - SUGGESTIONS_LIFE).delete()
+    Worker.objects.filter(heard_at__lt=now - SILENT_WORKER_LIFE).delete()
     call_command("clearsessions")
-    call_command("axes_reset_logs", age=30, stdout=io.StringIO())
+    call_command("axes_reset_logs", age=SIGN_IN_LOG_LIFE.days, stdout=io.StringIO())
 
 
-def _bound_caches() -> None:
-    for cache in (settings.DATA_FOLDER / "primed", settings.DATA_FOLDER / "kb" / "spelling"):
-        made = (path for path in cache.glob("[!.]*") if path.suffix != ".lock")
-        for path in sorted(made, key=lambda path: path.stat().st_mtime)[:-DERIVED]:
-            _remove(path, f"only the newest {DERIVED} are kept, and it can be made again")
+def _tidy_data_folder() -> None:
+    _trim_cache(settings.DATA_FOLDER / "primed")
+    _trim_cache(settings.DATA_FOLDER / "kb" / "spelling")
+    for project_id in list(Project.objects.values_list("pk", flat=True)):
+        _tidy_project(project_id)
+    _remove_discarded()
+    may_be_writing_kb = Job.objects.filter(kind__in=[JobKind.KB, JobKind.IMPORT], state__in=Job.ACTIVE)
+    if not may_be_writing_kb.exists():
+        _remove_scratch(settings.DATA_FOLDER / "knowledge-bases")
+
+
+def _trim_cache(folder: Path) -> None:
+    cached = [path for path in folder.glob("[!.]*") if path.suffix != ".lock"]
+    oldest_first = sorted(cached, key=lambda path: path.stat().st_mtime)
+    for path in oldest_first[:-DERIVED]:
+        _remove(path, f"only the newest {DERIVED} are kept, and it can be made again")
 
 
 def _tidy_project(project_id: int) -> None:
@@ -80,42 +96,62 @@ def _tidy_project(project_id: int) -> None:
         project = Project.objects.filter(pk=project_id).first()
         if project is None:
             return
-        _bound_rows(project)
-        busy = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
+        _keep_newest(project.exports.all(), EXPORTS)
+        _keep_newest(project.scores.all(), SCORES)
+        _retire_old_models(project)
+        _delete_abandoned_uploads(project)
+        active_job_kinds = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
 
-    for version in project.models.filter(unusable_reason=_REMOVED).only("project", "folder_name"):
-        for path in (version.folder, version.folder.with_suffix(".zip")):
-            _remove(path, f"only the newest {MODELS} routine models are kept")
-    waiting = [path.name for path in project.folder.glob("uploads/*")]
-    for upload in project.uploads.filter(is_imported=True, folder_name__in=waiting):
-        _remove(upload.folder, "it has been imported")
-    if busy.isdisjoint([JobKind.GLOSSARY, JobKind.TOPICS]):
+    _remove_retired_models(project)
+    _remove_imported_files(project)
+    if active_job_kinds.isdisjoint([JobKind.GLOSSARY, JobKind.TOPICS]):
         _remove_replaced_indexes(project)
-    if JobKind.EXPORT not in busy:
+    if JobKind.EXPORT not in active_job_kinds:
         for path in filter(_is_settled, project.folder.glob("chunks/*")):
             _remove(path, "its export has ended")
-    if not busy:
+    if not active_job_kinds:
         for folder in project.folder.glob("*/"):
             _remove_scratch(folder)
 
 
-def _bound_rows(project: Project) -> None:
-    for rows, kept in ((project.exports, EXPORTS), (project.scores, SCORES)):
-        rows.filter(pk__in=list(rows.values_list("pk", flat=True)[kept:])).delete()
+def _keep_newest(newest_first: QuerySet, count: int) -> None:
+    older_ids = list(newest_first.values_list("pk", flat=True)[count:])
+    newest_first.filter(pk__in=older_ids).delete()
+
+
+def _retire_old_models(project: Project) -> None:
     routine = project.models.filter(is_asked_for=False, unusable_reason="").exclude(pk=project.live_model_id or 0)
-    if older := set(routine.values_list("pk", flat=True)[MODELS:]):
-        project.models.filter(pk__in=older - model_choice.still_needed(project)).update(unusable_reason=_REMOVED)
-    being_read = project.jobs.filter(state__in=Job.ACTIVE, params__has_key="upload")
-    in_use = [job.params["upload"] for job in being_read]
-    abandoned = project.uploads.filter(is_imported=False, created_at__lt=timezone.now() - 7 * DAY)
+    older_ids = set(routine.values_list("pk", flat=True)[MODELS:])
+    if older_ids:
+        unneeded_ids = older_ids - model_choice.still_needed(project)
+        project.models.filter(pk__in=unneeded_ids).update(unusable_reason=_FILES_REMOVED)
+
+
+def _delete_abandoned_uploads(project: Project) -> None:
+    jobs_with_uploads = project.jobs.filter(state__in=Job.ACTIVE, params__has_key="upload")
+    in_use = [job.params["upload"] for job in jobs_with_uploads]
+    abandoned = project.uploads.filter(is_imported=False, created_at__lt=timezone.now() - UNIMPORTED_UPLOAD_LIFE)
     for upload in abandoned.exclude(pk__in=in_use):
         if not holdings.holds_anything(upload):
             logger.info("Deleted upload %s of project %s: it was not imported within a week.", upload.pk, project.pk)
             upload.delete()
 
 
+def _remove_retired_models(project: Project) -> None:
+    reason = f"only the newest {MODELS} routine models are kept"
+    for version in project.models.filter(unusable_reason=_FILES_REMOVED).only("project", "folder_name"):
+        _remove(version.folder, reason)
+        _remove(version.folder.with_suffix(".zip"), reason)
+
+
+def _remove_imported_files(project: Project) -> None:
+    on_disk = [path.name for path in project.folder.glob("uploads/*")]
+    for upload in project.uploads.filter(is_imported=True, folder_name__in=on_disk):
+        _remove(upload.folder, "it has been imported")
+
+
 def _remove_replaced_indexes(project: Project) -> None:
-    current = [project.folder / "indexes" / name for name in (project.glossary, project.survey) if name]
+    current = [index_path(project, name) for name in (project.glossary, project.survey) if name]
     written_at = [path.stat().st_mtime for path in current if path.exists()]
     if not written_at:
         return

@@ -1,11 +1,12 @@
 """The job that deletes an upload or a project, in batches."""
 
-from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
 from annotator.job_kinds import JobKind
+from annotator.limits import IDS_PER_QUERY
 from annotator.models import ADJUDICATED, Document, Job, Layer, LexiconEntry, Project, Summary, Upload
 from annotator.services import locks
 from annotator.services.batching import chunks
@@ -18,6 +19,21 @@ from annotator.services.schedule import changes
 from annotator.services.wording import counted
 
 BATCH = 100
+"""How many documents are deleted in one transaction."""
+
+
+@dataclass
+class _Outcome:
+    """What the deletion of an upload has done so far."""
+
+    deleted_documents: int = 0
+    kept_documents: int = 0
+    """Those that another upload holds too."""
+    deleted_glosses: int = 0
+
+    @property
+    def documents_done(self) -> int:
+        return self.deleted_documents + self.kept_documents
 
 
 def run_delete(run: runs.Run) -> None:
@@ -32,68 +48,77 @@ def _ids(rows: QuerySet) -> list[int]:
 
 
 def _remove_project(run: runs.Run, project_id: int) -> None:
-    """The job outlives the project and so has none, and `publishing` takes no project's lock for it."""
-    documents = Document.objects.filter(project=project_id)
-    entries = LexiconEntry.objects.filter(upload__project=project_id)
-    for rows, size in ((documents, BATCH), (entries, 9 * BATCH)):
+    """The job outlives the project and so belongs to none, and `publishing` takes no project's lock for it."""
+
+    def delete_in_batches(rows: QuerySet, size: int) -> None:
         for ids in chunks(_ids(rows), size):
             with locks.changing(project_id), run.publishing():
                 rows.filter(pk__in=ids).delete()
+
+    delete_in_batches(Document.objects.filter(project=project_id), size=BATCH)
+    delete_in_batches(LexiconEntry.objects.filter(upload__project=project_id), size=IDS_PER_QUERY)
     with locks.changing(project_id), run.publishing():
         Project.objects.filter(pk=project_id).delete()
 
 
 def _remove_upload(run: runs.Run, upload: Upload) -> None:
-    counts = Counter[str]()
+    outcome = _Outcome()
     try:
-        _remove_documents(run, upload, counts)
+        _remove_documents(run, upload, outcome)
     except NewWork as reason:
-        outcome = "Nothing was deleted."
-        if counts.total():
-            outcome = f"The deleting stopped after {counted(counts['documents'], 'document')}."
-        with run.publishing():
-            if counts.total():
-                _refresh_project(run.project, upload)
-            run.finish(f"{reason} {outcome} Delete it again to see what would go now.", state=Job.State.FAILED)
+        _stop_early(run, upload, outcome, reason)
         return
     for ids in chunks(_ids(upload.entries.all())):
-        run.progress("Deleting glosses", counts["glosses"], upload.entry_count)
+        run.progress("Deleting glosses", outcome.deleted_glosses, upload.entry_count)
         with run.publishing():
-            counts["glosses"] += holdings.release_entries(upload, ids)
+            outcome.deleted_glosses += holdings.release_entries(upload, ids)
     with run.publishing():
         upload.delete()
         _refresh_project(run.project, upload)
-        run.finish(_summary(counts))
+        run.finish(_summary(outcome))
 
 
-def _remove_documents(run: runs.Run, upload: Upload, counts: Counter[str]) -> None:
-    """In batches, between which people go on saving. So each batch is looked at again under the lock."""
+def _stop_early(run: runs.Run, upload: Upload, outcome: _Outcome, reason: NewWork) -> None:
+    with run.publishing():
+        if outcome.documents_done:
+            _refresh_project(run.project, upload)
+            progress = f"The deleting stopped after {counted(outcome.deleted_documents, 'document')}."
+        else:
+            progress = "Nothing was deleted."
+        run.finish(f"{reason} {progress} Delete it again to see what would go now.", state=Job.State.FAILED)
+
+
+def _remove_documents(run: runs.Run, upload: Upload, outcome: _Outcome) -> None:
+    """People go on saving between the batches, so each batch is looked at again under the lock."""
     last_edit = run.job.params.get("last_edit")
     if last_edit is None:  # it was queued before the last upgrade
         last_edit = stakes.last_edit(upload.project_id)
     refuse_new_work(UploadStake(upload), last_edit)
-    held = _ids(Document.objects.filter(holders__upload=upload))
-    for ids in chunks(held, BATCH):
-        run.progress("Deleting documents", counts.total(), len(held))
+    held_ids = _ids(Document.objects.filter(holders__upload=upload))
+    for ids in chunks(held_ids, BATCH):
+        run.progress("Deleting documents", outcome.documents_done, len(held_ids))
         with run.publishing():
             stake = UploadStake(upload, among=ids)
             refuse_new_work(stake, last_edit)
-            going, staying = _ids(stake.documents()), _ids(stake.kept_documents())
+            going = _ids(stake.documents())
+            staying = _ids(stake.kept_documents())
             Document.objects.filter(pk__in=going).delete()
             if staying:
                 _withdraw_from(run.project, upload, staying)
-        counts.update(documents=len(going), kept=len(staying))
+        outcome.deleted_documents += len(going)
+        outcome.kept_documents += len(staying)
 
 
 def _withdraw_from(project: Project, upload: Upload, documents: Collection[int]) -> None:
-    """Take what it brought out of documents that stay."""
-    going = Layer.objects.filter(pk__in=_ids(UploadStake(upload, among=documents).imported_layers()))
-    losing_gold = upload.held_documents.filter(document__in=going.filter(name=ADJUDICATED).values("document"))
-    Document.objects.filter(holders__in=losing_gold.filter(made_gold=True)).update(is_gold=False)
-    Document.objects.filter(holders__in=losing_gold.filter(set_aside=True), annotators_wanted=0).update(
-        annotators_wanted=None
-    )
-    going.delete()
+    """Take what the upload brought out of documents that stay."""
+    stake = UploadStake(upload, among=documents)
+    layers = Layer.objects.filter(pk__in=_ids(stake.imported_layers()))
+    losing_gold = upload.held_documents.filter(document__in=layers.filter(name=ADJUDICATED).values("document"))
+    made_gold = Document.objects.filter(holders__in=losing_gold.filter(made_gold=True))
+    made_gold.update(is_gold=False)
+    set_aside = Document.objects.filter(holders__in=losing_gold.filter(set_aside=True), annotators_wanted=0)
+    set_aside.update(annotators_wanted=None)
+    layers.delete()
     holdings.release_layers(upload, documents)
     holdings.release_documents(project, upload, documents)
     changes.documents_changed(project, documents)
@@ -108,13 +133,13 @@ def _refresh_project(project: Project, upload: Upload) -> None:
         changes.aids_changed(project)
 
 
-def _summary(counts: Counter[str]) -> str:
+def _summary(outcome: _Outcome) -> str:
     gone = []
-    if counts["documents"]:
-        gone.append(counted(counts["documents"], "document"))
-    if counts["glosses"]:
-        gone.append(counted(counts["glosses"], "gloss", "glosses"))
+    if outcome.deleted_documents:
+        gone.append(counted(outcome.deleted_documents, "document"))
+    if outcome.deleted_glosses:
+        gone.append(counted(outcome.deleted_glosses, "gloss", "glosses"))
     summary = f"Deleted, with {' and '.join(gone)}." if gone else "Deleted."
-    if counts["kept"]:
-        summary += f" Kept {counted(counts['kept'], 'document')} that another upload holds too."
+    if outcome.kept_documents:
+        summary += f" Kept {counted(outcome.kept_documents, 'document')} that another upload holds too."
     return summary

@@ -17,7 +17,7 @@ class NewWork(EdlError):
 
 
 def _stake_of(upload: Upload) -> UploadStake:
-    """What is about to be deleted keeps nothing alive."""
+    """Other uploads that are about to be deleted do not count as holding anything."""
     return UploadStake(upload, also_gone=uploads.being_deleted(upload.project))
 
 
@@ -46,15 +46,18 @@ def delete_upload(upload: Upload, user: User, last_edit: int | None = None) -> N
         if not upload.is_imported and not holdings.holds_anything(upload):
             upload.delete()
         elif upload.pk not in uploads.being_deleted(upload.project):
-            runs.enqueue(JobKind.DELETE, upload.project, user, upload.name, upload=upload.pk, last_edit=last_edit)
+            runs.enqueue(
+                JobKind.DELETE, upload.project, user, subject=upload.name, upload=upload.pk, last_edit=last_edit
+            )
 
 
 def delete_project(project: Project, last_edit: int | None = None) -> None:
     """It is out of everybody's sight at once. Its rows go in the background, and the cleanup removes its files."""
     with locks.changing(project.pk):
-        if last_edit is not None and Edit.objects.filter(layer__project=project, pk__gt=last_edit).exists():
+        edits = Edit.objects.filter(layer__project=project)
+        if last_edit is not None and edits.filter(pk__gt=last_edit).exists():
             raise NewWork("Somebody has worked in the project meanwhile.")
         project.jobs.filter(state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, token=None)
         project.memberships.all().delete()
         project.invitations.all().delete()
-        runs.enqueue(JobKind.DELETE, None, project_id=project.pk)
+        runs.enqueue(JobKind.DELETE, project=None, project_id=project.pk)

@@ -29,19 +29,21 @@ def lock() -> FileLock:
 
 
 def check() -> bool:
-    """Refuse the wrong pair. Returns whether the two are paired; if not, nothing speaks against it."""
+    """Refuse the wrong pair. Returns True if the two are paired, and False if they are not yet, but could be."""
     with lock():
-        folder_id, database_id = _folder_id(), _database_id()
+        folder_id = _folder_id()
+        database_id = _database_id()
         if folder_id and folder_id == database_id:
             return True
         if folder_id:
             raise _wrong_pair("The folder belongs to another database.")
         if database_id:
             raise _wrong_pair("The database belongs to another folder.")
-        stored, named = _stored_names(), _names_in_database()
-        if stored and stored.isdisjoint(named):
+        in_folder = _names_in_folder()
+        in_database = _names_in_database()
+        if in_folder and in_folder.isdisjoint(in_database):
             raise _wrong_pair("The database knows none of the folder's files.")
-        if not stored and _names_files_that_must_exist():
+        if not in_folder and _names_files_that_must_exist():
             raise _wrong_pair("The folder has none of the database's files.")
         return False
 
@@ -61,7 +63,7 @@ def migrating() -> Iterator[None]:
 
 
 def pair_anew() -> None:
-    """Whatever either belonged to before, it does no longer. The database must be migrated."""
+    """Pair the two, whatever either belonged to before. The database must be migrated."""
     with lock(), transaction.atomic():
         row, _ = Installation.objects.update_or_create(pk=_ONLY_ROW, defaults={"uid": uuid.uuid4()})
         _write_id(row.uid)
@@ -72,7 +74,7 @@ def has_accounts() -> bool:
 
 
 def has_files() -> bool:
-    return bool(_stored_names())
+    return bool(_names_in_folder())
 
 
 def describe_database() -> str:
@@ -114,7 +116,9 @@ def _folder_id() -> str | None:
 
 
 def _database_id() -> str | None:
-    row = Installation.objects.first() if _has_table(Installation) else None
+    if not _has_table(Installation):
+        return None
+    row = Installation.objects.first()
     return str(row.uid) if row else None
 
 
@@ -123,14 +127,14 @@ def _write_id(uid: uuid.UUID) -> None:
         scratch.write_text(f"{uid}\n", encoding="utf-8")
 
 
-def _stored_names() -> set[str]:
-    """Of each upload, index, model, export and KB in the folder, without its extension."""
+def _names_in_folder() -> set[str]:
+    """The name of each upload, index, model, export and KB in the folder, without its extension."""
     paths = [*settings.DATA_FOLDER.glob("projects/*/*/*"), *settings.DATA_FOLDER.glob("knowledge-bases/*")]
     return {path.stem for path in paths if not is_scratch(path.name)}
 
 
 def _names_in_database() -> set[str]:
-    """It may not be migrated yet, so this reads only columns that every release has."""
+    """The database may not be migrated yet, so this reads only columns that every release has."""
     if not _has_table(Project):
         return set()
     columns = [

@@ -20,7 +20,7 @@ def dump(path: Path) -> None:
 
 
 def check(path: Path) -> None:
-    """Reads all of a dump. Its table of contents comes first, and is whole in one that is cut short."""
+    """Read all of a dump. Its table of contents would not do: that comes first, and is whole in a dump cut short."""
     _run("pg_restore", "--file", os.devnull, path)
 
 
@@ -28,7 +28,8 @@ def load(path: Path) -> None:
     """Replace the app's tables with the dump's, in one transaction."""
     # A database that has been migrated has tables that an older dump does not know, and so would not drop.
     tables = ["django_migrations", *connection.introspection.django_table_names(only_existing=True)]
-    drop_tables = f"DROP TABLE IF EXISTS {', '.join(map(connection.ops.quote_name, tables))} CASCADE"
+    quoted_tables = ", ".join(map(connection.ops.quote_name, tables))
+    drop_tables = f"DROP TABLE IF EXISTS {quoted_tables} CASCADE"
     with tempfile.TemporaryDirectory(dir=settings.DATA_FOLDER) as folder:
         script = Path(folder) / "restore.sql"
         _run("pg_restore", "--no-owner", "--clean", "--if-exists", "--file", script, path)
@@ -43,9 +44,12 @@ def _comment_out_unknown_settings(script: Path) -> None:
         cursor.execute("SELECT name FROM pg_settings")
         known = {name for (name,) in cursor.fetchall()}
     with script.open("r+b") as file:
-        while (line := file.readline()) and not line.startswith(b"COPY "):
+        while line := file.readline():
+            if line.startswith(b"COPY "):  # the settings come before the data
+                return
             setting = re.match(rb"SET (\w+) = ", line)
             if setting and setting[1].decode() not in known:
+                # The comment sign is as long as the word that it replaces, so the line is changed in place.
                 file.seek(-len(line), os.SEEK_CUR)
                 file.write(line.replace(b"SET", b"-- ", 1))
 
