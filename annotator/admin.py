@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -19,18 +19,22 @@ from annotator.services.training.versions import pin
 from edl_core.errors import EdlError
 from edl_core.tagging.settings import PRESET_PURPOSES
 
-admin.site.site_header = admin.site.site_title = "Chinese Room admin"
+admin.site.site_header = "Chinese Room admin"
+admin.site.site_title = admin.site.site_header
 admin.site.index_title = "Your projects"
 admin.site.unregister([Group, TokenProxy])
 
 
 class LeadAdmin(admin.ModelAdmin):
+    """A read-only list of the rows of the projects that the user leads."""
+
     project_field = "project"
+    """The lookup that leads from a row to its project."""
     show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
-        own = access.projects_of(request.user, Role.LEAD)
-        return super().get_queryset(request).filter(**{f"{self.project_field}__in": own})
+        led_projects = access.projects_of(request.user, Role.LEAD)
+        return super().get_queryset(request).filter(**{f"{self.project_field}__in": led_projects})
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.is_staff
@@ -48,7 +52,7 @@ class LeadAdmin(admin.ModelAdmin):
         return False
 
 
-def _retrain(preset: str) -> Callable[..., None]:
+def _retrain_action(preset: str) -> Callable[..., None]:
     @admin.action(description=f"Retrain: {preset} ({PRESET_PURPOSES[preset]})")
     def action(model_admin: LeadAdmin, request: HttpRequest, projects: QuerySet[Project]) -> None:
         for project in projects:
@@ -75,7 +79,7 @@ class ProjectAdmin(LeadAdmin):
         "is_pinned",
     ]
     search_fields = ["name"]
-    actions = [_retrain(preset) for preset in PRESET_PURPOSES]
+    actions = [_retrain_action(preset) for preset in PRESET_PURPOSES]
 
 
 @admin.register(ModelVersion)
@@ -88,7 +92,9 @@ class ModelVersionAdmin(LeadAdmin):
 
     @admin.display(description="Held-out F1")
     def held_out_f1(self, version: ModelVersion) -> str:
-        return f"{100 * version.scores['all']['fscore']:.1f}" if version.scores else "too few to score"
+        if not version.scores:
+            return "too few to score"
+        return f"{100 * version.scores['all']['fscore']:.1f}"
 
     @admin.display(description="Live", boolean=True)
     def is_live(self, version: ModelVersion) -> bool:
@@ -96,14 +102,16 @@ class ModelVersionAdmin(LeadAdmin):
 
     @admin.action(description="Make live, and pin")
     def pin(self, request: HttpRequest, versions: QuerySet[ModelVersion]) -> None:
-        if len({version.project_id for version in versions}) < len(versions):
-            self.message_user(request, "Nothing was changed: a project has one live model, so choose one.", "error")
+        project_ids = {version.project_id for version in versions}
+        if len(project_ids) < len(versions):
+            message = "Nothing was changed: a project has one live model, so choose one."
+            self.message_user(request, message, level=messages.ERROR)
             return
         for version in versions:
             try:
                 pin(version)
             except EdlError as error:
-                self.message_user(request, str(error), "error")
+                self.message_user(request, str(error), level=messages.ERROR)
             else:
                 self.message_user(request, f"{version} is live in {version.project}.")
 
@@ -126,9 +134,9 @@ class JobAdmin(LeadAdmin):
     actions = ["cancel"]
 
     @admin.action(description="Cancel")
-    def cancel(self, request: HttpRequest, chosen: QuerySet[Job]) -> None:
-        for job in chosen:
+    def cancel(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
+        for job in jobs:
             if runs.cancel(job):
                 self.message_user(request, f"“{job}” is cancelled.")
             else:
-                self.message_user(request, f"“{job}” had ended already.", "warning")
+                self.message_user(request, f"“{job}” had ended already.", level=messages.WARNING)

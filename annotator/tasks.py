@@ -23,12 +23,18 @@ from edl_core.errors import EdlError
 from edl_core.kb import starter_kb
 from edl_core.romanize import romanizer
 
+BEATS_PER_SWEEP = 3
+"""How often a worker looks for jobs that were lost."""
+BEATS_PER_CLEANUP = 300
+FIRST_CLEANUP_BEAT = 30
+
 logger = logging.getLogger(__name__)
 running: set[runs.Run] = set()
+"""The jobs that this process is running."""
 _importing = threading.Lock()
 
 
-def _function(path: str) -> Callable[..., None]:
+def _import_function(path: str) -> Callable[..., None]:
     with _importing:  # torch cannot be imported by two threads at once
         function: Callable[..., None] = import_string(path)
     return function
@@ -45,7 +51,8 @@ def run_job(job_id: int) -> None:
 
 
 def claim_and_run(job_id: int) -> None:
-    run, started = runs.Run.claim(job_id), time.monotonic()
+    started = time.monotonic()
+    run = runs.Run.claim(job_id)
     if run is None:
         return
     running.add(run)
@@ -54,14 +61,15 @@ def claim_and_run(job_id: int) -> None:
             _attempt(run)
     finally:
         running.discard(run)
-    logger.info(
-        "Job %s (%s, project %s) ran for %.1f s.", job_id, run.job.kind, run.job.project_id, time.monotonic() - started
-    )
+    seconds = time.monotonic() - started
+    logger.info("Job %s (%s, project %s) ran for %.1f s.", job_id, run.job.kind, run.job.project_id, seconds)
 
 
 def _attempt(run: runs.Run) -> None:
+    """Run the job's function, and end the job with a message for people if that fails."""
     try:
-        _function(JobKind(run.job.kind).function)(run)
+        function = _import_function(JobKind(run.job.kind).function)
+        function(run)
     except (runs.Lost, OperationalError, InterfaceError):
         raise
     except EdlError as error:
@@ -70,9 +78,8 @@ def _attempt(run: runs.Run) -> None:
     except (OSError, sqlite3.OperationalError, SafetensorError) as error:
         logger.error("Job %s could not use the data folder: %s", run.job.pk, error)
         reason = getattr(error, "strerror", None) or error
-        run.finish(
-            f"The data folder could not be used ({reason}). Check its disk, then try again.", state=Job.State.FAILED
-        )
+        message = f"The data folder could not be used ({reason}). Check its disk, then try again."
+        run.finish(message, state=Job.State.FAILED)
     except Exception:
         logger.exception("Job %s failed", run.job.pk)
         message = (
@@ -84,28 +91,29 @@ def _attempt(run: runs.Run) -> None:
 
 
 def warm_up(queues: Collection[str]) -> None:
-    """What the first upload and the first document would otherwise have to wait for."""
+    """Load what the first upload and the first document would otherwise have to wait for."""
     try:
         if "files" in queues or "quick" in queues:
             romanizer.start()
         if "files" in queues:
             starter_kb()
         if "quick" in queues:
-            _function("annotator.services.training.day_zero_job.warm_up")()
+            warm_up_tagger = _import_function("annotator.services.training.day_zero_job.warm_up")
+            warm_up_tagger()
     except (EdlError, OSError, sqlite3.Error) as error:
         logger.warning("The worker could not get ready, so its first job will try again: %s", error)
 
 
 def keep_watch(queues: Collection[str]) -> None:
-    """Runs beside the jobs for as long as the worker lives."""
+    """Report that the worker lives, look for lost jobs, and clean up now and then. It runs beside the jobs for ever."""
     name = f"{socket.gethostname()}:{os.getpid()}"
     for beat in count():
         try:
             close_old_connections()
             workers.heartbeat(name, ",".join(queues), list(running))
-            if beat % 3 == 0:
+            if beat % BEATS_PER_SWEEP == 0:
                 workers.sweep(queues, resend_all=beat == 0)
-            if beat % 300 == 30 and "files" in queues:
+            if beat % BEATS_PER_CLEANUP == FIRST_CLEANUP_BEAT and "files" in queues:
                 threading.Thread(target=_tidy, daemon=True).start()
         except Exception as error:
             logger.warning("The worker could not report to the database, and will try again: %s", error)

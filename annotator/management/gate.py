@@ -11,7 +11,9 @@ from edl_core.errors import EdlError
 
 _PRIVATE_UMASK = 0o077
 _HARMLESS = {"check", "collectstatic", "dbshell", "diffsettings", "makemigrations", "showmigrations", "spectacular"}
+"""The commands that run whether or not the data folder and the database go together."""
 _CHECK_FOR_THEMSELVES = {"pair", "restore", "serve", "worker"}
+"""The commands that see to the pairing of the data folder and the database by themselves."""
 
 
 def keep_files_private() -> None:
@@ -21,24 +23,28 @@ def keep_files_private() -> None:
 
 def run_command(arguments: list[str]) -> None:
     name = arguments[1] if len(arguments) > 1 else "help"
-    asks_for_help = not {"-h", "--help"}.isdisjoint(arguments)
+    asks_for_help = "-h" in arguments or "--help" in arguments
     if asks_for_help or name in _HARMLESS or name not in get_commands():
         execute_from_command_line(arguments)
         return
 
     keep_files_private()
     try:
-        if name == "migrate":
-            with installation.migrating():
-                execute_from_command_line(arguments)
-        else:
-            if name not in _CHECK_FOR_THEMSELVES:
-                installation.check()
-            execute_from_command_line(arguments)
+        _run_on_checked_pair(name, arguments)
     except EdlError as error:
         sys.exit(str(error))
     except OperationalError as error:
         sys.exit(f"Cannot use {installation.describe_database()}: {error}")
+
+
+def _run_on_checked_pair(name: str, arguments: list[str]) -> None:
+    if name == "migrate":
+        with installation.migrating():
+            execute_from_command_line(arguments)
+        return
+    if name not in _CHECK_FOR_THEMSELVES:
+        installation.check()
+    execute_from_command_line(arguments)
 
 
 def prepare_to_serve() -> None:

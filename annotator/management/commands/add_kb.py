@@ -15,5 +15,5 @@ class Command(PlainCommand):
         parser.add_argument("--lead", required=True, help="Their username.")
 
     def handle(self, *args: Any, folder: Path, lead: str, **options: Any) -> None:
-        kb = kb_job.register(folder, folder.resolve().name, account(lead))
+        kb = kb_job.register(folder, name=folder.resolve().name, owner=account(lead))
         self.stdout.write(f"{lead} can now choose “{kb}” on a project's Knowledge base page.")

@@ -6,6 +6,9 @@ from django.core.management.base import CommandParser
 from annotator.management.base import PlainCommand, account
 from annotator.services.team import accounts
 
+DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+"""Where `serve` listens if it is given no host or port."""
+
 
 class Command(PlainCommand):
     help = "Print a link with which somebody chooses a new password."
@@ -15,4 +18,5 @@ class Command(PlainCommand):
 
     def handle(self, *args: Any, username: str, **options: Any) -> None:
         reset = accounts.new_reset(account(username))
-        self.stdout.write(f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{reset.get_absolute_url()}")
+        address = settings.PUBLIC_URL or DEFAULT_ADDRESS
+        self.stdout.write(f"{address}{reset.get_absolute_url()}")

@@ -20,6 +20,10 @@ from annotator.job_kinds import QUEUES
 from annotator.services.jobs import workers
 from annotator.services.maintenance import installation
 
+DEFAULT_THREADS = 6
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""Garbage is collected rarely, since a document is thousands of tuples and none of them is in a cycle."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -30,14 +34,18 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--queues", default=",".join(QUEUES), help="Any of %(default)s.")
         parser.add_argument(
-            "--threads", type=int, help="How many jobs run at once: 6, or 1 for the corpus queue alone."
+            "--threads",
+            type=int,
+            help=f"How many jobs run at once: {DEFAULT_THREADS}, or 1 for the corpus queue alone.",
         )
         parser.add_argument("--stop-with-input", action="store_true", help=SUPPRESS)
 
     def handle(self, *args: Any, queues: str, threads: int | None, stop_with_input: bool, **options: Any) -> None:
-        names, threads = queues.split(","), threads or (1 if queues == "corpus" else 6)
-        if not set(names) <= set(QUEUES):
+        queue_names = queues.split(",")
+        if not set(queue_names) <= set(QUEUES):
             raise CommandError(f"The queues are {', '.join(QUEUES)}.")
+        if not threads:
+            threads = 1 if queue_names == ["corpus"] else DEFAULT_THREADS
 
         # Jobs run side by side on few cores, where torch's threads must sleep, not spin, while they wait.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
@@ -50,11 +58,11 @@ class Command(BaseCommand):
         @worker_ready.connect(weak=False)
         def ready(**signal_arguments: object) -> None:
             gc.freeze()
-            gc.set_threshold(20_000)  # a document is thousands of tuples, and none is in a cycle
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: threading.Thread(target=_stop).start())
-            for target in (tasks.keep_watch, tasks.warm_up):
-                threading.Thread(target=target, args=[names], daemon=True).start()
+            gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+            for stop_signal in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(stop_signal, _on_stop_signal)
+            threading.Thread(target=tasks.keep_watch, args=[queue_names], daemon=True).start()
+            threading.Thread(target=tasks.warm_up, args=[queue_names], daemon=True).start()
 
         pool = ["--pool", "threads", "--concurrency", str(threads), "--queues", queues]
         app.worker_main(["--quiet", "worker", *pool, "--without-gossip", "--without-mingle", "--without-heartbeat"])
@@ -74,6 +82,10 @@ def _wait_until_paired() -> None:
         time.sleep(workers.BEAT.total_seconds())
 
 
+def _on_stop_signal(*signal_arguments: object) -> None:
+    threading.Thread(target=_stop).start()
+
+
 def _stop() -> None:
     """Jobs are handed back, not waited for: one may take an hour, and all can be run again."""
     try:
@@ -84,7 +96,7 @@ def _stop() -> None:
 
 
 def _watch_input() -> None:
-    """`serve` holds the other end, which closes however it dies."""
+    """Stop when the input ends. `serve` holds its other end, which closes however `serve` dies."""
     while os.read(sys.stdin.fileno(), 1):
         pass
     _stop()
