@@ -22,7 +22,13 @@ from annotator.serializers.documents import (
 )
 from annotator.serializers.entities import EntitySerializer
 from annotator.serializers.layers import EditResultsSerializer, EditsSerializer, LayerChoiceSerializer, LayerSerializer
-from annotator.serializers.lexicon import NewNoteSerializer, NoteSerializer
+from annotator.serializers.lexicon import (
+    LexiconEntrySerializer,
+    NewNoteSerializer,
+    NoteSerializer,
+    UnknownWordQuery,
+    UnknownWordSerializer,
+)
 from annotator.serializers.projects import PresetSerializer
 from annotator.serializers.room import (
     ConcordanceQuery,
@@ -36,7 +42,7 @@ from annotator.services import access
 from annotator.services.layers import edits, layers
 from annotator.services.linking import candidates
 from annotator.services.projects import document_actions, document_search
-from annotator.services.reading import notes
+from annotator.services.reading import notes, readers
 from annotator.services.room import concordance, occurrences
 from annotator.services.room.state import room_state
 from annotator.services.schedule import queue
@@ -230,3 +236,30 @@ class NoteList(ProjectView, ListAPIView):
         if note is None:
             return no_content()
         return Response(NoteSerializer(note).data, status=status.HTTP_201_CREATED)
+
+
+class LexiconEntries(ProjectView):
+    roles = {"GET": Role.ANNOTATOR}
+    pagination_class = None
+
+    @extend_schema(operation_id="search_lexicon", parameters=[SearchQuery], responses=LexiconEntrySerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """Look a word up in the uploaded lexicons, by script, romanization or English."""
+        query = self.validated_query(SearchQuery)
+        entries = notes.uploaded_entries(self.project, query["q"])
+        return Response(LexiconEntrySerializer(entries, many=True).data)
+
+
+class UnknownWords(ProjectView):
+    roles = {"GET": Role.ANNOTATOR}
+    pagination_class = None
+
+    @extend_schema(
+        operation_id="list_unknown_words", parameters=[UnknownWordQuery], responses=UnknownWordSerializer(many=True)
+    )
+    def get(self, request: Request, pk: int) -> Response:
+        """List the corpus's most frequent words that have no gloss."""
+        query = self.validated_query(UnknownWordQuery)
+        reader_in = readers.readers_within(notes.in_sight_of(self.project, self.user))
+        words = reader_in(self.project.lang).unknown(query["limit"])
+        return Response(UnknownWordSerializer(words, many=True).data)

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import status
-from rest_framework.generics import ListAPIView
+from rest_framework.generics import DestroyAPIView, ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -30,11 +30,13 @@ from annotator.serializers.knowledge_bases import (
     KnowledgeBaseChoiceSerializer,
     KnowledgeBaseSerializer,
     NewKnowledgeBaseSerializer,
+    ProjectKnowledgeBaseSerializer,
 )
 from annotator.services.imports import uploads
 from annotator.services.kb import knowledge_bases
 from annotator.services.linking import candidates, relinking
 from annotator.services.visibility import visibility
+from edl_core.kb.sources.names import wikidata_query
 
 
 @extend_schema_view(get=extend_schema(operation_id="list_knowledge_bases", parameters=[SearchQuery]))
@@ -49,8 +51,33 @@ class KnowledgeBaseList(ApiView, ListAPIView):
         return knowledge_bases.available_to(self.user).filter(name__icontains=query["q"])
 
 
+@extend_schema_view(delete=extend_schema(operation_id="delete_knowledge_base", responses={204: None}))
+class KnowledgeBaseDetail(ApiView, DestroyAPIView):
+    """Delete a knowledge base that you made, if no project uses it."""
+
+    # A knowledge base belongs to no project. One that is not in the caller's list answers 404.
+    roles = {"DELETE": ANY_ACCOUNT}
+
+    def get_queryset(self) -> QuerySet[KnowledgeBase]:
+        return knowledge_bases.available_to(self.user)
+
+    def perform_destroy(self, instance: KnowledgeBase) -> None:
+        knowledge_bases.delete(self.user, instance.pk)
+
+
 class ProjectKnowledgeBase(ProjectView):
-    roles = {"POST": Role.LEAD, "PUT": Role.LEAD}
+    roles = {"GET": Role.LEAD, "POST": Role.LEAD, "PUT": Role.LEAD}
+
+    @extend_schema(operation_id="get_knowledge_base", responses=ProjectKnowledgeBaseSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Describe the knowledge base that the project links to."""
+        description = {
+            "id": self.project.kb_id,
+            "contents": knowledge_bases.kb_if_built(self.project),
+            "added": self.project.added.filter(is_dormant=False).count(),
+            "wikidata_query": wikidata_query(self.project.lang),
+        }
+        return Response(ProjectKnowledgeBaseSerializer(description).data)
 
     @extend_schema(
         operation_id="build_knowledge_base", request=NewKnowledgeBaseSerializer, responses={202: JobSerializer}
@@ -112,6 +139,20 @@ class LinkList(ProjectView, ListAPIView):
         body = self.validated_body(LinkNameSerializer)
         relinking.rename(self.project, self.user, body["link"], body["name"])
         return no_content()
+
+
+class OfferDecline(ProjectView):
+    roles = {"POST": Role.ANNOTATOR}
+
+    @extend_schema(operation_id="decline_offer", request=LinkChoiceSerializer, responses={201: RelinkSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Say that a NIL cluster is not the entity that is its `offer`.
+
+        To take an offer instead, relink the cluster to that entity.
+        """
+        body = self.validated_body(LinkChoiceSerializer)
+        relink = relinking.decline_offer(self.project, self.user, body["link"])
+        return Response(RelinkSerializer(relink).data, status=status.HTTP_201_CREATED)
 
 
 @extend_schema_view(get=extend_schema(operation_id="list_mentions", parameters=[LinkChoiceSerializer]))

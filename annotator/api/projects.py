@@ -21,7 +21,7 @@ from annotator.serializers.projects import (
     TypeRenameSerializer,
 )
 from annotator.services import access
-from annotator.services.imports import archive_projects
+from annotator.services.imports import archive_projects, sample
 from annotator.services.jobs import runs
 from annotator.services.maintenance import deletion
 from annotator.services.projects import mention_types, projects
@@ -45,6 +45,19 @@ class ProjectList(ApiView, ListAPIView):
         """Start a project."""
         project = projects.create_project(self.user, **self.validated_body(ProjectSerializer))
         return Response(ProjectSerializer(project).data, status=status.HTTP_201_CREATED)
+
+
+class SampleProject(ApiView):
+    roles = {"POST": ANY_ACCOUNT}
+
+    @extend_schema(operation_id="open_sample", request=None, responses=ProjectSerializer)
+    def post(self, request: Request) -> Response:
+        """Get your sample project, which is made if you have none.
+
+        Jobs then import its documents and its lexicon.
+        """
+        project = sample.open_sample(self.user)
+        return Response(ProjectSerializer(project).data)
 
 
 class ArchiveRestore(ApiView):

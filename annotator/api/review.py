@@ -40,6 +40,22 @@ class DisputeList(ProjectView, ListAPIView):
         return adjudication.to_adjudicate(self.project, **filters)
 
 
+class NextDispute(ProjectView):
+    roles = {"GET": Role.ADJUDICATOR}
+
+    @extend_schema(operation_id="next_dispute", responses={200: DisputedDocumentSerializer, 204: None})
+    def get(self, request: Request, pk: int) -> Response:
+        """Get the document that is best to adjudicate next.
+
+        It answers 204 if none is waiting. Right after many edits, more may appear once a job has compared them.
+        """
+        stats.summary_of(self.project)  # has a worker count any new work
+        document = adjudication.next_document(self.project)
+        if document is None:
+            return no_content()
+        return Response(DisputedDocumentSerializer(document).data)
+
+
 @extend_schema_view(get=extend_schema(operation_id="list_findings", parameters=[FindingQuery]))
 class FindingList(ProjectView, ListAPIView):
     """List what the last consistency check found."""

@@ -1,5 +1,7 @@
 """Members, invitations and password resets."""
 
+from typing import cast
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import status
@@ -7,12 +9,13 @@ from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ProjectView, no_content
-from annotator.models import Membership, Role
+from annotator.api.base import ProjectView, RowView, no_content
+from annotator.models import Invitation, Membership, Project, Role
 from annotator.serializers.common import SearchQuery
 from annotator.serializers.team import (
     HandedOverSerializer,
     HandOverSerializer,
+    InvitationSerializer,
     MemberChoiceSerializer,
     MemberRoleSerializer,
     MemberSerializer,
@@ -48,16 +51,47 @@ class MemberList(ProjectView, ListAPIView):
         return no_content()
 
 
-class InvitationList(ProjectView):
-    roles = {"POST": Role.LEAD}
-    serializer_class = OneTimeLinkSerializer
+class Authors(ProjectView):
+    roles = {"GET": Role.LEAD}
 
-    @extend_schema(operation_id="invite", request=NewInvitationSerializer, responses={201: OneTimeLinkSerializer})
+    @extend_schema(operation_id="list_authors", responses=list[str])
+    def get(self, request: Request, pk: int) -> Response:
+        """List the names under which there is work, to export, score or hand over.
+
+        They include former members, and names such as “asha (imported)”.
+        """
+        return Response(members.people_with_work(self.project))
+
+
+@extend_schema_view(get=extend_schema(operation_id="list_invitations"))
+class InvitationList(ProjectView, ListAPIView):
+    """List the invitations that can still be used, the newest first."""
+
+    roles = {"GET": Role.LEAD, "POST": Role.LEAD}
+    serializer_class = InvitationSerializer
+
+    def get_queryset(self) -> QuerySet[Invitation]:
+        return accounts.open_invitations().filter(project=self.project).order_by("-pk")
+
+    @extend_schema(operation_id="invite", request=NewInvitationSerializer, responses={201: InvitationSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Make a `link` with which one person joins."""
         body = self.validated_body(NewInvitationSerializer)
         invitation = accounts.invite(self.project, body["role"])
         return Response(self.get_serializer(invitation).data, status=status.HTTP_201_CREATED)
+
+
+class InvitationDetail(RowView[Invitation]):
+    model = Invitation
+    roles = {"DELETE": Role.LEAD}
+
+    @extend_schema(operation_id="withdraw_invitation", responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Withdraw an invitation, so that its link stops working."""
+        # The permission lets through only an invitation that has a project.
+        project = cast(Project, self.get_object().project)
+        accounts.withdraw(project, pk)
+        return no_content()
 
 
 class PasswordResets(ProjectView):

@@ -58,7 +58,13 @@ class ModelList(ProjectView, ListAPIView):
 
 
 class Lenders(ProjectView):
-    roles = {"PUT": Role.LEAD}
+    roles = {"GET": Role.LEAD, "PUT": Role.LEAD}
+
+    @extend_schema(operation_id="list_lenders", responses=LendersSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Get the ids of the projects that this one borrows from."""
+        lenders = borrowing.loans_to(self.project).order_by("source_id").values_list("source", flat=True)
+        return Response({"lenders": list(lenders)})
 
     @extend_schema(operation_id="set_lenders", request=LendersSerializer, responses={204: None})
     def put(self, request: Request, pk: int) -> Response:

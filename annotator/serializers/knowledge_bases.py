@@ -29,3 +29,16 @@ class NewKnowledgeBaseSerializer(serializers.Serializer):
 
 class KnowledgeBaseChoiceSerializer(serializers.Serializer):
     kb = serializers.IntegerField(default=None, allow_null=True, min_value=1, help_text="Null is the starter KB.")
+
+
+class KnowledgeBaseContentsSerializer(serializers.Serializer):
+    size = serializers.IntegerField(help_text="How many entities it has.")
+    types = serializers.DictField(child=serializers.IntegerField(), help_text="How many of those are of each type.")
+    credit = serializers.CharField()
+
+
+class ProjectKnowledgeBaseSerializer(serializers.Serializer):
+    id = serializers.IntegerField(allow_null=True, help_text="Null is the starter KB.")
+    contents = KnowledgeBaseContentsSerializer(allow_null=True, help_text="Null while the starter KB is being built.")
+    added = serializers.IntegerField(help_text="How many entities the team has added.")
+    wikidata_query = serializers.CharField(help_text="SPARQL whose result, as CSV, is a source to build a KB from.")

@@ -1,9 +1,14 @@
 from rest_framework import serializers
 
 from annotator.limits import MAX_ROW_ID
-from annotator.models import Note
+from annotator.models import LexiconEntry, Note
 from annotator.serializers.common import column_length, optional_text
+from annotator.serializers.typed import TypedField
 from edl_core.reading.notes import NOTE_KINDS
+from edl_core.reading.words import Gloss
+
+DEFAULT_UNKNOWN_WORDS = 25
+MAX_UNKNOWN_WORDS = 1000
 
 
 class NoteSerializer(serializers.ModelSerializer):
@@ -20,3 +25,20 @@ class NewNoteSerializer(serializers.Serializer):
     document = serializers.IntegerField(
         default=None, allow_null=True, min_value=1, max_value=MAX_ROW_ID, help_text="The one that it is written in."
     )
+
+
+class LexiconEntrySerializer(serializers.ModelSerializer):
+    class Meta:
+        model = LexiconEntry
+        fields = ["word", "gloss", "type", "upload"]
+
+
+class UnknownWordSerializer(serializers.Serializer):
+    text = serializers.CharField()
+    roman = serializers.CharField()
+    count = serializers.IntegerField(help_text="How often it occurs in the corpus.")
+    glosses = TypedField(list[Gloss], help_text="Guesses from the words that are used like it, if there are any.")
+
+
+class UnknownWordQuery(serializers.Serializer):
+    limit = serializers.IntegerField(default=DEFAULT_UNKNOWN_WORDS, min_value=1, max_value=MAX_UNKNOWN_WORDS)

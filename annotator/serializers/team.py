@@ -40,3 +40,11 @@ class OneTimeLinkSerializer(serializers.Serializer):
 
     def get_link(self, row: Invitation | PasswordReset) -> str:
         return self.context["request"].build_absolute_uri(row.get_absolute_url())
+
+
+class InvitationSerializer(OneTimeLinkSerializer):
+    """An invitation that has not been used yet."""
+
+    id = serializers.IntegerField()
+    role = serializers.ChoiceField(Role.values)
+    created_at = serializers.DateTimeField()

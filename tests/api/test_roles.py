@@ -1,5 +1,7 @@
 """Every call is made by a lead, an adjudicator, an annotator, an outsider and somebody who is not signed in."""
 
+import uuid
+
 import pytest
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -19,6 +21,7 @@ FOR_ANY_ACCOUNT = {
     "GET docs/",
     "GET projects/",
     "POST projects/",
+    "POST projects/sample/",
     "POST archives/",
     "POST edits/",
     "GET knowledge-bases/",
@@ -30,10 +33,13 @@ FOR_ANNOTATORS = {
     "GET projects/{pk}/concordance/",
     "GET projects/{pk}/notes/",
     "POST projects/{pk}/notes/",
+    "GET projects/{pk}/lexicon/",
+    "GET projects/{pk}/unknown-words/",
     "GET projects/{pk}/entities/",
     "POST projects/{pk}/entities/",
     "GET projects/{pk}/links/",
     "PUT projects/{pk}/links/",
+    "POST projects/{pk}/links/decline/",
     "GET projects/{pk}/mentions/",
     "GET projects/{pk}/relinks/",
     "POST projects/{pk}/relinks/",
@@ -46,6 +52,7 @@ FOR_ANNOTATORS = {
 }
 FOR_ADJUDICATORS = FOR_ANNOTATORS | {
     "GET projects/{pk}/disputes/",
+    "GET projects/{pk}/disputes/next/",
     "GET projects/{pk}/findings/",
     "POST projects/{pk}/findings/",
     "GET documents/{pk}/layers/",
@@ -136,7 +143,9 @@ def test_only_a_lead_starts_a_project_and_others_see_nothing_of_theirs(api_as, i
     outsider = api_as(User.objects.create_user("other"))
     for client in (api_as(asha), outsider):
         assert client.post("/api/projects/", {"name": "Mine", "lang": "swa"}).status_code == 403
+        assert client.post("/api/projects/sample/").status_code == 403
         assert client.get("/api/knowledge-bases/").data["results"] == []
+        assert client.delete(f"/api/knowledge-bases/{ids['knowledge-bases']}/").status_code == 404
     assert outsider.get("/api/projects/").data["results"] == []
 
 
@@ -166,3 +175,21 @@ def test_head_needs_the_role_of_get_and_other_methods_are_answered_as_usual(api_
     assert client.head(f"/api/projects/{project.pk}/members/").status_code == 403
     assert client.options(f"/api/projects/{project.pk}/next/").headers["Allow"] == "POST, OPTIONS"
     assert client.get(f"/api/projects/{project.pk}/next/").status_code == 405
+
+
+def test_an_annotator_sees_and_undoes_none_of_anothers_links(api_as, ids, project, asha):
+    client = api_as(asha)
+    for name in ("links", "relinks", "mentions"):
+        assert client.get(f"/api/projects/{project.pk}/{name}/", {"link": "G160196"}).data["results"] == []
+    assert client.post(f"/api/relinks/{ids['relinks']}/undo/").status_code == 404
+
+
+def test_an_edit_is_refused_for_an_outsider_and_for_an_annotator_who_adjudicates(api_as, ids, asha):
+    def status_of_edit(user, layer):
+        changes = [{"slot": "sentence:0", "after": "done"}]
+        sent = {"id": uuid.uuid4().hex, "document": ids["documents"], "layer": layer, "changes": changes}
+        return api_as(user).post("/api/edits/", {"edits": [sent]}, format="json").data["results"][0]["status"]
+
+    assert status_of_edit(User.objects.create_superuser("other"), "own") == "refused"
+    assert status_of_edit(asha, "adjudicated") == "refused"
+    assert status_of_edit(asha, "own") == "saved"
