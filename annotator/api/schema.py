@@ -17,8 +17,9 @@ class ApiSchema(AutoSchema):
     """A call is described by its method's docstring or, if that has none, by its view's."""
 
     def get_summary(self) -> str:
-        """The docstring's first line."""
-        return super().get_description().partition("\n")[0].removesuffix(".")
+        """The docstring's first line, as plain text, since a summary is not read as Markdown."""
+        first_line = super().get_description().partition("\n")[0]
+        return first_line.removesuffix(".").replace("`", "")
 
     def get_description(self) -> str:  # type: ignore[override]
         """The rest of the docstring, and who may make the call."""
