@@ -1,6 +1,6 @@
 """Boils an OpenAPI schema down to what a program that calls the API relies on.
 
-To store a release's digest, run this in its checkout:
+To store a release's digest, give its schema to this module:
 
     chinese-room spectacular --format openapi-json | python -m tests.api.digest > tests/stored/openapi-N.json
 """
@@ -9,6 +9,8 @@ import json
 import sys
 
 INPUT_KEYWORDS = ("format", "default", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+COLUMN_LIMITS = [("format", "int64"), ("maximum", 2**63 - 1), ("maximum", 2**31 - 1), ("maximum", 2**15 - 1)]
+"""These only say how wide a column is, which differs between SQLite and PostgreSQL."""
 ERROR_STATUSES = {"400", "401", "403", "404"}
 
 
@@ -74,7 +76,7 @@ def _facts_of_value(place, value, components):
 
 def _limits_on_input(place, value):
     for keyword in INPUT_KEYWORDS:
-        if keyword in value:
+        if keyword in value and (keyword, value[keyword]) not in COLUMN_LIMITS:
             yield f"{place} {keyword}={value[keyword]}"
     for name in value.get("required", []):
         yield f"{place}.{name} required"
