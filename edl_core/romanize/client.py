@@ -5,20 +5,29 @@ import json
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from edl_core.errors import EdlError
 from edl_core.text import letters
 
-BATCH = 500
+BATCH_PIECES = 500
 PIECE_LETTERS = 40
 """uroman is superlinear in the length of its input, so a longer word goes to it in pieces."""
 MAX_LETTER_CHARACTERS = 16
 """No script piles more marks on one letter."""
 CACHE_WORDS = 300_000
 TIMEOUT_SECONDS = 120
+ATTEMPTS = 2
+
+
+class _Piece(NamedTuple):
+    """Some of a word's letters, or all of them."""
+
+    word: str
+    letters: list[str]
 
 
 class Romanizer:
@@ -34,14 +43,18 @@ class Romanizer:
         found: dict[str, tuple[str, ...]] = {}
         missing = []
         for word in dict.fromkeys(words):
-            if known := tuple(letters(word)) if word.isascii() else self._cache.get((lang, word)):
+            known = tuple(letters(word)) if word.isascii() else self._cache.get((lang, word))
+            if known:
                 found[word] = known
             else:
                 missing.append(word)
         if len(self._cache) > CACHE_WORDS:
             self._cache.clear()
         for word, sounds in self._romanize(missing, lang).items():
-            found[word] = self._cache[lang, word] = tuple(sounds if any(sounds) else letters(word))
+            if not any(sounds):  # uroman has nothing for it, so it stays as it is written
+                sounds = letters(word)
+            found[word] = tuple(sounds)
+            self._cache[lang, word] = found[word]
         return found
 
     def text(self, text: str, lang: str) -> str:
@@ -64,29 +77,30 @@ class Romanizer:
 
     def _romanize(self, words: list[str], lang: str) -> dict[str, list[str]]:
         sounds: dict[str, list[str]] = {word: [] for word in words}
-        pieces = ((word, piece) for word in words for piece in _pieces(word))
-        while batch := list(islice(pieces, BATCH)):
-            answers = self._ask([piece for _, piece in batch], lang)
-            for (word, _), answer in zip(batch, answers, strict=True):
-                sounds[word] += answer
+        pieces = _pieces(words)
+        while batch := list(islice(pieces, BATCH_PIECES)):
+            answers = self._ask([piece.letters for piece in batch], lang)
+            for piece, answer in zip(batch, answers, strict=True):
+                sounds[piece.word] += answer
         return sounds
 
     def _ask(self, words: list[list[str]], lang: str) -> list[list[str]]:
         request = json.dumps({"lang": lang, "words": words}) + "\n"
         with self._lock:
-            for _attempt in range(2):
+            for _attempt in range(ATTEMPTS):
                 with suppress(OSError, ValueError):
                     return list(json.loads(self._exchange(request)))
                 self.close()
         raise EdlError("The romanizer stopped twice in a row. Check that `python -m uroman --help` runs.")
 
     def _child(self) -> subprocess.Popen[str]:
-        self.process = self.process or subprocess.Popen(
-            [sys.executable, "-P", "-m", "edl_core.romanize.child"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            encoding="ascii",
-        )
+        if self.process is None:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "edl_core.romanize.child"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                encoding="ascii",
+            )
         return self.process
 
     def _exchange(self, request: str) -> str:
@@ -103,9 +117,11 @@ class Romanizer:
             watchdog.cancel()
 
 
-def _pieces(word: str) -> list[list[str]]:
-    spelling = [letter[:MAX_LETTER_CHARACTERS] for letter in letters(word)]
-    return [spelling[start : start + PIECE_LETTERS] for start in range(0, len(spelling), PIECE_LETTERS)]
+def _pieces(words: list[str]) -> Iterator[_Piece]:
+    for word in words:
+        spelling = [letter[:MAX_LETTER_CHARACTERS] for letter in letters(word)]
+        for start in range(0, len(spelling), PIECE_LETTERS):
+            yield _Piece(word, spelling[start : start + PIECE_LETTERS])
 
 
 romanizer = Romanizer()
