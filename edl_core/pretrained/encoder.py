@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -20,7 +20,19 @@ from edl_core.progress import Progress, quiet
 RECIPE = 1
 """Part of each cache key: raise it when vectors would come out differently."""
 CACHE_BYTES = 4_000_000_000
+_BYTES_BETWEEN_PRUNINGS = CACHE_BYTES // 20
 _BATCH_WORDS = 400
+_KEY_CHARACTERS = 16
+_FOLDER_CHARACTERS = 2
+_FILE_CHARACTERS = 32
+"""A sentence's digest names the folder of its vectors with its first characters, and their file with the next."""
+
+_Words = tuple[str, ...]
+
+
+class _Loaded(NamedTuple):
+    pieces: Pieces
+    model: Any
 
 
 class Encoder:
@@ -33,71 +45,93 @@ class Encoder:
         # The top third of the layers serves the pretraining task more than ours, so it is never run.
         depth = max(1, config.num_hidden_layers * 2 // 3)
         self.layers = (0, depth // 2, depth * 3 // 4, depth)
+        """Those whose states are kept. Layer 0 is the embeddings."""
         self.key = encoder_key(name)
         self._lock = threading.Lock()
-        self._written = CACHE_BYTES
+        self._bytes_since_pruning = CACHE_BYTES  # so that the first write prunes
 
     @cached_property
-    def _parts(self) -> tuple[Pieces, Any]:
+    def _loaded(self) -> _Loaded:
         model = load("AutoModel", self.name, num_hidden_layers=self.layers[-1], dtype=fast_dtype(device()))
-        return Pieces(load("AutoTokenizer", self.name)), model.eval().to(device())
+        tokenizer = load("AutoTokenizer", self.name)
+        return _Loaded(pieces=Pieces(tokenizer), model=model.eval().to(device()))
 
     def load(self) -> None:
         """Load the weights ahead of the first sentence that is not in the cache."""
         with self._lock:
-            _ = self._parts
+            _ = self._loaded
 
     def vectors(self, sentences: Sequence[Sequence[str]], progress: Progress = quiet) -> list[torch.Tensor]:
         """For each sentence, [words, layers, width] in half precision."""
-        found = {words: self._cached(words) for words in map(tuple, sentences)}
-        missing = sorted((words for words, vectors in found.items() if vectors is None), key=len, reverse=True)
+        found: dict[_Words, np.ndarray] = {}
+        missing = []
+        for words in dict.fromkeys(map(tuple, sentences)):
+            cached = self._cached(words)
+            if cached is None:
+                missing.append(words)
+            else:
+                found[words] = cached
+
+        missing.sort(key=len, reverse=True)
         done = 0
         while done < len(missing):
             progress("Encoding sentences", done, len(missing))
-            batch = missing[done : done + max(1, _BATCH_WORDS // len(missing[done]))]
-            with self._lock, torch.no_grad():
-                pieces, model = self._parts
-                states = pieces.word_states(model, batch, self.layers)
-            for words, vectors in zip(batch, states, strict=True):
-                found[words] = half = vectors.half().cpu().numpy()
-                self._store(words, half)
+            batch_size = max(1, _BATCH_WORDS // len(missing[done]))
+            batch = missing[done : done + batch_size]
+            for words, vectors in zip(batch, self._encode(batch), strict=True):
+                found[words] = vectors
+                self._store(words, vectors)
             done += len(batch)
         return [torch.from_numpy(found[tuple(words)]) for words in sentences]
 
-    def _path(self, words: tuple[str, ...]) -> Path:
-        digest = hashlib.sha256("\0".join([self.key, *words]).encode()).hexdigest()
-        return home() / "vectors" / digest[:2] / f"{digest[2:34]}.npy"
+    def _encode(self, sentences: Sequence[_Words]) -> list[np.ndarray]:
+        with self._lock, torch.no_grad():
+            states = self._loaded.pieces.word_states(self._loaded.model, sentences, self.layers)
+        return [sentence_states.half().cpu().numpy() for sentence_states in states]
 
-    def _cached(self, words: tuple[str, ...]) -> Any:
+    def _path(self, words: _Words) -> Path:
+        digest = hashlib.sha256("\0".join([self.key, *words]).encode()).hexdigest()
+        folder_name = digest[:_FOLDER_CHARACTERS]
+        file_name = digest[_FOLDER_CHARACTERS : _FOLDER_CHARACTERS + _FILE_CHARACTERS]
+        return _cache_folder() / folder_name / f"{file_name}.npy"
+
+    def _cached(self, words: _Words) -> np.ndarray | None:
         path = self._path(words)
         with suppress(OSError, ValueError, EOFError):
-            os.utime(path)
+            os.utime(path)  # pruning spares what was used lately
             return np.load(path, allow_pickle=False)
         return None
 
-    def _store(self, words: tuple[str, ...], vectors: np.ndarray) -> None:
+    def _store(self, words: _Words, vectors: np.ndarray) -> None:
         with whole_file(self._path(words), is_durable=False) as scratch:
             np.save(scratch, vectors)
-        self._written += vectors.nbytes
-        if self._written > CACHE_BYTES // 20:
-            self._written = 0
+        self._bytes_since_pruning += vectors.nbytes
+        if self._bytes_since_pruning > _BYTES_BETWEEN_PRUNINGS:
+            self._bytes_since_pruning = 0
             prune_cache(CACHE_BYTES)
 
 
 def encoder_key(name: str) -> str:
     """Tells encoders apart without loading them. A local folder whose files change is another encoder."""
     files = sorted(Path(name).iterdir()) if Path(name).is_dir() else []
-    identity = (RECIPE, name, [(file.name, file.stat().st_mtime) for file in files])
-    return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+    file_versions = [(file.name, file.stat().st_mtime) for file in files]
+    identity = repr((RECIPE, name, file_versions))
+    return hashlib.sha256(identity.encode()).hexdigest()[:_KEY_CHARACTERS]
+
+
+def _cache_folder() -> Path:
+    return home() / "vectors"
 
 
 def prune_cache(limit: int) -> None:
     """Delete the vectors that were used longest ago, down to `limit` bytes."""
     with suppress(FileNotFoundError):  # another process is pruning too
-        files = [(path.stat(), path) for path in (home() / "vectors").glob("*/[!.]*.npy")]
-        for stat, path in sorted(files, key=lambda file: -file[0].st_mtime):
-            limit -= stat.st_size
-            if limit < 0:
+        stats = {path: path.stat() for path in _cache_folder().glob("*/[!.]*.npy")}
+        latest_first = sorted(stats, key=lambda path: -stats[path].st_mtime)
+        total_bytes = 0
+        for path in latest_first:
+            total_bytes += stats[path].st_size
+            if total_bytes > limit:
                 path.unlink()
 
 
@@ -108,8 +142,10 @@ def device() -> torch.device:
 def fast_dtype(where: torch.device) -> torch.dtype:
     """bfloat16 where the processor has it: three times as fast, and vectors move by only 1% of their spread."""
     if where.type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float32
-    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+        has_bfloat16 = torch.cuda.is_bf16_supported()
+    else:
+        has_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.bfloat16 if has_bfloat16 else torch.float32
 
 
 @cache

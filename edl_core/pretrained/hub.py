@@ -13,6 +13,7 @@ from edl_core.errors import EdlError
 ANSWER_SECONDS = 15.0
 """How long the hub may take to say which files a model has."""
 
+_MAX_REASON_CHARACTERS = 200
 _CONFIG = "config.json"
 _SETTINGS_AND_VOCABULARY = ("*.json", "*.txt", "*.model", "*.spm", "*.codes")
 _WEIGHT_FORMATS = (("model.safetensors", "model-*.safetensors"), ("pytorch_model.bin", "pytorch_model-*.bin"))
@@ -27,7 +28,11 @@ class Unavailable(EdlError):
 
 
 def load(kind: str, name: str, **options: object) -> Any:
-    """`kind` is a class of transformers, which takes a second to import and which a light model never needs."""
+    """Open a model, its tokenizer or its config, by the name on the hub or by a local folder.
+
+    `kind` names a class of transformers. It is a string because that library takes a second to import, and a light
+    model never needs it.
+    """
     try:
         if Path(name).is_dir():
             return _open(kind, Path(name), options)
@@ -37,7 +42,8 @@ def load(kind: str, name: str, **options: object) -> Any:
             _download(name, with_weights=kind.startswith("AutoModel"))
             return _open(kind, _cached_folder(name), options)
     except Exception as error:  # the hub, the disk and each file format raise their own kinds
-        reason = str(error).strip().partition("\n")[0][:200]
+        first_line = str(error).strip().partition("\n")[0]
+        reason = first_line[:_MAX_REASON_CHARACTERS]
         raise Unavailable(
             f"The model “{name}” could not be loaded. Check its name and the connection to huggingface.co. ({reason})"
         ) from error
@@ -81,13 +87,23 @@ def _download(name: str, with_weights: bool) -> None:
     files = [file.rfilename for file in listed if "/" not in file.rfilename]
     wanted = _matching(files, _SETTINGS_AND_VOCABULARY)
     if with_weights:
-        in_each_format = (_matching(files, patterns) for patterns in _WEIGHT_FORMATS)
-        wanted += next(filter(None, in_each_format), [])
+        wanted += _weight_files(files)
     disable_progress_bars()
     # The config comes last, so that a download which was cut short is not taken for a model.
     for file in sorted(wanted, key=lambda file: file == _CONFIG):
         hf_hub_download(name, file)
 
 
+def _weight_files(files: list[str]) -> list[str]:
+    for patterns in _WEIGHT_FORMATS:
+        if weights := _matching(files, patterns):
+            return weights
+    return []
+
+
 def _matching(files: list[str], patterns: tuple[str, ...]) -> list[str]:
-    return [file for file in files if any(fnmatch(file, pattern) for pattern in patterns)]
+    return [file for file in files if _matches_any(file, patterns)]
+
+
+def _matches_any(file: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatch(file, pattern) for pattern in patterns)

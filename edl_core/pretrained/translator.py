@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import regex
 import torch
@@ -15,7 +16,20 @@ from edl_core.progress import Progress, quiet
 from edl_core.text.languages import language_name, short_code
 
 MAX_PIECES = 400
-_BATCH = 8
+"""Of a sentence, and of its translation."""
+MAX_LENGTH_RATIO = 2
+SPARE_PIECES = 10
+"""A translation is cut off at `MAX_LENGTH_RATIO` times the length of the batch's longest sentence, plus these."""
+_BATCH_SENTENCES = 8
+_LANGUAGE_TOKEN = regex.compile(r"__([a-z]{2,3})__|([a-z]{2,3})_[A-Z][A-Za-z]{1,3}")
+
+
+class _Instructions(NamedTuple):
+    """How a model is asked for English."""
+
+    prompt: str
+    """Goes before each sentence."""
+    generation_options: dict[str, int]
 
 
 class Translator:
@@ -30,39 +44,48 @@ class Translator:
         self._model = load("AutoModelForSeq2SeqLM", name).eval().to(device())
 
     def translate(self, sentences: Sequence[str], lang: str, progress: Progress = quiet) -> list[str]:
-        prompt, options = "", {}
-        if english := self._language_token("eng"):
-            source = self._language_token(lang)
-            if source is None:
+        instructions = self._prepare_for(lang)
+        translations = []
+        for start in range(0, len(sentences), _BATCH_SENTENCES):
+            progress("Translating", start, len(sentences))
+            translations += self._translate_batch(sentences[start : start + _BATCH_SENTENCES], instructions)
+        return [" ".join(translation.replace("\0", "").split()) for translation in translations]
+
+    def _prepare_for(self, lang: str) -> _Instructions:
+        """Set the tokenizer's source language, if it has one, and find out how to ask this model for English."""
+        if english_token := self._language_token("eng"):
+            source_token = self._language_token(lang)
+            if source_token is None:
                 raise Unavailable(f"The model “{self.name}” does not translate from {language_name(lang)}.")
-            self._tokenizer.src_lang = source.strip("_")
-            options["forced_bos_token_id"] = self._tokenizer.convert_tokens_to_ids(english)
-        elif "<2en>" in self._tokenizer.get_vocab():
+            self._tokenizer.src_lang = source_token.strip("_")
+            english_id = self._tokenizer.convert_tokens_to_ids(english_token)
+            return _Instructions(prompt="", generation_options={"forced_bos_token_id": english_id})
+        prompt = ""
+        if "<2en>" in self._tokenizer.get_vocab():
             prompt = "<2en> "
         elif self._model.config.model_type in ("t5", "mt5"):
             prompt = f"translate {language_name(lang)} to English: "
-        results = []
-        for start in range(0, len(sentences), _BATCH):
-            progress("Translating", start, len(sentences))
-            batch = [prompt + sentence for sentence in sentences[start : start + _BATCH]]
-            inputs = self._tokenizer(batch, return_tensors="pt", padding=True, truncation=True, max_length=MAX_PIECES)
-            limit = 2 * inputs.input_ids.shape[1] + 10
-            with torch.no_grad():
-                outputs = self._model.generate(
-                    input_ids=inputs.input_ids.to(device()),
-                    attention_mask=inputs.attention_mask.to(device()),
-                    num_beams=1,
-                    max_new_tokens=min(limit, MAX_PIECES),
-                    **options,
-                )
-            results += self._tokenizer.batch_decode(outputs, skip_special_tokens=True)
-        return [" ".join(result.replace("\0", "").split()) for result in results]
+        return _Instructions(prompt=prompt, generation_options={})
+
+    def _translate_batch(self, sentences: Sequence[str], instructions: _Instructions) -> list[str]:
+        prompted = [instructions.prompt + sentence for sentence in sentences]
+        inputs = self._tokenizer(prompted, return_tensors="pt", padding=True, truncation=True, max_length=MAX_PIECES)
+        longest = inputs.input_ids.shape[1]
+        with torch.no_grad():
+            outputs = self._model.generate(
+                input_ids=inputs.input_ids.to(device()),
+                attention_mask=inputs.attention_mask.to(device()),
+                num_beams=1,
+                max_new_tokens=min(MAX_LENGTH_RATIO * longest + SPARE_PIECES, MAX_PIECES),
+                **instructions.generation_options,
+            )
+        return self._tokenizer.batch_decode(outputs, skip_special_tokens=True)
 
     def _language_token(self, lang: str) -> str | None:
         """The model's own token for a language, such as `__ne__`, `npi_Deva` or `ne_NP`."""
         codes = {lang, short_code(lang)}
         for token in self._tokenizer.all_special_tokens:
-            if match := regex.fullmatch(r"__([a-z]{2,3})__|([a-z]{2,3})_[A-Z][A-Za-z]{1,3}", token):
+            if match := _LANGUAGE_TOKEN.fullmatch(token):
                 code = match[1] or match[2]
                 # CLDR knows which member a macrolanguage usually means: npi for nep, swh for swa.
                 if code in codes or get_global("language_aliases").get(code) in codes:
