@@ -6,7 +6,12 @@ from functools import cache
 
 from edl_core.transliteration.sound import skeleton, sound
 
-VOCABULARY = 40_000
+SOUND_ALIKE_VOCABULARY = 40_000
+"""How many of the commonest English words a foreign word may be heard as."""
+MIN_CONTENT_WORD_LETTERS = 3
+MIN_PLAINLY_ENGLISH_LETTERS = 4
+PLAINLY_ENGLISH_COMMONNESS = 1
+"""A shorter or rarer word may look like English by chance."""
 
 FUNCTION_WORDS = frozenset(
     re.findall(
@@ -24,6 +29,10 @@ def english_words(text: str) -> list[str]:
     return re.findall(r"[a-z]+", text.casefold())
 
 
+def is_content_word(word: str) -> bool:
+    return len(word) >= MIN_CONTENT_WORD_LETTERS and word not in FUNCTION_WORDS
+
+
 @cache
 def _frequencies() -> dict[str, float]:
     from wordfreq import get_frequency_dict
@@ -36,14 +45,18 @@ def commonness(word: str) -> float:
     return _frequencies().get(word, 0.0) * 1e6
 
 
+def is_plainly_english(word: str) -> bool:
+    return len(word) >= MIN_PLAINLY_ENGLISH_LETTERS and commonness(word) > PLAINLY_ENGLISH_COMMONNESS
+
+
 @cache
 def words_by_skeleton() -> dict[str, dict[str, str]]:
-    """Common English words and names, each with its sound."""
+    """Common English words and names, each with its sound, grouped by the consonants of that sound."""
     from wordfreq import top_n_list
 
     index: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for word in top_n_list("en", VOCABULARY):
-        if len(word) > 2 and word.isascii() and word.isalpha() and word not in FUNCTION_WORDS:
+    for word in top_n_list("en", SOUND_ALIKE_VOCABULARY):
+        if word.isascii() and word.isalpha() and is_content_word(word):
             spoken = sound(word)
             index[skeleton(spoken)][word] = spoken
     return index

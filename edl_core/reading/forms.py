@@ -3,10 +3,10 @@
 from os.path import commonprefix
 from typing import NamedTuple
 
-from edl_core.reading.affixes import MAX_UNKNOWN_AFFIX, MIN_STEM_BITS
+from edl_core.reading.affixes import MAX_UNKNOWN_AFFIX_CHARACTERS, MIN_STEM_BITS
 from edl_core.reading.reader import Reader
 from edl_core.reading.words import Split, Word
-from edl_core.text import Span, letters
+from edl_core.text import Span
 
 
 class Form(NamedTuple):
@@ -22,11 +22,11 @@ def form_of(word: Word, key: str, reader: Reader) -> Form | None:
     for stem in (word.key, word.stem):
         if stem in stems:
             return Form(stem, is_sure=True)
-    for stem in reader.stems(word.key)[1:2]:
-        if stem in stems:
-            return Form(stem, is_sure=False)
+    stems_of_name = reader.stems(word.key)[1:]  # the first is its key
+    if stems_of_name and stems_of_name[0] in stems:
+        return Form(stems_of_name[0], is_sure=False)
     is_at_an_edge = key.startswith(word.stem) or key.endswith(word.stem)
-    is_rest_short = len(key) - len(word.stem) <= MAX_UNKNOWN_AFFIX
+    is_rest_short = len(key) - len(word.stem) <= MAX_UNKNOWN_AFFIX_CHARACTERS
     if is_at_an_edge and is_rest_short and reader.affixes.bits(word.stem) >= MIN_STEM_BITS:
         return Form(word.stem, is_sure=False)
     # The name itself may have an ending that is not known.
@@ -40,6 +40,4 @@ def form_of(word: Word, key: str, reader: Reader) -> Form | None:
 def stem_span(word: Word, stem: str) -> Span:
     """Where in a word's text a part of its key lies, in whole letters."""
     before, _, after = word.key.partition(stem)
-    first, last = word.letter_range(Split((before,), stem, (after,)))
-    spelling = letters(word.text)
-    return len("".join(spelling[:first])), len("".join(spelling[:last]))
+    return word.text_span(Split(prefixes=(before,), stem=stem, suffixes=(after,)))

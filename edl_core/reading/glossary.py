@@ -4,6 +4,7 @@ It is derived from the corpus and its lexicons, and is rebuilt when they change.
 """
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,16 @@ from edl_core.reading.words import Gloss, Split, Word
 
 FORMAT = 2
 """Format 1 differs in one thing: its concordance does not know the order of a sentence's words."""
+_FIRST_FORMAT_WITH_WORD_ORDER = 2
+
 MAX_COUNT = 10_000
+"""A search stops counting its sentences here."""
+MAX_WORDS_WITH_A_START = 500
+MAX_KEYS_WITH_A_HANDLE = 300
+MAX_PHRASES_WITH_A_MEANING = 1000
+ORDINARY_LOWER_CASE_SHARE = 0.25
+"""A word that lacks a capital in this share of its uses is an ordinary word, even where it has one."""
+
 _LAST_CHARACTER = "\U0010ffff"
 TABLES = f"""
 PRAGMA user_version = {FORMAT};
@@ -51,65 +61,73 @@ class SentencePlace(NamedTuple):
 class Glossary:
     def __init__(self, path: Path) -> None:
         self._db = ReadOnlyDatabase(path)
-        self.affixes = {lang: Affixes(**json.loads(data)) for lang, data in self._db.rows("SELECT * FROM language")}
+        self.affixes: dict[str, Affixes] = {}
+        """By language."""
+        for lang, stored_affixes in self._db.rows("SELECT lang, affixes FROM language"):
+            self.affixes[lang] = Affixes(**json.loads(stored_affixes))
         self.has_gazetteer = bool(self._db.rows("SELECT 1 FROM gazetteer LIMIT 1"))
         ((stored_format,),) = self._db.rows("PRAGMA user_version")
-        self.knows_word_order = stored_format > 1
+        self.knows_word_order = stored_format >= _FIRST_FORMAT_WITH_WORD_ORDER
 
     def words(self, forms: Iterable[str], lang: str) -> dict[str, Word]:
-        rows = self._db.rows(
-            f"SELECT form, count, reading FROM word WHERE lang = ? AND form {IN_LIST}", lang, list(forms)
-        )
-        return {row[0]: _word(*row) for row in rows}
+        """Those of the written forms that the corpus has."""
+        words = self._words_where(f"lang = ? AND form {IN_LIST}", lang, list(forms))
+        return {word.text: word for word in words}
 
     def words_with(self, keys: Iterable[str]) -> list[Word]:
-        rows = self._db.rows(f"SELECT form, count, reading FROM word WHERE key {IN_LIST}", list(keys))
-        return [_word(*row) for row in rows]
+        return self._words_where(f"key {IN_LIST}", list(keys))
 
     def words_starting(self, start: str) -> list[Word]:
-        sql = "SELECT form, count, reading FROM word WHERE key >= ? AND key < ? LIMIT 500"
-        return [_word(*row) for row in self._db.rows(sql, start, start + _LAST_CHARACTER)]
+        condition = f"key >= ? AND key < ? LIMIT {MAX_WORDS_WITH_A_START}"
+        return self._words_where(condition, start, start + _LAST_CHARACTER)
+
+    def unknown(self, lang: str, limit: int) -> list[Word]:
+        """The most frequent words that have no gloss, or only that of a related word."""
+        return self._words_where("is_unknown AND lang = ? ORDER BY count DESC LIMIT ?", lang, limit)
+
+    def _words_where(self, condition: str, *values: object) -> list[Word]:
+        rows = self._db.rows(f"SELECT form, count, reading FROM word WHERE {condition}", *values)
+        return [_decode_word(form, count, reading) for form, count, reading in rows]
 
     def phrases(self, heads: Iterable[str], lang: str) -> dict[str, str]:
         """The lexicon's phrases that start with any of these keys, with their glosses."""
-        return dict(
-            self._db.rows(f"SELECT key, gloss FROM phrase WHERE lang = ? AND head {IN_LIST}", lang, list(heads))
-        )
+        sql = f"SELECT key, gloss FROM phrase WHERE lang = ? AND head {IN_LIST}"
+        return dict(self._db.rows(sql, lang, list(heads)))
 
     def phrases_meaning(self, english: str) -> list[str]:
         """The keys of the lexicon's phrases whose gloss has this word and whose first word the corpus has."""
-        sql = """SELECT key, gloss FROM phrase
-            WHERE instr(lower(gloss), ?) AND head IN (SELECT handle FROM handle) ORDER BY length(gloss) LIMIT 1000"""
+        sql = f"""SELECT key, gloss FROM phrase
+            WHERE instr(lower(gloss), ?) AND head IN (SELECT handle FROM handle)
+            ORDER BY length(gloss) LIMIT {MAX_PHRASES_WITH_A_MEANING}"""
         return [key for key, gloss in self._db.rows(sql, english) if english in english_words(gloss)]
 
-    def listed(self, keys: Iterable[str], lang: str) -> dict[str, str]:
+    def gazetteer_types(self, keys: Iterable[str], lang: str) -> dict[str, str]:
         """The types of those keys that are in a gazetteer."""
-        return dict(
-            self._db.rows(f"SELECT key, type FROM gazetteer WHERE lang = ? AND key {IN_LIST}", lang, list(keys))
-        )
-
-    def unknown(self, lang: str, limit: int) -> list[Word]:
-        """The most frequent words with no gloss of their own."""
-        sql = "SELECT form, count, reading FROM word WHERE is_unknown AND lang = ? ORDER BY count DESC LIMIT ?"
-        return [_word(*row) for row in self._db.rows(sql, lang, limit)]
+        sql = f"SELECT key, type FROM gazetteer WHERE lang = ? AND key {IN_LIST}"
+        return dict(self._db.rows(sql, lang, list(keys)))
 
     def written_in_lower_case(self, keys: Iterable[str], lang: str) -> set[str]:
-        """Those of the keys that the corpus has without a capital in a quarter of their uses or more."""
-        balance: dict[str, int] = {}
-        for key, form, count in self._db.rows(
-            f"SELECT key, form, count FROM word WHERE +lang = ? AND key {IN_LIST}", lang, list(keys)
-        ):
-            balance[key] = balance.get(key, 0) + (3 * count if form.islower() else -count)
-        return {key for key, lower in balance.items() if lower >= 0}
+        """Those of the keys that the corpus often has without a capital."""
+        # The plus sign makes SQLite use the index of keys, and not read all of the language's words.
+        sql = f"SELECT key, form, count FROM word WHERE +lang = ? AND key {IN_LIST}"
+        uses: Counter[str] = Counter()
+        lower_case_uses: Counter[str] = Counter()
+        for key, form, count in self._db.rows(sql, lang, list(keys)):
+            uses[key] += count
+            if form.islower():
+                lower_case_uses[key] += count
+        return {key for key in uses if lower_case_uses[key] >= ORDINARY_LOWER_CASE_SHARE * uses[key]}
 
     def keys_called(self, handles: Iterable[str]) -> set[str]:
-        return {
-            key for (key,) in self._db.rows(f"SELECT key FROM handle WHERE handle {IN_LIST} LIMIT 300", list(handles))
-        }
+        """The keys of the words that a search may call by any of these handles."""
+        return self._keys_where(f"handle {IN_LIST}", list(handles))
 
     def keys_called_starting(self, start: str) -> set[str]:
-        sql = "SELECT key FROM handle WHERE handle >= ? AND handle < ? LIMIT 300"
-        return {key for (key,) in self._db.rows(sql, start, start + _LAST_CHARACTER)}
+        return self._keys_where("handle >= ? AND handle < ?", start, start + _LAST_CHARACTER)
+
+    def _keys_where(self, condition: str, *values: object) -> set[str]:
+        rows = self._db.rows(f"SELECT key FROM handle WHERE {condition} LIMIT {MAX_KEYS_WITH_A_HANDLE}", *values)
+        return {key for (key,) in rows}
 
     def sentences_with(
         self, groups: Sequence[Collection[Wanted]], limit: int, offset: int = 0
@@ -117,23 +135,32 @@ class Glossary:
         """A page of the sentences that have something of every group, and how many there are, up to `MAX_COUNT`."""
         if not groups or not all(groups):
             return [], 0
-        query = " AND ".join(f"({' OR '.join(map(self._query_for, group))})" for group in groups)
+        query = " AND ".join(self._query_for_any(group) for group in groups)
         matching = "FROM concordance WHERE concordance MATCH ?"
-        rows = self._db.rows(
-            f"SELECT * FROM sentence WHERE rowid IN (SELECT rowid {matching} LIMIT ? OFFSET ?)",
-            query,
-            limit,
-            offset,
-        )
+        page_sql = f"SELECT * FROM sentence WHERE rowid IN (SELECT rowid {matching} LIMIT ? OFFSET ?)"
+        rows = self._db.rows(page_sql, query, limit, offset)
         ((count,),) = self._db.rows(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT {MAX_COUNT})", query)
         return [SentencePlace(*row) for row in rows], count
+
+    def _query_for_any(self, group: Collection[Wanted]) -> str:
+        alternatives = " OR ".join(self._query_for(keys) for keys in group)
+        return f"({alternatives})"
 
     def _query_for(self, keys: Wanted) -> str:
         joiner = " + " if self.knows_word_order else " AND "
         return joiner.join(f'"{term(key)}"' for key in keys)
 
 
-def _word(form: str, count: int, reading: str) -> Word:
-    sounds, glosses, split, entity = json.loads(reading)
-    parts = Split(tuple(split[0]), split[1], tuple(split[2])) if split else None
-    return Word(form, tuple(sounds), tuple(Gloss(*gloss) for gloss in glosses), parts, count, entity)
+def encode_reading(word: Word) -> str:
+    """What the `reading` column holds for a word."""
+    return json.dumps([word.sounds, word.glosses, word.split, word.entity], ensure_ascii=False)
+
+
+def _decode_word(form: str, count: int, reading: str) -> Word:
+    sounds, stored_glosses, stored_split, entity = json.loads(reading)
+    split = None
+    if stored_split:
+        prefixes, stem, suffixes = stored_split
+        split = Split(tuple(prefixes), stem, tuple(suffixes))
+    glosses = tuple(Gloss(*gloss) for gloss in stored_glosses)
+    return Word(text=form, sounds=tuple(sounds), glosses=glosses, split=split, count=count, entity=entity)

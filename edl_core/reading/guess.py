@@ -13,24 +13,21 @@ from rapidfuzz.distance import Indel
 
 from edl_core.kb import KnowledgeBase
 from edl_core.reading.affixes import Affixes
-from edl_core.reading.english import FUNCTION_WORDS, commonness, words_by_skeleton
+from edl_core.reading.english import FUNCTION_WORDS, commonness, is_plainly_english, words_by_skeleton
+from edl_core.reading.guess_settings import CHOICE, SOUND, STEM
 from edl_core.reading.lexicon import Lexicon
-from edl_core.reading.words import Gloss, Split, Word
+from edl_core.reading.words import MEANING_SEPARATOR, Gloss, Split, Word
 from edl_core.transliteration.sound import similarity, skeleton, sound
-
-MIN_STRENGTH = 0.35
-"""A weaker guess misleads more often than it helps, and is not shown."""
-MAX_WORD = 60
 
 
 class _Guess(NamedTuple):
     strength: float
     glosses: list[Gloss]
-    split: Split | None
+    split: Split | None = None
     entity: str = ""
 
 
-class _Option(NamedTuple):
+class _SoundAlike(NamedTuple):
     """An English word or a KB name that a word might be."""
 
     text: str
@@ -41,119 +38,211 @@ class _Option(NamedTuple):
 
 class Guesser:
     def __init__(self, lexicon: Lexicon, affixes: Affixes, kb: KnowledgeBase) -> None:
-        self.lexicon, self.affixes, self.kb = lexicon, affixes, kb
-        self._sorted = sorted(lexicon.words)
-        self._by_skeleton: dict[str, list[_Option]] = {}
-        self._siblings: defaultdict[str, list[str]] = defaultdict(list)
-        for key in sorted(self._sorted, key=len):
-            for split in affixes.splits(key):
-                self._siblings[split.stem].append(key)
+        self._lexicon = lexicon
+        self._kb = kb
+        self._affixes = affixes
+        self._by_stem = _StemGuesser(lexicon, affixes)
+        self._by_sound = _SoundGuesser(kb)
 
     def read(self, word: Word) -> Word:
-        if known := self.lexicon.glosses(word.key, word.text):
-            if len(known) > 1:
-                known.sort(key=lambda text: self._only_spells(text, word))
-            return replace(word, glosses=tuple(Gloss(text, "lexicon") for text in known))
-        if len(word.key) > MAX_WORD:
+        """The word with its glosses, if any can be found."""
+        if meanings := self._lexicon.glosses(word.key, word.text):
+            if len(meanings) > 1:
+                meanings.sort(key=lambda meaning: self._only_spells(meaning, word))
+            return replace(word, glosses=tuple(Gloss(meaning, "lexicon") for meaning in meanings))
+        if len(word.key) > CHOICE.max_word_characters or self._reads_as_it_stands(word):
             return word
-        if word.text[0].isupper() and commonness(word.key) > 0.5 and not self.kb.entities_by_alias(word.key, 1):
-            return word  # an English word or a well-known name, which reads as it stands
-        splits = self.affixes.splits(word.key)
-        guesses = [*self._by_stem(word, splits), *self._by_start(word)]
-        guesses += self._by_sound(word, splits, max([MIN_STRENGTH, *(guess.strength for guess in guesses)]))
-        guesses = sorted((guess for guess in guesses if guess.strength >= MIN_STRENGTH), key=lambda g: -g.strength)
+        guesses = self._guesses(word)
         if not guesses:
             return word
         best = guesses[0]
         if not best.glosses:
             return replace(word, entity=best.entity)
-        # Other readings of the same stem, or of the whole word, follow the best one.
-        others = [
-            g.glosses[0]
-            for g in guesses[1:]
-            if g.glosses and g.split in (best.split, None) and g.strength > best.strength - 0.2
-        ]
-        glosses = {gloss.text.casefold(): gloss for gloss in reversed([*best.glosses, *others])}
-        ordered = sorted(glosses.values(), key=[*best.glosses, *others].index)
-        return replace(word, glosses=tuple(ordered[:4]), split=best.split, entity=best.entity)
+        return replace(word, glosses=_glosses_to_show(guesses), split=best.split, entity=best.entity)
 
     def _only_spells(self, gloss: str, word: Word) -> bool:
         """Lexicons often give a word's sound for its meaning. That is news only for a loanword or a name."""
         key = gloss.casefold()
-        if len(key) > 3 and commonness(key) > 1:
+        if is_plainly_english(key) or key in FUNCTION_WORDS:
             return False
-        return (
-            key not in FUNCTION_WORDS
-            and similarity(sound(key), sound(word.roman)) > 0.75
-            and not self.kb.entities_by_alias(key, 1)
-        )
+        sounds_the_same = similarity(sound(key), sound(word.roman)) > CHOICE.spelling_similarity
+        return sounds_the_same and not self._is_kb_name(key)
 
-    def _borrowed(self, key: str) -> list[Gloss]:
-        return [Gloss(text, "inflected", key) for text in self.lexicon.glosses(key)[:3]]
+    def _reads_as_it_stands(self, word: Word) -> bool:
+        """An English word or a well-known name needs no guess, unless the KB can say which entity it is."""
+        if not word.text[0].isupper():
+            return False
+        return commonness(word.key) > CHOICE.readable_commonness and not self._is_kb_name(word.key)
+
+    def _is_kb_name(self, key: str) -> bool:
+        return bool(self._kb.entities_by_alias(key, limit=1))
+
+    def _guesses(self, word: Word) -> list[_Guess]:
+        """Those that are strong enough to show, the strongest first."""
+        splits = self._affixes.splits(word.key)
+        guesses = list(self._by_stem.guesses(word, splits))
+        to_beat = max([CHOICE.min_strength, *(guess.strength for guess in guesses)])
+        for split in (None, *splits[: SOUND.max_splits]):
+            guesses.extend(self._by_sound.guesses(word, split, to_beat))
+        strong = [guess for guess in guesses if guess.strength >= CHOICE.min_strength]
+        return sorted(strong, key=lambda guess: -guess.strength)
+
+
+def _glosses_to_show(guesses: list[_Guess]) -> tuple[Gloss, ...]:
+    """The best guess's glosses, followed by other readings of the same stem or of the whole word."""
+    best, *runners_up = guesses
+    glosses = list(best.glosses)
+    for guess in runners_up:
+        is_close = guess.strength > best.strength - CHOICE.runner_up_margin
+        if is_close and guess.glosses and guess.split in (best.split, None):
+            glosses.append(guess.glosses[0])
+    distinct: dict[str, Gloss] = {}
+    for gloss in glosses:
+        distinct.setdefault(gloss.text.casefold(), gloss)
+    return tuple(distinct.values())[: CHOICE.max_glosses]
+
+
+class _StemGuesser:
+    """Borrows the glosses of lexicon words that are spelled much like the word."""
+
+    def __init__(self, lexicon: Lexicon, affixes: Affixes) -> None:
+        self._lexicon = lexicon
+        self._bits = affixes.bits
+        self._alphabetical = sorted(lexicon.words)
+        self._words_by_stem: defaultdict[str, list[str]] = defaultdict(list)
+        """The lexicon's words that have each stem, the shortest first."""
+        for key in sorted(self._alphabetical, key=len):
+            for split in affixes.splits(key):
+                self._words_by_stem[split.stem].append(key)
+
+    def guesses(self, word: Word, splits: list[Split]) -> Iterator[_Guess]:
+        whole_word = Split(prefixes=(), stem=word.key, suffixes=())
+        for split in (whole_word, *splits):
+            yield from self._from_stem(word.key, split)
+        for neighbour in self._words_starting_alike(word.key):
+            yield from self._from_start(word.key, neighbour)
+
+    def _from_stem(self, key: str, split: Split) -> Iterator[_Guess]:
+        """The stem is in the lexicon, bare or with other affixes."""
+        strength = self._stem_strength(split.stem, key) - STEM.affix_penalty * split.affix_count
+        if split.stem in self._lexicon.words:
+            yield _Guess(strength, self._borrowed_glosses(split.stem), split)
+        elif siblings := self._words_by_stem.get(split.stem):
+            shown_split = split if split.affix_count else None
+            yield _Guess(strength - STEM.sibling_penalty, self._borrowed_glosses(siblings[0]), shown_split)
+
+    def _words_starting_alike(self, key: str) -> list[str]:
+        starts = (key[:length] for length in range(len(key) - 1, 0, -1))
+        contained = [start for start in starts if start in self._lexicon.words]
+        position = bisect_left(self._alphabetical, key)
+        first = max(0, position - STEM.alphabetical_neighbours)
+        neighbours = self._alphabetical[first : position + STEM.alphabetical_neighbours]
+        return list(dict.fromkeys([*contained[: STEM.max_contained_words], *neighbours]))
+
+    def _from_start(self, key: str, neighbour: str) -> Iterator[_Guess]:
+        """A lexicon word starts the same way: a compound, or an ending that changes the stem's last letter."""
+        shared = commonprefix([key, neighbour])  # noqa: RUF071
+        rest = key[len(shared) :]
+        if shared == neighbour and self._is_compound(shared, rest):
+            meaning = MEANING_SEPARATOR.join(self._lexicon.glosses(part)[0] for part in (shared, rest))
+            longer_part = max(shared, rest, key=len)
+            yield _Guess(self._stem_strength(longer_part, key), [Gloss(meaning, "inflected")])
+        if self._bits(shared) >= STEM.min_shared_bits and len(shared) >= STEM.min_shared_share * len(neighbour):
+            unshared = 1 - len(shared) / len(neighbour)
+            strength = self._stem_strength(shared, key) - STEM.shared_start_penalty - STEM.unshared_penalty * unshared
+            split = Split(prefixes=(), stem=shared, suffixes=(rest,)) if rest else None
+            yield _Guess(strength, self._borrowed_glosses(neighbour), split)
+
+    def _is_compound(self, first_word: str, rest: str) -> bool:
+        return rest in self._lexicon.words and min(self._bits(first_word), self._bits(rest)) > STEM.compound_part_bits
 
     def _stem_strength(self, stem: str, key: str) -> float:
         """A stem is convincing when it is long, and most of the word."""
-        bits = self.affixes.bits(stem)
-        return 0.5 * min(bits / 28, 1.0) + 0.5 * bits / self.affixes.bits(key)
+        bits = self._bits(stem)
+        for_length = STEM.length_weight * min(bits / STEM.full_length_bits, 1.0)
+        for_coverage = STEM.coverage_weight * bits / self._bits(key)
+        return for_length + for_coverage
 
-    def _by_stem(self, word: Word, splits: list[Split]) -> Iterator[_Guess]:
-        """The stem is in the lexicon, bare or with other affixes."""
-        for split in (Split((), word.key, ()), *splits):
-            strength = self._stem_strength(split.stem, word.key) - 0.05 * len(split.prefixes + split.suffixes)
-            if split.stem in self.lexicon.words:
-                yield _Guess(strength, self._borrowed(split.stem), split)
-            elif siblings := self._siblings.get(split.stem):
-                yield _Guess(strength - 0.15, self._borrowed(siblings[0]), split if split.stem != word.key else None)
+    def _borrowed_glosses(self, key: str) -> list[Gloss]:
+        meanings = self._lexicon.glosses(key)[: STEM.max_borrowed_glosses]
+        return [Gloss(meaning, "inflected", source=key) for meaning in meanings]
 
-    def _by_start(self, word: Word) -> Iterator[_Guess]:
-        """A lexicon word starts the same way: a compound, or an ending that changes the stem's last letter."""
-        key = word.key
-        at = bisect_left(self._sorted, key)
-        starts = [key[:size] for size in range(len(key) - 1, 0, -1) if key[:size] in self.lexicon.words]
-        for other in dict.fromkeys([*starts[:2], *self._sorted[max(0, at - 2) : at + 2]]):
-            shared = commonprefix([key, other])  # noqa: RUF071
-            rest = key[len(shared) :]
-            if shared == other and rest in self.lexicon.words and min(map(self.affixes.bits, (shared, rest))) > 9:
-                meaning = " + ".join(self.lexicon.glosses(part)[0] for part in (shared, rest))
-                yield _Guess(self._stem_strength(max(shared, rest, key=len), key), [Gloss(meaning, "inflected")], None)
-            if self.affixes.bits(shared) >= 16 and len(shared) >= 0.6 * len(other):
-                strength = self._stem_strength(shared, key) - 0.2 - 0.3 * (1 - len(shared) / len(other))
-                yield _Guess(strength, self._borrowed(other), Split((), shared, (rest,)) if rest else None)
 
-    def _by_sound(self, word: Word, splits: list[Split], to_beat: float) -> Iterator[_Guess]:
-        """The word or its stem is a KB name or an English word, or sounds like one."""
-        for split in (None, *splits[:5]):
-            key, spoken = split.stem if split else word.key, sound(word.roman_of(split))
-            consonants = skeleton(spoken)
-            if len(consonants) < 2:
+class _SoundGuesser:
+    """Hears a KB name or an English word in the word, or in its stem."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb = kb
+        self._by_skeleton: dict[str, list[_SoundAlike]] = {}
+
+    def guesses(self, word: Word, split: Split | None, to_beat: float) -> Iterator[_Guess]:
+        """For the stem of the split, or for the whole word. What cannot reach `to_beat` is not compared."""
+        spoken = sound(word.roman_of(split))
+        consonants = skeleton(spoken)
+        if len(consonants) < SOUND.min_consonants:
+            return
+        base = _base_strength(word, split, consonants)
+        options = self._spelled_so(split.stem if split else word.key, spoken)
+        if _is_distinctive(word, split, spoken, consonants):
+            options.extend(option for option in self._with_skeleton(consonants) if base + option.prior >= to_beat)
+
+        for option in _shortlist(options, spoken):
+            if option.text.casefold() == word.key:
+                if word.text[0].isupper():  # a name in Latin letters needs no gloss
+                    yield _Guess(strength=1.0, glosses=[], entity=option.entity)
                 continue
-            # The longer a name, the less likely that it matches by chance.
-            base = 0.1 + 0.12 * min(len(consonants), 6) - 0.3 * (1 - len(key) / len(word.key))
-            base -= 0.06 * len(split.prefixes + split.suffixes) if split else 0
-            options = [
-                _Option(e.name, spoken, 0.25 + 0.4 * e.popularity, e.id) for e, _ in self.kb.entities_by_alias(key, 1)
-            ]
-            # One or two letters of a script whose letters are syllables sound like something by mere chance.
-            if len(range(*word.letter_range(split))) > 2 and (len(consonants) > 2 or len(spoken) > 3):
-                options += (option for option in self._options(consonants) if base + option.prior >= to_beat)
-            # A quick measure picks the few that are worth the careful one.
-            for option in nlargest(
-                3, options, key=lambda o: o.prior + 2 * Indel.normalized_similarity(spoken, o.sound)
-            ):
-                strength = base + option.prior - 2 * (1 - similarity(spoken, option.sound))
-                is_same = option.text.casefold() == word.key
-                if is_same and word.text[0].isupper():
-                    yield _Guess(1.0, [], None, option.entity)  # a name in Latin letters needs no gloss
-                elif not is_same and not (option.entity and word.text.islower()):
-                    # Where the spelling can be read, a near miss is more likely just another word.
-                    strength -= 0.15 * (word.text.isascii() and word.text[0].isupper())
-                    yield _Guess(strength, [Gloss(option.text, "sound")], split, option.entity)
+            if option.entity and word.text.islower():
+                continue
+            strength = base + option.prior - SOUND.similarity_weight * (1 - similarity(spoken, option.sound))
+            if word.text.isascii() and word.text[0].isupper():
+                strength -= SOUND.readable_penalty
+            yield _Guess(strength, [Gloss(option.text, "sound")], split, option.entity)
 
-    def _options(self, consonants: str) -> list[_Option]:
-        if consonants not in self._by_skeleton:
-            english = words_by_skeleton().get(consonants, {}).items()
-            self._by_skeleton[consonants] = [
-                *(_Option(e.name, spoken, 0.6 * e.popularity, e.id) for e, spoken in self.kb.with_skeleton(consonants)),
-                *(_Option(text, spoken, 0.15 + 0.1 * math.log10(commonness(text))) for text, spoken in english),
-            ]
-        return self._by_skeleton[consonants]
+    def _spelled_so(self, key: str, spoken: str) -> list[_SoundAlike]:
+        """The best-known entity that has this key for a name, if there is one."""
+        options = []
+        for match in self._kb.entities_by_alias(key, limit=1):
+            entity = match.entity
+            prior = SOUND.alias_prior + SOUND.alias_popularity_weight * entity.popularity
+            options.append(_SoundAlike(entity.name, spoken, prior, entity.id))
+        return options
+
+    def _with_skeleton(self, consonants: str) -> list[_SoundAlike]:
+        if consonants in self._by_skeleton:
+            return self._by_skeleton[consonants]
+        options = []
+        for entity, spoken in self._kb.with_skeleton(consonants):
+            prior = SOUND.sound_alike_popularity_weight * entity.popularity
+            options.append(_SoundAlike(entity.name, spoken, prior, entity.id))
+        for english, spoken in words_by_skeleton().get(consonants, {}).items():
+            prior = SOUND.english_prior + SOUND.english_commonness_weight * math.log10(commonness(english))
+            options.append(_SoundAlike(english, spoken, prior))
+        self._by_skeleton[consonants] = options
+        return options
+
+
+def _base_strength(word: Word, split: Split | None, consonants: str) -> float:
+    """The strength of a perfect match by sound, before the prior of what it matches."""
+    strength = SOUND.base_strength + SOUND.consonant_bonus * min(len(consonants), SOUND.max_counted_consonants)
+    if split:
+        stripped_share = 1 - len(split.stem) / len(word.key)
+        strength -= SOUND.stripped_penalty * stripped_share
+        strength -= SOUND.affix_penalty * split.affix_count
+    return strength
+
+
+def _is_distinctive(word: Word, split: Split | None, spoken: str, consonants: str) -> bool:
+    """Whether the stem is long enough for a likeness in sound to mean something."""
+    first, last = word.letter_range(split)
+    if last - first < SOUND.min_letters:
+        return False
+    return len(consonants) >= SOUND.distinctive_consonants or len(spoken) >= SOUND.distinctive_sounds
+
+
+def _shortlist(options: list[_SoundAlike], spoken: str) -> list[_SoundAlike]:
+    """A quick measure of similarity picks the few options that are worth the careful one."""
+
+    def rough_strength(option: _SoundAlike) -> float:
+        return option.prior + SOUND.similarity_weight * Indel.normalized_similarity(spoken, option.sound)
+
+    return nlargest(SOUND.shortlist_length, options, key=rough_strength)

@@ -1,6 +1,7 @@
 """Finds phrases among the words of a sentence, whatever punctuation lies between them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from edl_core.text import is_word_or_number
@@ -19,11 +20,14 @@ class PhraseMatch(NamedTuple):
 
 def without_outer_affixes(keys: Sequence[str], stems: Stems) -> list[str]:
     """A phrase's key, then its keys without the first word's prefixes or the last word's suffixes."""
-    if len(keys) < 2:
-        return [stem for key in keys for stem in stems(key)]
-    firsts = [stem for stem in stems(keys[0]) if keys[0].endswith(stem)]
-    lasts = [stem for stem in stems(keys[-1]) if keys[-1].startswith(stem)]
-    return [" ".join([first, *keys[1:-1], last]) for first in firsts for last in lasts]
+    if not keys:
+        return []
+    if len(keys) == 1:
+        return list(stems(keys[0]))
+    first_word, *inner_words, last_word = keys
+    firsts = [stem for stem in stems(first_word) if first_word.endswith(stem)]
+    lasts = [stem for stem in stems(last_word) if last_word.startswith(stem)]
+    return [" ".join([first, *inner_words, last]) for first, last in product(firsts, lasts)]
 
 
 class PhraseFinder:
@@ -40,14 +44,21 @@ class PhraseFinder:
         """In a sentence's keys, every phrase: from the left, and the longest first."""
         if not self._keys:
             return
-        positions = [position for position, key in enumerate(keys) if is_word_or_number(key)]
-        for at, first in enumerate(positions):
+        word_positions = [position for position, key in enumerate(keys) if is_word_or_number(key)]
+        for word_number, first in enumerate(word_positions):
             for length in self._lengths_from(keys[first]):
-                run = positions[at : at + length]
-                spellings = without_outer_affixes([keys[position] for position in run], self._stems)
-                key = next((spelling for spelling in spellings if spelling in self._keys), None)
-                if key and len(run) == length:
-                    yield PhraseMatch(first, run[-1] + 1, key)
+                run = word_positions[word_number : word_number + length]
+                if len(run) < length:
+                    continue
+                if phrase_key := self._phrase_spelled_by([keys[position] for position in run]):
+                    yield PhraseMatch(first=first, last=run[-1] + 1, key=phrase_key)
+
+    def _phrase_spelled_by(self, word_keys: Sequence[str]) -> str | None:
+        """The phrase that these words spell, with or without their outer affixes."""
+        for key in without_outer_affixes(word_keys, self._stems):
+            if key in self._keys:
+                return key
+        return None
 
     def _lengths_from(self, first_word: str) -> list[int]:
         lengths: set[int] = set()

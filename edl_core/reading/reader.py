@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 from edl_core.reading.affixes import Affixes
 from edl_core.reading.glossary import Glossary
@@ -13,51 +14,75 @@ from edl_core.reading.words import Gloss, Phrase, Split, Word
 from edl_core.romanize import romanizer
 from edl_core.text import Document, phrase_key
 
+MAX_CACHED_STEMS = 50_000
+FORMS_A_NOTE = 5
+"""About how many of the corpus's unknown forms one note of the team's may explain."""
+
+
+class NotedName(NamedTuple):
+    """A name that the team has given its English, in the tokens from `first` up to `last`, exclusive."""
+
+    first: int
+    last: int
+    note: Note
+
 
 class Reader:
     """With no glossary yet, words are romanized and the team's notes still apply."""
 
     def __init__(self, lang: str, glossary: Glossary | None = None, notes: Iterable[Note] = ()) -> None:
-        self.lang, self.glossary, self.notes = lang, glossary, Notes(notes)
-        learned = (glossary.affixes.get(lang) if glossary else None) or Affixes()
-        self.affixes = Affixes(
-            learned.prefixes | {key: note.value for key, note in self.notes["prefix"].items()},
-            learned.suffixes | {key: note.value for key, note in self.notes["suffix"].items()},
-            learned.letter_bits,
-            learned.endings,
+        self.lang = lang
+        self.glossary = glossary
+        self.notes = Notes(notes)
+        learned = glossary.affixes.get(lang, Affixes()) if glossary else Affixes()
+        noted_prefixes = {key: note.value for key, note in self.notes["prefix"].items()}
+        noted_suffixes = {key: note.value for key, note in self.notes["suffix"].items()}
+        self.affixes = replace(
+            learned, prefixes=learned.prefixes | noted_prefixes, suffixes=learned.suffixes | noted_suffixes
         )
-        self.stems = lru_cache(maxsize=50_000)(self._stems)
+        self.stems = lru_cache(maxsize=MAX_CACHED_STEMS)(self._stems)
 
     def words(self, forms: Iterable[str]) -> dict[str, Word]:
-        wanted = dict.fromkeys(forms)
-        words = self.glossary.words(wanted, self.lang) if self.glossary else {}
-        new = romanizer.sounds((form for form in wanted if form not in words), self.lang)
-        words |= {form: Word(form, sounds) for form, sounds in new.items()}
-        return {form: self._finished(words[form]) for form in wanted}
+        """The reading of each written form. One that the glossary lacks is romanized now."""
+        distinct_forms = dict.fromkeys(forms)
+        words = self.glossary.words(distinct_forms, self.lang) if self.glossary else {}
+        new_forms = [form for form in distinct_forms if form not in words]
+        for form, sounds in romanizer.sounds(new_forms, self.lang).items():
+            words[form] = Word(form, sounds)
+        return {form: self._with_notes(words[form]) for form in distinct_forms}
 
     def sentences(self, document: Document) -> list[list[Word]]:
-        forms = [document.words(sentence) for sentence in document.sentences]
-        words = self.words(form for sentence in forms for form in sentence)
-        return [[words[form] for form in sentence] for sentence in forms]
+        """The reading of every token, sentence by sentence."""
+        forms_by_sentence = [document.words(sentence) for sentence in document.sentences]
+        words = self.words(chain.from_iterable(forms_by_sentence))
+        sentences = []
+        for forms in forms_by_sentence:
+            sentences.append([words[form] for form in forms])
+        return sentences
 
     def roman(self, phrase: str) -> str:
         return self.romans([phrase])[phrase]
 
     def romans(self, phrases: Collection[str]) -> dict[str, str]:
-        words = self.words(form for phrase in phrases for form in phrase.split())
-        return {phrase: " ".join(words[form].roman for form in phrase.split()) for phrase in phrases}
+        words = self.words(chain.from_iterable(phrase.split() for phrase in phrases))
+        romans = {}
+        for phrase in phrases:
+            romans[phrase] = " ".join(words[form].roman for form in phrase.split())
+        return romans
 
     def unknown(self, limit: int) -> list[Word]:
         """The corpus's most frequent words that have no gloss, not even from the team."""
-        words = map(
-            self._finished,
-            self.glossary.unknown(self.lang, limit + 5 * len(self._meanings)) if self.glossary else (),
-        )
-        return [word for word in words if not word.glosses or word.glosses[0].kind == "related"][:limit]
+        if self.glossary is None:
+            return []
+        spare = FORMS_A_NOTE * len(self._meanings)
+        words = [self._with_notes(word) for word in self.glossary.unknown(self.lang, limit + spare)]
+        still_unknown = [word for word in words if not word.glosses or word.glosses[0].kind == "related"]
+        return still_unknown[:limit]
 
     def _stems(self, key: str) -> tuple[str, ...]:
         """A key, then whatever is left of it without its affixes."""
-        return tuple(dict.fromkeys([key, *(split.stem for split in self.affixes.splits(key))]))
+        stems = [split.stem for split in self.affixes.splits(key)]
+        return tuple(dict.fromkeys([key, *stems]))
 
     def name_keys(self, keys: Sequence[str]) -> list[str]:
         """A phrase's key, then its keys without the first word's prefixes or the last word's suffixes."""
@@ -65,62 +90,71 @@ class Reader:
 
     def designator(self, word: Word) -> Note | None:
         """The team's note that this word comes before or after a name."""
-        kinds = [notes for kind in DESIGNATORS if (notes := self.notes[kind])]
-        return next((notes[stem] for notes in kinds for stem in self.stems(word.key) if stem in notes), None)
+        for kind in DESIGNATORS:
+            notes = self.notes[kind]
+            if not notes:
+                continue
+            if note := _first_note(self.stems(word.key), notes):
+                return note
+        return None
 
     def name_note(self, name: str) -> Note | None:
         """The team's English for a name, in any of its forms."""
-        keys = self.name_keys(phrase_key(name).split()) if self._names else []
-        return next((self._names[key] for key in keys if key in self._names), None)
+        if not self._names:
+            return None
+        return _first_note(self.name_keys(phrase_key(name).split()), self._names)
 
-    def noted_names(self, sentence: Sequence[Word]) -> Iterator[tuple[int, int, Note]]:
-        """Each name that the team has given its English: its first token, the token after its last, and the note."""
+    def noted_names(self, sentence: Sequence[Word]) -> Iterator[NotedName]:
+        """The names in a sentence that the team has given their English."""
         if not self._names:
             return
         for position, word in enumerate(sentence):
-            if stem := next((stem for stem in self.stems(word.key) if stem in self._names), None):
-                yield position, position + 1, self._names[stem]
-        for first, last, key in self._noted_phrases.find([word.key for word in sentence]):
-            if key in self._names:
-                yield first, last, self._names[key]
+            if note := _first_note(self.stems(word.key), self._names):
+                yield NotedName(position, position + 1, note)
+        for match in self._noted_phrases.find([word.key for word in sentence]):
+            if match.key in self._names:
+                yield NotedName(match.first, match.last, self._names[match.key])
 
     def noted_as(self, english: str) -> list[str]:
         """The keys of the words and phrases whose notes have this English word."""
-        return [
-            key
-            for key, notes in self._meanings.items()
-            if any(english in phrase_key(note.value).split() for note in notes)
-        ]
+        keys = []
+        for key, notes in self._meanings.items():
+            if any(english in phrase_key(note.value).split() for note in notes):
+                keys.append(key)
+        return keys
 
     def phrases(self, sentences: Sequence[Sequence[Word]]) -> list[list[Phrase]]:
-        """For each sentence, the glosses that go beside its words' own. None overlap, and the team's come first."""
-        heads = {word.key for sentence in sentences for word in sentence}
-        listed = self.glossary.phrases(heads, self.lang) if self.glossary else {}
-        in_lexicon = PhraseFinder(listed, stems=self.stems)
-        found = []
+        """For each sentence, the glosses to show beside those of its words. None overlap, and the team's come first."""
+        word_keys = {word.key for word in chain.from_iterable(sentences)}
+        lexicon_glosses = self.glossary.phrases(word_keys, self.lang) if self.glossary else {}
+        lexicon_phrases = PhraseFinder(lexicon_glosses, stems=self.stems)
+        phrases_by_sentence = []
         for sentence in sentences:
             keys = [word.key for word in sentence]
-            noted = (Phrase(a, b, _together(self._meanings[key])) for a, b, key in self._noted_phrases.find(keys))
-            from_lexicon = (
-                Phrase(first, last, Gloss(listed[key], "lexicon"))
-                for first, last, key in in_lexicon.find(keys)
-                if key.startswith(f"{keys[first]} ")  # a prefix may change what a lexicon's phrase means
-            )
-            found.append(_apart(chain(noted, _second_notes(sentence), from_lexicon)))
-        return found
+            phrases = []
+            for match in self._noted_phrases.find(keys):
+                phrases.append(Phrase(match.first, match.last, _joint_gloss(self._meanings[match.key])))
+            phrases.extend(_second_notes(sentence))
+            for match in lexicon_phrases.find(keys):
+                # A prefix may change what a lexicon's phrase means, so the first word must be the same.
+                if match.key.startswith(f"{keys[match.first]} "):
+                    phrases.append(Phrase(match.first, match.last, Gloss(lexicon_glosses[match.key], "lexicon")))
+            phrases_by_sentence.append(_without_overlaps(phrases))
+        return phrases_by_sentence
 
     @cached_property
     def _names(self) -> dict[str, Note]:
-        """By their keys and, since a name is noted in the form in which it was met, by those without affixes."""
+        """The notes of names by key. A name is noted in the form in which it was met, so its stems are keys too."""
         names = dict(self.notes["name"])
         for key, note in self.notes["name"].items():
             if " " in key:
-                for bare in self.name_keys(key.split()):
-                    names.setdefault(bare, note)
-        # A name of one word often ends like an affix by chance, so it loses only those that the glossary shows.
-        for word in self.glossary.words_with(names) if self.glossary and names else ():
-            if word.stem in self.stems(word.key):
-                names.setdefault(word.stem, names[word.key])
+                for bare_key in self.name_keys(key.split()):
+                    names.setdefault(bare_key, note)
+        if self.glossary and names:
+            # A name of one word often ends like an affix by chance, so it loses only those that the glossary shows.
+            for word in self.glossary.words_with(names):
+                if word.stem in self.stems(word.key):
+                    names.setdefault(word.stem, names[word.key])
         return names
 
     @cached_property
@@ -135,36 +169,45 @@ class Reader:
     def _noted_phrases(self) -> PhraseFinder:
         return PhraseFinder(self._meanings, stems=self.stems)
 
-    def _finished(self, word: Word) -> Word:
-        """Add the team's glosses of the word and of its stem, and the meanings of the affixes."""
-        glosses, split = word.glosses, word.split
-        if split:
-            glosses = tuple(gloss._replace(text=self.affixes.explain(split, gloss.text)) for gloss in glosses)
+    def _with_notes(self, word: Word) -> Word:
+        """Add the meanings of the affixes, and the team's glosses of the word and of its stem."""
+        if split := word.split:
+            explained = tuple(gloss._replace(text=self.affixes.explain(split, gloss.text)) for gloss in word.glosses)
+            word = replace(word, glosses=explained)
         if not self._meanings:
-            return replace(word, glosses=glosses) if split else word
+            return word
 
-        # A corpus with tokens of its own may have a phrase, such as a name with a hyphen, in one token.
+        # A corpus that came with its tokens may have a phrase, such as a name with a hyphen, in one token.
         notes = self._meanings.get(word.key) or self._meanings.get(phrase_key(word.text), [])
-        of_word = tuple(Gloss(note.value, "team", note.author) for note in notes)
-        noted_split, of_stem = self._stem_glosses(word, without=notes)
-        if of_word:
-            return replace(word, glosses=(*of_word, *of_stem, *glosses), split=None)
+        word_glosses = [Gloss(note.value, "team", note.author) for note in notes]
+        noted_split, stem_glosses = self._stem_glosses(word, word_notes=notes)
+        if word_glosses:
+            return replace(word, glosses=(*word_glosses, *stem_glosses, *word.glosses), split=None)
+        if not stem_glosses:
+            return word
         # The lexicon's entry for the whole word beats a guess at its parts.
-        if not of_stem or (glosses and glosses[0].kind == "lexicon"):
-            return replace(word, glosses=(*glosses[:1], *of_stem, *glosses[1:]))
-        return replace(word, glosses=(*of_stem, *glosses), split=noted_split)
+        if word.glosses and word.glosses[0].kind == "lexicon":
+            return replace(word, glosses=(word.glosses[0], *stem_glosses, *word.glosses[1:]))
+        return replace(word, glosses=(*stem_glosses, *word.glosses), split=noted_split)
 
-    def _stem_glosses(self, word: Word, without: Sequence[Note]) -> tuple[Split | None, tuple[Gloss, ...]]:
-        """Of the longest stem that has notes, those of other kinds than the word has itself."""
-        kinds = {note.kind for note in without}
+    def _stem_glosses(self, word: Word, word_notes: Sequence[Note]) -> tuple[Split | None, list[Gloss]]:
+        """The longest stem that has notes of other kinds than the word itself has, and its glosses from them."""
+        word_kinds = {note.kind for note in word_notes}
         for split in self.affixes.splits(word.key):
-            notes = [note for note in self._meanings.get(split.stem, ()) if note.kind not in kinds]
+            notes = [note for note in self._meanings.get(split.stem, ()) if note.kind not in word_kinds]
             if notes:
-                return split, tuple(Gloss(self.affixes.explain(split, n.value), "team", n.author) for n in notes)
-        return None, ()
+                return split, [Gloss(self.affixes.explain(split, note.value), "team", note.author) for note in notes]
+        return None, []
 
 
-def _together(notes: Sequence[Note]) -> Gloss:
+def _first_note(keys: Iterable[str], notes: dict[str, Note]) -> Note | None:
+    for key in keys:
+        if key in notes:
+            return notes[key]
+    return None
+
+
+def _joint_gloss(notes: Sequence[Note]) -> Gloss:
     meanings = dict.fromkeys(note.value for note in notes)
     authors = dict.fromkeys(note.author for note in notes)
     return Gloss("; ".join(meanings), "team", " and ".join(authors))
@@ -179,9 +222,10 @@ def _second_notes(sentence: Sequence[Word]) -> Iterator[Phrase]:
                 yield Phrase(position, position + 1, second)
 
 
-def _apart(phrases: Iterable[Phrase]) -> list[Phrase]:
+def _without_overlaps(phrases: Iterable[Phrase]) -> list[Phrase]:
     """In the sentence's order, those that overlap no earlier one."""
-    kept, taken = [], set[int]()
+    kept = []
+    taken: set[int] = set()
     for phrase in phrases:
         positions = range(phrase.first, phrase.last)
         if taken.isdisjoint(positions):

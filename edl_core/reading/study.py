@@ -5,7 +5,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from edl_core.files import whole_file
@@ -13,7 +13,7 @@ from edl_core.formats import Entry
 from edl_core.kb import KnowledgeBase
 from edl_core.progress import Progress, quiet
 from edl_core.reading import glossary
-from edl_core.reading.affixes import learn_affixes
+from edl_core.reading.affix_learning import learn_affixes
 from edl_core.reading.english import english_words
 from edl_core.reading.guess import Guesser
 from edl_core.reading.lexicon import Lexicon
@@ -25,7 +25,17 @@ from edl_core.text import Document, is_word, is_word_or_number, loose_key
 
 MAX_SENTENCES = 200_000
 """Related words are learned from this many sentences of each language."""
-_BATCH = 500
+_BATCH_WORDS = 500
+_DOCUMENTS_A_PROGRESS_REPORT = 100
+
+
+@dataclass
+class _Usage:
+    """What the corpus has of one language."""
+
+    form_counts: Counter[str] = field(default_factory=Counter)
+    sentences: list[list[str]] = field(default_factory=list)
+    """The keys of the words of its first sentences."""
 
 
 def study(
@@ -36,39 +46,43 @@ def study(
     progress: Progress = quiet,
 ) -> None:
     """Write the glossary of segmented documents to `path`. `entries` gives the lexicon of a language."""
-    forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    samples: defaultdict[str, list[list[str]]] = defaultdict(list)
+    usage_by_lang: defaultdict[str, _Usage] = defaultdict(_Usage)
     with whole_file(path) as scratch, closing(sqlite3.connect(scratch)) as db, db:
         db.executescript(glossary.TABLES)
         for done, document in enumerate(documents):
-            if done % 100 == 0:
+            if done % _DOCUMENTS_A_PROGRESS_REPORT == 0:
                 progress("Counting words", done, 0)
-            for position, sentence in enumerate(document.sentences):
-                words = document.words(sentence)
-                keys = [loose_key(word) for word in words]
-                forms[document.lang].update(words)
-                if len(samples[document.lang]) < MAX_SENTENCES:
-                    samples[document.lang].append(keys)
-                row = db.execute("INSERT INTO sentence VALUES (?, ?)", (document.id, position)).lastrowid
-                terms = " ".join(glossary.term(key) for key in keys if is_word_or_number(key))
-                db.execute("INSERT INTO concordance (rowid, terms) VALUES (?, ?)", (row, terms))
-        for lang, counts in forms.items():
+            if document.sentences:
+                _index_sentences(db, document, usage_by_lang[document.lang])
+        for lang, usage in usage_by_lang.items():
             lexicon = Lexicon(entries(lang))
-            affixes = learn_affixes({loose_key(form) for form in counts if is_word(form)}, lexicon)
-            read = list(_read_words(counts, lang, Guesser(lexicon, affixes, kb), progress))
+            corpus_keys = {loose_key(form) for form in usage.form_counts if is_word(form)}
+            affixes = learn_affixes(corpus_keys, lexicon)
+            words = list(_read_words(usage.form_counts, lang, Guesser(lexicon, affixes, kb), progress))
             db.execute("INSERT INTO language VALUES (?, ?)", (lang, json.dumps(asdict(affixes))))
-            for word in _with_related(read, samples[lang]):
-                _store(db, word, lang)
-            phrases = ((lang, key.partition(" ")[0], key, lexicon.glosses(key)[0]) for key in lexicon.phrases)
-            db.executemany("INSERT INTO phrase VALUES (?, ?, ?, ?)", phrases)
-            db.executemany("INSERT INTO gazetteer VALUES (?, ?, ?)", ((lang, *name) for name in lexicon.names.items()))
+            for word in _with_related(words, usage.sentences):
+                _store_word(db, word, lang)
+            _store_phrases_and_gazetteer(db, lexicon, lang)
+
+
+def _index_sentences(db: sqlite3.Connection, document: Document, usage: _Usage) -> None:
+    """Put a document's sentences in the concordance, and add its words to the `usage`."""
+    for position, sentence in enumerate(document.sentences):
+        forms = document.words(sentence)
+        keys = [loose_key(form) for form in forms]
+        usage.form_counts.update(forms)
+        if len(usage.sentences) < MAX_SENTENCES:
+            usage.sentences.append(keys)
+        row_id = db.execute("INSERT INTO sentence VALUES (?, ?)", (document.id, position)).lastrowid
+        terms = " ".join(glossary.term(key) for key in keys if is_word_or_number(key))
+        db.execute("INSERT INTO concordance (rowid, terms) VALUES (?, ?)", (row_id, terms))
 
 
 def _read_words(counts: Counter[str], lang: str, guesser: Guesser, progress: Progress) -> Iterator[Word]:
     forms = list(counts)
-    for start in range(0, len(forms), _BATCH):
+    for start in range(0, len(forms), _BATCH_WORDS):
         progress("Romanizing and glossing", start, len(forms))
-        for form, sounds in romanizer.sounds(forms[start : start + _BATCH], lang).items():
+        for form, sounds in romanizer.sounds(forms[start : start + _BATCH_WORDS], lang).items():
             word = Word(form, sounds, count=counts[form])
             yield guesser.read(word) if is_word(form) else word
 
@@ -79,28 +93,45 @@ def _is_unknown(word: Word) -> bool:
 
 
 def _with_related(words: list[Word], sentences: list[list[str]]) -> Iterator[Word]:
-    known = {w.key: w.glosses[0].text for w in words if w.glosses and w.glosses[0].kind == "lexicon"}
-    related = related_words(sentences, {w.key for w in words if _is_unknown(w)}, known)
+    """The words again. An unknown one is given the meanings of lexicon words that the corpus uses like it."""
+    meaning_of = {word.key: word.glosses[0].text for word in words if _is_in_lexicon(word)}
+    unknown_keys = {word.key for word in words if _is_unknown(word)}
+    related = related_words(sentences, unknown=unknown_keys, known=meaning_of)
     for word in words:
-        if _is_unknown(word) and (keys := related.get(word.key)):
-            meaning = ", ".join(dict.fromkeys(known[key] for key in keys))
-            yield replace(word, glosses=(Gloss(meaning, "related", ", ".join(keys)),))
+        if _is_unknown(word) and word.key in related:
+            related_keys = related[word.key]
+            meanings = dict.fromkeys(meaning_of[key] for key in related_keys)
+            gloss = Gloss(text=", ".join(meanings), kind="related", source=", ".join(related_keys))
+            yield replace(word, glosses=(gloss,))
         else:
             yield word
 
 
-def _store(db: sqlite3.Connection, word: Word, lang: str) -> None:
-    reading = json.dumps([word.sounds, word.glosses, word.split, word.entity], ensure_ascii=False)
+def _is_in_lexicon(word: Word) -> bool:
+    return bool(word.glosses) and word.glosses[0].kind == "lexicon"
+
+
+def _store_word(db: sqlite3.Connection, word: Word, lang: str) -> None:
     is_unknown = word.glosses[0].kind == "related" if word.glosses else _is_unknown(word)
     db.execute(
         "INSERT INTO word VALUES (?, ?, ?, ?, ?, ?)",
-        (lang, word.text, word.key, word.count, is_unknown, reading),
+        (lang, word.text, word.key, word.count, is_unknown, glossary.encode_reading(word)),
     )
-    english = {w for gloss in word.glosses if gloss.kind != "related" for w in english_words(gloss.text)}
-    handles = {
-        word.key,
-        word.stem,
-        *map(roman_handle, (word.roman, word.roman_of(word.split))),
-        *english,
-    }
-    db.executemany("INSERT OR IGNORE INTO handle VALUES (?, ?)", ((handle, word.key) for handle in handles if handle))
+    db.executemany("INSERT OR IGNORE INTO handle VALUES (?, ?)", ((handle, word.key) for handle in _handles(word)))
+
+
+def _handles(word: Word) -> set[str]:
+    """What a search may call the word."""
+    handles = {word.key, word.stem, roman_handle(word.roman), roman_handle(word.stem_roman)}
+    for gloss in word.glosses:
+        if gloss.kind != "related":
+            handles.update(english_words(gloss.text))
+    handles.discard("")
+    return handles
+
+
+def _store_phrases_and_gazetteer(db: sqlite3.Connection, lexicon: Lexicon, lang: str) -> None:
+    phrase_rows = ((lang, key.partition(" ")[0], key, lexicon.glosses(key)[0]) for key in lexicon.phrases)
+    db.executemany("INSERT INTO phrase VALUES (?, ?, ?, ?)", phrase_rows)
+    name_rows = ((lang, key, name_type) for key, name_type in lexicon.gazetteer.items())
+    db.executemany("INSERT INTO gazetteer VALUES (?, ?, ?)", name_rows)

@@ -4,10 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from edl_core.text import letters, loose_key
+from edl_core.text import Span, letters, loose_key
 
 Kind = Literal["team", "lexicon", "inflected", "sound", "related"]
 """Where a gloss comes from, the most trusted first. The last three are guesses."""
+
+MEANING_SEPARATOR = " + "
+"""Joins the meanings of a word's parts, as in "Kathmandu + in"."""
+PLURAL = "plural"
+"""The meaning that is shown for an affix that makes a plural."""
+_GUESS_SIGNS = {"sound": "≈ ", "related": "~ "}
 
 
 class Gloss(NamedTuple):
@@ -17,7 +23,12 @@ class Gloss(NamedTuple):
     """Its author, or the word that the guess rests on."""
 
     def __str__(self) -> str:
-        return {"sound": "≈ ", "related": "~ "}.get(self.kind, "") + self.text
+        return _GUESS_SIGNS.get(self.kind, "") + self.text
+
+    @property
+    def first_part(self) -> str:
+        """The meaning of the word's first part, such as "Kathmandu" in "Kathmandu + in"."""
+        return self.text.partition(MEANING_SEPARATOR)[0]
 
 
 class Split(NamedTuple):
@@ -26,6 +37,10 @@ class Split(NamedTuple):
     prefixes: tuple[str, ...]
     stem: str
     suffixes: tuple[str, ...]
+
+    @property
+    def affix_count(self) -> int:
+        return len(self.prefixes) + len(self.suffixes)
 
 
 class Phrase(NamedTuple):
@@ -45,6 +60,7 @@ class Word:
     """Best first. With a `split`, they gloss the stem alone until the reader adds the affixes."""
     split: Split | None = None
     count: int = 0
+    """How often the corpus has it."""
     entity: str = ""
     """The id of a KB entity that the word sounds like."""
 
@@ -60,17 +76,32 @@ class Word:
     def roman(self) -> str:
         return "".join(self.sounds)
 
+    @property
+    def stem_roman(self) -> str:
+        """The romanization of its stem."""
+        return self.roman_of(self.split)
+
     def letter_range(self, split: Split | None) -> tuple[int, int]:
-        """Which of the word's letters make the stem of a split."""
+        """Which of the word's letters make the stem of a split: the first, and the one after the last."""
         if split is None:
             return 0, len(self.sounds)
-        start = sum(map(len, split.prefixes))
-        first = last = offset = 0
+        # A split counts in the characters of the key, and one letter may give any number of those.
+        stem_start = sum(map(len, split.prefixes))
+        stem_end = stem_start + len(split.stem)
+        first = last = key_offset = 0
         for letter in letters(self.text):
-            last += offset < start + len(split.stem)
-            offset += len(loose_key(letter))
-            first += start > 0 and offset <= start
+            if key_offset < stem_end:
+                last += 1
+            key_offset += len(loose_key(letter))
+            if stem_start > 0 and key_offset <= stem_start:
+                first += 1
         return first, last
+
+    def text_span(self, split: Split) -> Span:
+        """Where in the word's text the stem of a split lies, in whole letters."""
+        first, last = self.letter_range(split)
+        spelling = letters(self.text)
+        return len("".join(spelling[:first])), len("".join(spelling[:last]))
 
     def starts(self) -> Iterator[tuple[str, str]]:
         """The key and the romanization of its first letter, of its first two, and so on."""
@@ -81,5 +112,6 @@ class Word:
             yield key, roman
 
     def roman_of(self, split: Split | None) -> str:
+        """The romanization of the stem of a split, or of the whole word if there is none."""
         first, last = self.letter_range(split)
         return "".join(self.sounds[first:last])

@@ -78,7 +78,7 @@ class Rules:
         if glossary is None or not glossary.has_gazetteer:
             return
         phrases = list(phrases_in(words, self.reader, MAX_KB_WORDS + 2))
-        listed = glossary.listed({key for _, _, keys in phrases for key in keys}, self.reader.lang)
+        listed = glossary.gazetteer_types({key for _, _, keys in phrases for key in keys}, self.reader.lang)
         for first, last, keys in phrases:
             word, key = words[first], next((key for key in keys if key in listed), None)
             if key is None or (last - first == 1 and key != keys[0] and not self._may_be_inflected(word, key)):
