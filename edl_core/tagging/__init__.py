@@ -1,1 +1,6 @@
-"""Finds and types names: by rules (`rules`) and by a network (`tagger`, `train`), which alone needs torch."""
+"""Finds and types names, by rules and by a network. Only the network needs torch.
+
+- `rules` needs no training, and `evidence` turns its findings and the reader's glosses into features.
+- `network` joins the parts in `inputs`, `context` and `decoders`, as the presets in `settings` say.
+- `tagger` holds a trained network, and saves and loads it. `train` makes one, and `priming` makes the day-zero one.
+"""

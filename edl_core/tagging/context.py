@@ -3,41 +3,49 @@
 import torch
 from torch import Tensor, nn
 
-from edl_core.tagging.examples import Batch
+from edl_core.tagging.batch import Batch
+
+CONVOLUTION_LAYERS = 5
+CONVOLUTION_WORDS = 3
 
 
 class BiLstm(nn.Module):
-    """Two one-way LSTMs: on a CPU that is faster than packing, and padding still reaches no word."""
+    """Two one-way LSTMs. On a CPU that is faster than packing, and padding still reaches no word."""
 
     def __init__(self, inputs: int, hidden: int) -> None:
         super().__init__()
         self.width = 2 * hidden
-        self.ahead = nn.LSTM(inputs, hidden, batch_first=True)
-        self.back = nn.LSTM(inputs, hidden, batch_first=True)
+        self.forwards = nn.LSTM(inputs, hidden, batch_first=True)
+        self.backwards = nn.LSTM(inputs, hidden, batch_first=True)
 
     def forward(self, rows: Tensor, batch: Batch) -> Tensor:
         longest = rows.shape[1]
-        order = (batch.lengths[:, None] - 1 - torch.arange(longest, device=batch.device)) % longest
+        positions = torch.arange(longest, device=batch.device)
+        mirrored = (batch.lengths[:, None] - 1 - positions) % longest  # [sentences, longest]
 
         def reverse(values: Tensor) -> Tensor:
-            return values.gather(1, order[..., None].expand_as(values))
+            """Reverse each sentence's words, and leave its padding at the end."""
+            return values.gather(1, mirrored[..., None].expand_as(values))
 
-        return torch.cat([self.ahead(rows)[0], reverse(self.back(reverse(rows))[0])], dim=2)
+        forward_states, _ = self.forwards(rows)
+        backward_states, _ = self.backwards(reverse(rows))
+        return torch.cat([forward_states, reverse(backward_states)], dim=2)
 
 
 class ConvolutionStack(nn.Module):
-    """ZHI-EDL's five convolutions, each three words wide."""
+    """ZHI-EDL's stack of convolutions over words."""
 
     def __init__(self, inputs: int, maps: int) -> None:
         super().__init__()
         self.width = maps
-        self.layers = nn.ModuleList(nn.Conv1d(size, maps, 3, padding=1) for size in (inputs, *[maps] * 4))
-        for name, weight in self.layers.named_parameters():
-            if name.endswith("weight"):
-                nn.init.kaiming_normal_(weight, nonlinearity="relu")
+        input_widths = [inputs] + [maps] * (CONVOLUTION_LAYERS - 1)
+        layers = [nn.Conv1d(width, maps, CONVOLUTION_WORDS, padding=CONVOLUTION_WORDS // 2) for width in input_widths]
+        for layer in layers:
+            nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
+        self.layers = nn.ModuleList(layers)
 
     def forward(self, rows: Tensor, batch: Batch) -> Tensor:
-        maps = rows.transpose(1, 2)
+        maps = rows.transpose(1, 2)  # [sentences, width, longest]
         for layer in self.layers:
             maps = layer(maps * batch.mask[:, None]).relu()
         return maps.transpose(1, 2)

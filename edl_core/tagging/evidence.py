@@ -1,14 +1,21 @@
 """What the reader and the rules know about each word, as features for the network."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from edl_core.reading import Word
+from edl_core.reading import Reader, Word
 from edl_core.reading.english import english_words
+from edl_core.tagging.rule_settings import SURE_FINDING
 from edl_core.tagging.rules import Rules
 from edl_core.text import Document, Mention
 from edl_core.text.bio import label, token_range
 from edl_core.transliteration.sound import skeleton, sound
+
+MAX_FINDING_FEATURES = 3
+"""Of the findings that cover one word, those with the longest spans."""
+LAST_SOUNDS = 3
+MAX_MEANING_WORDS = 2
 
 
 class Passage(NamedTuple):
@@ -25,30 +32,51 @@ def with_evidence(
     read: Sequence[Sequence[Word]] | None = None,
     findings: Sequence[Mention] | None = None,
 ) -> Passage:
-    """The team's verdicts on the document itself are left out, or the network would learn to copy them."""
+    """The team's verdicts on the document itself are left out, or the network would learn to copy them.
+
+    A caller that already has the document's reading, or findings without those verdicts, can pass them in.
+    """
     read = read or rules.reader.sentences(document)
     if findings is None:
         findings = rules.find(document, read, without=document.id)
-    tokens = [token for sentence in document.sentences for token in sentence.tokens]
+    words = chain.from_iterable(read)
+    evidence = []
+    for word, from_findings in zip(words, _finding_features(document, findings), strict=True):
+        distinct = list(dict.fromkeys(from_findings))
+        evidence.append(distinct[:MAX_FINDING_FEATURES] + _word_features(word, rules.reader))
+    return Passage(document, evidence)
+
+
+def _finding_features(document: Document, findings: Sequence[Mention]) -> list[list[str]]:
+    """For each token, a feature such as "kb B-GPE sure" for each finding that covers it, the longest first."""
+    tokens = list(chain.from_iterable(sentence.tokens for sentence in document.sentences))
     features: list[list[str]] = [[] for _ in tokens]
-    for finding in sorted(findings, key=lambda m: m.start - m.end):
+    for finding in sorted(findings, key=lambda finding: finding.end - finding.start, reverse=True):
+        is_sure = (finding.confidence or 0) >= SURE_FINDING
+        strength = "sure" if is_sure else "unsure"
         covered = token_range(tokens, *finding.span)
-        strength = "sure" if (finding.confidence or 0) >= 0.5 else "unsure"
-        for i in covered:
-            features[i].append(f"{finding.origin} {'B' if i == covered[0] else 'I'}-{label(finding)} {strength}")
-    for own, word in zip(features, (word for words in read for word in words), strict=True):
-        own[:] = [*list(dict.fromkeys(own))[:3], *_word_features(word, rules)]
-    return Passage(document, features)
+        for position in covered:
+            prefix = "B" if position == covered.start else "I"
+            features[position].append(f"{finding.origin} {prefix}-{label(finding)} {strength}")
+    return features
 
 
-def _word_features(word: Word, rules: Rules) -> list[str]:
-    spoken = sound(word.roman_of(word.split))
-    features = [f"sounds {skeleton(spoken)}", f"sound ends {spoken[-3:]}"]
-    if note := rules.reader.designator(word):
+def _word_features(word: Word, reader: Reader) -> list[str]:
+    spoken = sound(word.stem_roman)
+    features = [f"sounds {skeleton(spoken)}", f"sound ends {spoken[-LAST_SOUNDS:]}"]
+    if note := reader.designator(word):
         features.append(f"designator {note.kind} {note.value}")
-    # In English a word is its own gloss, which lets the primer's "minister" speak for every language's.
-    meaning = word.text if rules.reader.lang == "eng" else ""
-    for gloss in word.glosses[:1]:
-        features.append(f"gloss is {gloss.kind}")
-        meaning = meaning or (gloss.text if gloss.kind != "related" else "")
-    return features + [f"means {part}" for part in english_words(meaning)[:2]]
+    if word.glosses:
+        features.append(f"gloss is {word.glosses[0].kind}")
+    for english in english_words(_meaning(word, reader.lang))[:MAX_MEANING_WORDS]:
+        features.append(f"means {english}")
+    return features
+
+
+def _meaning(word: Word, lang: str) -> str:
+    # In English a word stands for itself, which lets the primer's "minister" speak for every language's.
+    if lang == "eng":
+        return word.text
+    if word.glosses and word.glosses[0].kind != "related":
+        return word.glosses[0].text
+    return ""

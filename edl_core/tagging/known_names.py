@@ -2,16 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from edl_core.text import Document, SpanIndex, phrase_key
 from edl_core.text.bio import label
 
-MAX_WORDS = 10
+MAX_NAME_WORDS = 10
 """A longer name is not looked for again."""
 
 
 class NameVerdict(NamedTuple):
+    """How one document has a name, and how often. A model stores these fields in this order."""
+
     key: str
     label: str
     """Empty for a rejection."""
@@ -31,12 +34,15 @@ class KnownNames:
         for verdict in verdicts:
             self._by_key[verdict.key].append(verdict)
         self._documents = {verdict.document for verdict in self}
-        self.longest = min(MAX_WORDS, max((key.count(" ") + 1 for key in self._by_key), default=0))
+        word_counts = (key.count(" ") + 1 for key in self._by_key)
+        self.longest = min(MAX_NAME_WORDS, max(word_counts, default=0))
+        """The most words that a name worth looking for has."""
 
     def __iter__(self) -> Iterator[NameVerdict]:
-        return (verdict for verdicts in self._by_key.values() for verdict in verdicts)
+        return chain.from_iterable(self._by_key.values())
 
     def knows(self, document: str) -> bool:
+        """Whether any verdict comes from the document with this id."""
         return document in self._documents
 
     def tally(self, key: str, without: str | None = None) -> Consensus | None:
@@ -47,15 +53,25 @@ class KnownNames:
         for verdict in self._by_key[key]:
             if verdict.document != without:
                 votes[verdict.label] += verdict.times
-        return Consensus(*max(votes.items(), key=lambda vote: (vote[1], vote[0]))) if votes else None
+        if not votes:
+            return None
+        # A tie goes to the label that sorts last, so never to a rejection.
+        commonest = max(votes, key=lambda voted: (votes[voted], voted))
+        return Consensus(label=commonest, times=votes[commonest])
 
 
 def names_in(documents: Iterable[Document]) -> KnownNames:
-    found: Counter[tuple[str, str, str]] = Counter()
+    counts: Counter[NameVerdict] = Counter()
     for document in documents:
-        found.update((phrase_key(document.surface(m)), label(m), document.id) for m in document.mentions)
+        counts.update(_verdicts_in(document))
+    return KnownNames(verdict._replace(times=count) for verdict, count in counts.items())
+
+
+def _verdicts_in(document: Document) -> Iterator[NameVerdict]:
+    for mention in document.mentions:
+        yield NameVerdict(key=phrase_key(document.surface(mention)), label=label(mention), document=document.id)
+    names = SpanIndex(document.mentions)
+    for start, end in document.rejected:
         # A rejection that touches a name only moved an edge: "Nepal" is still a name beside "Nepal Red Cross".
-        names = SpanIndex(document.mentions)
-        refused = (span for span in document.rejected if not names.overlapping(*span))
-        found.update((phrase_key(document.text[start:end]), "", document.id) for start, end in refused)
-    return KnownNames(NameVerdict(*verdict, times) for verdict, times in found.items())
+        if not names.overlapping(start, end):
+            yield NameVerdict(key=phrase_key(document.text[start:end]), label="", document=document.id)

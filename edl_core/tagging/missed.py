@@ -1,4 +1,7 @@
-"""Names that the annotators overlooked: how many there are, and where they probably lie."""
+"""Names that the annotators overlooked: how many there are, and where they probably lie.
+
+They show up against the predictions of an outside model, which is one that has not seen these labels.
+"""
 
 import math
 from collections.abc import Sequence
@@ -8,57 +11,77 @@ import numpy as np
 
 from edl_core.tagging.decoders import NEG_INF
 from edl_core.tagging.examples import UNLABELLED, Example
-from edl_core.tagging.labels import tag_names
-from edl_core.tagging.spans import Prediction
-from edl_core.text.bio import tag_runs
+from edl_core.tagging.labels import OUTER_LEVEL, OUTSIDE, tag_names
+from edl_core.tagging.spans import Prediction, lowest_marginal, runs_in
 
-SURE = 0.9
-FALSE_ALARMS = 0.07
+SURE_MARGINAL = 0.9
+"""The outside model is sure of a name if it gives each of its tags this probability."""
+FALSE_ALARM_SHARE = 0.07
 """Even in fully labelled text, about this share of the outside model's sure names are not names."""
-_OPINION_WEIGHT = 4.0
-_GAIN = 0.3
+SMOOTHING_NAMES = 10
+"""The miss rate is estimated as if this many more sure names had been found labelled."""
+OUTSIDE_MODEL_WEIGHT = 4.0
+"""How far a word's log prior rises between the outside model being sure of no name and being sure of one."""
+_EVEN_ODDS = 0.5
+
+CONTROLLER_GAIN = 0.3
+"""The most that one batch can move the log priors."""
+CONTROLLER_SMOOTHING_NAMES = 3
+"""So that a batch with few names moves them little."""
+MAX_LOG_PRIOR_OFFSET = 6.0
 
 
 def trust(examples: Sequence[Example]) -> None:
     """Take every unlabelled word for no name."""
     for example in examples:
-        example.doubt = np.full(len(example.words), NEG_INF, dtype=np.float32)
-
-
-def _miss_rate(examples: Sequence[Example], opinions: Sequence[Prediction], labels: Sequence[str]) -> float:
-    """Of the names that a model which never saw these labels is sure of, the share left wholly unlabelled."""
-    names = tag_names(labels)
-    sure = missed = 0
-    for example, opinion in zip(examples, opinions, strict=True):
-        assert example.tags is not None
-        tags, chances = opinion.tags[0], opinion.chances[0]
-        for first, last, _ in tag_runs([names[tag] for tag in tags]):
-            if chances[range(first, last), tags[first:last]].min() >= SURE:
-                sure += 1
-                missed += bool((example.tags[first:last, 0] == UNLABELLED).all())
-    return max(0.0, missed / (sure + 10) - FALSE_ALARMS) / (1 - FALSE_ALARMS)
+        example.missed_log_prior = np.full(len(example.words), NEG_INF, dtype=np.float32)
 
 
 def allow_for(
-    documents: Sequence[Sequence[Example]], opinions: Sequence[Sequence[Prediction]], labels: Sequence[str]
+    documents: Sequence[Sequence[Example]], outside_predictions: Sequence[Sequence[Prediction]], labels: Sequence[str]
 ) -> float:
     """Let unlabelled words be names, the more readily where the outside model sees one. Returns the miss rate."""
-    examples, flat = [*chain.from_iterable(documents)], [*chain.from_iterable(opinions)]
-    rate = _miss_rate(examples, flat, labels)
-    for example, opinion in zip(examples, flat, strict=True) if rate else ():
-        chance = 1 - opinion.chances[0, :, 0]
-        example.doubt = (math.log(rate) + _OPINION_WEIGHT * (chance - 0.5)).astype(np.float32)
-    return rate
+    examples = list(chain.from_iterable(documents))
+    predictions = list(chain.from_iterable(outside_predictions))
+    miss_rate = _miss_rate(examples, predictions, labels)
+    if miss_rate == 0:
+        return miss_rate
+    for example, prediction in zip(examples, predictions, strict=True):
+        name_probability = 1 - prediction.marginals[OUTER_LEVEL, :, OUTSIDE]
+        log_prior = math.log(miss_rate) + OUTSIDE_MODEL_WEIGHT * (name_probability - _EVEN_ODDS)
+        example.missed_log_prior = log_prior.astype(np.float32)
+    return miss_rate
 
 
-def fill_in(examples: Sequence[Example], opinions: Sequence[Prediction], labels: Sequence[str]) -> None:
+def _miss_rate(examples: Sequence[Example], predictions: Sequence[Prediction], labels: Sequence[str]) -> float:
+    """Of the names that the outside model is sure of, the share that was left wholly unlabelled."""
+    names_of_tags = tag_names(labels)
+    sure_names = 0
+    missed_names = 0
+    for example, prediction in zip(examples, predictions, strict=True):
+        tags = prediction.tags[OUTER_LEVEL]
+        marginals = prediction.marginals[OUTER_LEVEL]
+        for first, last, _ in runs_in(tags, names_of_tags):
+            if lowest_marginal(tags, marginals, first, last) >= SURE_MARGINAL:
+                sure_names += 1
+                if _is_unlabelled(example, first, last):
+                    missed_names += 1
+    unlabelled_share = missed_names / (sure_names + SMOOTHING_NAMES)
+    return max(0.0, unlabelled_share - FALSE_ALARM_SHARE) / (1 - FALSE_ALARM_SHARE)
+
+
+def fill_in(examples: Sequence[Example], outside_predictions: Sequence[Prediction], labels: Sequence[str]) -> None:
     """In text that was never meant to be fully labelled, take the outside model's word for the other names."""
-    names = tag_names(labels)
-    for example, opinion in zip(examples, opinions, strict=True):
-        assert example.tags is not None
-        for first, last, _ in tag_runs([names[tag] for tag in opinion.tags[0]]):
-            if (example.tags[first:last, 0] == UNLABELLED).all():
-                example.tags[first:last, 0] = opinion.tags[0][first:last]
+    names_of_tags = tag_names(labels)
+    for example, prediction in zip(examples, outside_predictions, strict=True):
+        predicted_tags = prediction.tags[OUTER_LEVEL]
+        for first, last, _ in runs_in(predicted_tags, names_of_tags):
+            if _is_unlabelled(example, first, last):
+                example.outer_tags[first:last] = predicted_tags[first:last]
+
+
+def _is_unlabelled(example: Example, first: int, last: int) -> bool:
+    return bool((example.outer_tags[first:last] == UNLABELLED).all())
 
 
 class Allowance:
@@ -68,9 +91,14 @@ class Allowance:
     """
 
     def __init__(self, miss_rate: float) -> None:
-        self.per_label = miss_rate / (1 - miss_rate)
-        self.offset = 0.0
+        self._missed_per_labelled = miss_rate / (1 - miss_rate)
+        self.log_prior_offset = 0.0
+        """It is added to every word's `missed_log_prior`."""
 
-    def update(self, assumed: float, labelled: float) -> None:
-        wanted = self.per_label * labelled
-        self.offset = min(6.0, max(-6.0, self.offset + _GAIN * (wanted - assumed) / (wanted + assumed + 3)))
+    def update(self, assumed_names: float, labelled_names: float) -> None:
+        """Raise the offset if the last batch assumed too few overlooked names, and lower it if too many."""
+        wanted_names = self._missed_per_labelled * labelled_names
+        shortfall = wanted_names - assumed_names
+        scale = wanted_names + assumed_names + CONTROLLER_SMOOTHING_NAMES
+        offset = self.log_prior_offset + CONTROLLER_GAIN * shortfall / scale
+        self.log_prior_offset = min(MAX_LOG_PRIOR_OFFSET, max(-MAX_LOG_PRIOR_OFFSET, offset))

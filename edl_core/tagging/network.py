@@ -8,58 +8,62 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from edl_core.pretrained.encoder import fast_dtype
+from edl_core.tagging.batch import Batch
 from edl_core.tagging.context import BiLstm, ConvolutionStack
 from edl_core.tagging.decoders import NEG_INF, Crf, LabelGru
-from edl_core.tagging.examples import UNLABELLED, Batch
+from edl_core.tagging.examples import UNLABELLED
 from edl_core.tagging.inputs import (
     CharacterCnn,
     FrozenEncoder,
     HashedFeatures,
     SeededDropout,
     TunedEncoder,
+    VectorShape,
     WordVectors,
 )
+from edl_core.tagging.labels import BEGIN_TAGS, INNER_LEVEL, INSIDE_TAGS, OUTER_LEVEL, OUTSIDE
 from edl_core.tagging.missed import Allowance
 from edl_core.tagging.settings import Settings
 
+ENCODER_WEIGHTS = "inputs.encoder"
+"""How the names of the encoder's weights start."""
+
+_InputPart = FrozenEncoder | TunedEncoder | HashedFeatures | CharacterCnn | WordVectors
+
+# The first weights are drawn from torch's generator, which all threads share.
 _seeding = threading.Lock()
 
 
 class Network(nn.Module):
+    """Words go through the `inputs`, then the `context`, and then a decoder for each level of names.
+
+    The names of its parts are those of the weights in a stored model; see `weights_file.py` before changing one.
+    """
+
     def __init__(
         self,
         settings: Settings,
-        tags: int,
+        tag_count: int,
         nested: bool,
-        encoder: tuple[int, int] | TunedEncoder | None,
+        encoder: VectorShape | TunedEncoder | None,
         vocabulary: Sequence[str] = (),
     ) -> None:
-        """`encoder` is the layers and width of the cached vectors, or the encoder to fine-tune."""
+        """`encoder` is the shape of a frozen encoder's vectors, or the encoder to fine-tune."""
         super().__init__()
-        self.tags, self.dropout = tags, settings.dropout
+        self.tag_count = tag_count
+        self.dropout_rate = settings.dropout
         self.is_large = settings.encoder_use == "tuned" or settings.context == "cnn"
-        self.noise = SeededDropout(settings.seed)
+        self.dropout = SeededDropout(settings.seed)
         with _seeding:
             torch.manual_seed(settings.seed)
-            parts: dict[str, FrozenEncoder | TunedEncoder | HashedFeatures | CharacterCnn | WordVectors] = {}
-            if isinstance(encoder, tuple):
-                parts["encoder"] = FrozenEncoder(*encoder, settings.projection, settings.dropout)
-            elif encoder is not None:
-                parts["encoder"] = encoder
-            if settings.feature_width:
-                parts["features"] = HashedFeatures(settings.feature_bits, settings.feature_width, settings.word_dropout)
-            if settings.char_channels:
-                parts["characters"] = CharacterCnn(settings.char_channels)
-            if settings.word_width:
-                parts["words"] = WordVectors(vocabulary, settings.word_width, settings.word_dropout)
+            parts = _input_parts(settings, encoder, vocabulary)
             self.inputs = nn.ModuleDict(parts)
-            width = sum(part.width for part in parts.values())
-            self.context: BiLstm | ConvolutionStack | None = None
-            if settings.context != "none":
-                self.context = (BiLstm if settings.context == "lstm" else ConvolutionStack)(width, settings.hidden)
-                width = self.context.width
-            self.outer: Crf | LabelGru = (Crf if settings.decoder == "crf" else LabelGru)(width, tags)
-            self.inner = Crf(width, tags) if nested else None
+            input_width = sum(part.width for part in parts.values())
+            self.context = _context_part(settings, input_width)
+            state_width = self.context.width if self.context else input_width
+            decoder = Crf if settings.decoder == "crf" else LabelGru
+            self.outer: Crf | LabelGru = decoder(state_width, tag_count)
+            self.inner = Crf(state_width, tag_count) if nested else None
 
     @property
     def device(self) -> torch.device:
@@ -67,28 +71,71 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         """Each word's state: [sentences, longest, width]."""
-        halved = self.is_large and fast_dtype(self.device) == torch.bfloat16
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=halved):
-            words = torch.cat([part(batch, self.noise) for part in self.inputs.values()], dim=1)
-            rows = batch.rows(self.noise(words, self.dropout))
-            return self.noise(self.context(rows, batch).float(), self.dropout) if self.context else rows
+        use_bfloat16 = self.is_large and fast_dtype(self.device) == torch.bfloat16
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=use_bfloat16):
+            word_vectors = torch.cat([part(batch, self.dropout) for part in self.inputs.values()], dim=1)
+            rows = batch.rows(self.dropout(word_vectors, self.dropout_rate))
+            if self.context is None:
+                return rows
+            states = self.context(rows, batch).float()
+            return self.dropout(states, self.dropout_rate)
 
     def loss(self, batch: Batch, allowance: Allowance) -> Tensor:
-        states, tags = self(batch), batch.rows(batch.joined("tags"))
-        outer, doubt = tags[..., 0], batch.rows(batch.joined("doubt"))
-        weights = self._only(outer.clamp(min=0))
-        # An unlabelled word may start a name that was overlooked, or continue one, but never a labelled one.
-        is_doubted = (doubt > NEG_INF) & batch.mask
-        is_open = is_doubted & (outer == UNLABELLED)
-        follows_open = is_open & functional.pad(is_open[:, :-1], (1, 0))
-        weights[..., 1::2] = torch.where(is_open[..., None], doubt[..., None] + allowance.offset, weights[..., 1::2])
-        weights[..., 2::2] = torch.where(follows_open[..., None], 0.0, weights[..., 2::2])
-        total, chances = self.outer.loss(states, weights, batch.mask)
-        starts = chances[..., 1::2].sum(2)
-        allowance.update(assumed=float(starts[is_open].sum()), labelled=float(starts[is_doubted & ~is_open].sum()))
+        """The mean over the batch's sentences."""
+        states = self(batch)
+        tags = batch.rows(batch.joined("tags"))  # [sentences, longest, levels]
+        total = self._outer_loss(states, tags[..., OUTER_LEVEL], batch, allowance)
         if self.inner is not None:
-            total = total + self.inner.loss(states, self._only(tags[..., 1]), batch.mask)[0]
+            weights = self._permitting_only(tags[..., INNER_LEVEL])
+            total = total + self.inner.loss(states, weights, batch.mask).total
         return total / len(states)
 
-    def _only(self, tags: Tensor) -> Tensor:
-        return NEG_INF * (1.0 - functional.one_hot(tags, self.tags))
+    def _outer_loss(self, states: Tensor, tags: Tensor, batch: Batch, allowance: Allowance) -> Tensor:
+        """It allows for names that were overlooked, and tells the `allowance` how many it assumed."""
+        missed_log_prior = batch.rows(batch.joined("missed_log_prior"))  # [sentences, longest]
+        is_distrusted = (missed_log_prior > NEG_INF) & batch.mask
+        # An unlabelled word may start a name that was overlooked, or continue one, but never a labelled one.
+        may_begin = is_distrusted & (tags == UNLABELLED)
+        may_continue = may_begin & functional.pad(may_begin[:, :-1], (1, 0))
+
+        weights = self._permitting_only(tags.clamp(min=OUTSIDE))
+        begin_weight = missed_log_prior[..., None] + allowance.log_prior_offset
+        weights[..., BEGIN_TAGS] = torch.where(may_begin[..., None], begin_weight, weights[..., BEGIN_TAGS])
+        weights[..., INSIDE_TAGS] = torch.where(may_continue[..., None], 0.0, weights[..., INSIDE_TAGS])
+        loss = self.outer.loss(states, weights, batch.mask)
+
+        begin_probability = loss.marginals[..., BEGIN_TAGS].sum(2)
+        allowance.update(
+            assumed_names=float(begin_probability[may_begin].sum()),
+            labelled_names=float(begin_probability[is_distrusted & ~may_begin].sum()),
+        )
+        return loss.total
+
+    def _permitting_only(self, tags: Tensor) -> Tensor:
+        """Log weights, [sentences, longest, tags], that rule out every tag but these."""
+        return NEG_INF * (1.0 - functional.one_hot(tags, self.tag_count))
+
+
+def _input_parts(
+    settings: Settings, encoder: VectorShape | TunedEncoder | None, vocabulary: Sequence[str]
+) -> dict[str, _InputPart]:
+    parts: dict[str, _InputPart] = {}
+    if isinstance(encoder, VectorShape):
+        parts["encoder"] = FrozenEncoder(encoder, width=settings.projection, dropout_rate=settings.dropout)
+    elif encoder is not None:
+        parts["encoder"] = encoder
+    if settings.feature_width:
+        parts["features"] = HashedFeatures(settings.feature_bits, settings.feature_width, settings.word_dropout)
+    if settings.char_channels:
+        parts["characters"] = CharacterCnn(settings.char_channels)
+    if settings.word_width:
+        parts["words"] = WordVectors(vocabulary, settings.word_width, settings.word_dropout)
+    return parts
+
+
+def _context_part(settings: Settings, input_width: int) -> BiLstm | ConvolutionStack | None:
+    if settings.context == "none":
+        return None
+    if settings.context == "lstm":
+        return BiLstm(input_width, settings.hidden)
+    return ConvolutionStack(input_width, settings.hidden)

@@ -6,18 +6,25 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Settings:
+    """A model stores these fields under their names, so none can be renamed or removed."""
+
     preset: str
     encoder_use: Literal["none", "frozen", "tuned"] = "none"
     encoder: str = ""
+    """A Hugging Face name or a local folder."""
     projection: int = 128
+    """The width to which a frozen encoder's vectors are brought down."""
     feature_width: int = 0
-    """Of the hashed word and evidence features; 0 leaves them out."""
+    """The width of the hashed spelling and evidence features; 0 leaves them out."""
     feature_bits: int = 16
+    """The features' table has two to the power of this many rows."""
     char_channels: int = 0
+    """The width of the convolutions over characters; 0 leaves them out."""
     word_width: int = 0
-    """Of the word vectors; 0 leaves them out."""
+    """The width of the word vectors; 0 leaves them out."""
     context: Literal["none", "lstm", "cnn"] = "lstm"
     hidden: int = 96
+    """The width of each LSTM, or of each convolution over words."""
     decoder: Literal["crf", "gru"] = "crf"
 
     optimizer: Literal["adamw", "adadelta"] = "adamw"
@@ -25,7 +32,7 @@ class Settings:
     weight_decay: float = 0.01
     dropout: float = 0.35
     word_dropout: float = 0.2
-    """How often a word's own features are hidden, so that the context must do the work."""
+    """How often each of a word's features is hidden, so that the context must do the work."""
     batch_sentences: int = 16
     epochs: int = 10
     min_steps: int = 150
@@ -44,12 +51,23 @@ class Settings:
 
 
 PRESETS = {
-    "quick": Settings("quick", encoder_use="frozen", feature_width=16, epochs=6),
+    "quick": Settings(
+        preset="quick",
+        encoder_use="frozen",
+        feature_width=16,
+        epochs=6,
+    ),
     "light": Settings(
-        "light", feature_width=48, char_channels=64, learning_rate=6e-3, epochs=12, min_steps=400, dropout=0.3
+        preset="light",
+        feature_width=48,
+        char_channels=64,
+        learning_rate=6e-3,
+        epochs=12,
+        min_steps=400,
+        dropout=0.3,
     ),
     "zhi": Settings(
-        "zhi",
+        preset="zhi",
         char_channels=50,
         word_width=100,
         context="cnn",
@@ -65,7 +83,7 @@ PRESETS = {
         missed_names=False,
     ),
     "full": Settings(
-        "full",
+        preset="full",
         encoder_use="tuned",
         context="none",
         learning_rate=4e-5,

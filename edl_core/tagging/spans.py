@@ -1,4 +1,4 @@
-"""Turns a decoder's tags and chances into mentions with confidences."""
+"""Turns a decoder's tags and marginals into mentions with confidences."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,41 +7,68 @@ from typing import NamedTuple
 
 import numpy as np
 
+from edl_core.tagging.labels import NAME_TAGS, OUTER_LEVEL, OUTSIDE
 from edl_core.text import Mention, Token
 from edl_core.text.bio import labelled, tag_runs
 
-DOUBT = 0.2
-"""A word with this chance of being in a name is worth a second look."""
+POSSIBLE_NAME_PROBABILITY = 0.2
+"""A word with this probability of being in a name is worth a second look."""
+CONFIDENCE_DECIMALS = 3
 
 
 class Prediction(NamedTuple):
+    """What the network makes of one sentence."""
+
     tags: np.ndarray  # [levels, words]
-    chances: np.ndarray  # [levels, words, tags]
+    marginals: np.ndarray  # [levels, words, tags]
 
 
-def mentions_of(
-    prediction: Prediction, tokens: Sequence[Token], names: Sequence[str]
-) -> tuple[list[Mention], list[Mention]]:
-    """The names in a sentence, and the stretches outside them that might be names."""
+def runs_in(tags: np.ndarray, names_of_tags: Sequence[str]) -> list[tuple[int, int, str]]:
+    """For each name in numbered tags: its first word, the word after its last, and its label."""
+    if not tags.any():
+        return []
+    return tag_runs([names_of_tags[tag] for tag in tags.tolist()])
 
-    def mention(first: int, last: int, label: str, confidence: float) -> Mention:
-        span = labelled(tokens[first].start, tokens[last - 1].end, label)
-        return replace(span, origin="model", confidence=round(float(confidence), 3))
 
-    found: dict[tuple[int, int], Mention] = {}
-    for tags, chances in zip(*prediction, strict=True):
-        for first, last, label in tag_runs([names[tag] for tag in tags.tolist()]) if tags.any() else ():
-            # A name is as sure as its least sure tag, or the chance that it goes no further.
-            stops = 1 - chances[last, names.index(f"I-{label}")] if last < len(tokens) else 1.0
-            sure = min(chances[range(first, last), tags[first:last]].min(), stops)
-            found.setdefault((first, last), mention(first, last, label, sure))
+def lowest_marginal(tags: np.ndarray, marginals: np.ndarray, first: int, last: int) -> float:
+    """The probability of the least sure tag of the words from `first` up to `last`, exclusive."""
+    return marginals[range(first, last), tags[first:last]].min()
 
-    chances = prediction.chances[0]
-    is_doubt = (prediction.tags[0] == 0) & (chances[:, 0] <= 1 - DOUBT)
-    doubts = []
-    for doubted, run in groupby(range(len(tokens)), is_doubt.tolist().__getitem__) if is_doubt.any() else ():
-        if doubted:
-            own = list(run)
-            label = names[1 + int(chances[own, 1:].sum(0).argmax())][2:]
-            doubts.append(mention(own[0], own[-1] + 1, label, 1 - chances[own, 0].min()))
-    return list(found.values()), doubts
+
+def predicted_names(prediction: Prediction, tokens: Sequence[Token], names_of_tags: Sequence[str]) -> list[Mention]:
+    """The names in a sentence. Where both levels have one on the same words, the outer one is kept."""
+    names: dict[tuple[int, int], Mention] = {}
+    for tags, marginals in zip(prediction.tags, prediction.marginals, strict=True):
+        for first, last, label in runs_in(tags, names_of_tags):
+            # A name is as sure as its least sure tag, or as the probability that it goes no further.
+            confidence = lowest_marginal(tags, marginals, first, last)
+            if last < len(tokens):
+                goes_on = marginals[last, names_of_tags.index(f"I-{label}")]
+                confidence = min(confidence, 1 - goes_on)
+            names.setdefault((first, last), _mention(tokens[first:last], label, confidence))
+    return list(names.values())
+
+
+def possible_names(prediction: Prediction, tokens: Sequence[Token], names_of_tags: Sequence[str]) -> list[Mention]:
+    """The stretches outside a sentence's names that might be names, each with its likeliest label."""
+    marginals = prediction.marginals[OUTER_LEVEL]
+    is_outside = prediction.tags[OUTER_LEVEL] == OUTSIDE
+    may_be_name = is_outside & (marginals[:, OUTSIDE] <= 1 - POSSIBLE_NAME_PROBABILITY)
+    if not may_be_name.any():
+        return []
+    stretches = []
+    last = 0
+    for is_possible, run in groupby(may_be_name.tolist()):
+        first = last
+        last = first + len(list(run))
+        if is_possible:
+            likeliest = int(marginals[first:last, NAME_TAGS].sum(0).argmax())
+            _, _, label = names_of_tags[NAME_TAGS][likeliest].partition("-")
+            confidence = 1 - marginals[first:last, OUTSIDE].min()
+            stretches.append(_mention(tokens[first:last], label, confidence))
+    return stretches
+
+
+def _mention(tokens: Sequence[Token], label: str, confidence: float) -> Mention:
+    mention = labelled(tokens[0].start, tokens[-1].end, label)
+    return replace(mention, origin="model", confidence=round(float(confidence), CONFIDENCE_DECIMALS))

@@ -1,8 +1,9 @@
 """Trains a tagger of any preset."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
 import torch
@@ -12,17 +13,27 @@ from edl_core.progress import Progress, quiet
 from edl_core.tagging import missed
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import Example, labelled_examples, levels
+from edl_core.tagging.inputs import WordVectors
 from edl_core.tagging.known_names import names_in
-from edl_core.tagging.labels import tag_names
+from edl_core.tagging.labels import OUTER_LEVEL, OUTSIDE, tag_names
 from edl_core.tagging.loop import fit
 from edl_core.tagging.priming import labels_for, primed, primer_examples
 from edl_core.tagging.settings import PRESETS, Settings
+from edl_core.tagging.spans import runs_in
 from edl_core.tagging.tagger import Tagger
-from edl_core.text import exact_key, map_types
-from edl_core.text.bio import label, tag_runs
+from edl_core.text import Document, Mention, exact_key, map_types
+from edl_core.text.bio import label
 
-MIN_NESTED = 3
-"""With fewer nested names than this, the project is taken not to annotate them."""
+MIN_NESTED_NAMES = 3
+"""With fewer, the project is taken not to annotate nested names."""
+BORROWED_EPOCHS = 3
+BORROWED_MAX_STEPS = 600
+"""Borrowed sentences are learned first, for only so long. After that they are rehearsed."""
+VALIDATE_ONE_IN = 10
+"""A preset that stops early keeps one sentence in so many aside, to know when."""
+NEW_LABEL_BIAS = -2.0
+"""The starting score of a tag that the day-zero tagger lacks, which makes it unlikely."""
+MISS_RATE_DECIMALS = 3
 
 
 def train(
@@ -39,123 +50,206 @@ def train(
     `unlabelled` passages are tagged by a quick model, and learned from too.
     `types` defaults to those in the passages. `vectors` are pretrained word vectors by `exact_key`.
     """
-    documents = [passage.document for passage in passages]
-    own = [
-        [m for m in d.mentions if (not types or m.type in types) and d.is_reviewed(m.start, m.start + 1)]
-        for d in documents
-    ]
-    types = sorted(types or {mention.type for mentions in own for mention in mentions})
+    documents = [_with_names_to_learn(passage.document, types) for passage in passages]
+    names = _mentions_in(documents)
+    types = sorted(types or {name.type for name in names})
     borrowed = [passage._replace(document=map_types(passage.document, types)) for passage in borrowed]
-    if not any(own) and not any(passage.document.mentions for passage in borrowed):
+    if not names and not any(passage.document.mentions for passage in borrowed):
         raise EdlError("There are no names to learn from. Mark some sentences that have names as done first.")
-    taught = _distilled(passages, settings, types, borrowed, unlabelled, progress) if unlabelled else []
-    if vectors:
-        settings = replace(settings, word_width=len(next(iter(vectors.values()))))
-    counts = Counter(
-        exact_key(w) for p in (*passages, *borrowed, *taught) for s in p.document.sentences for w in p.document.words(s)
-    )
-    tagger = Tagger(
-        settings,
-        labels=sorted({*types, *(label(mention) for mentions in own for mention in mentions)}),
-        nested=sum(len(levels(mentions)[1]) for mentions in own) >= MIN_NESTED,
-        vocabulary=list(dict.fromkeys([*counts, *(vectors or ())])) if settings.word_width else [],
-        names=names_in(replace(document, mentions=tuple(m)) for document, m in zip(documents, own, strict=True)),
-    )
-    if vectors:
-        rows = [row for row, word in enumerate(tagger.vocabulary, start=1) if word in vectors]
-        known = np.stack([vectors[tagger.vocabulary[row - 1]] for row in rows])
-        tagger.network.state_dict()["inputs.words.table"][rows] = torch.from_numpy(known).to(tagger.network.device)
+
+    distilled: list[Passage] = []
+    if unlabelled:
+        teacher = train(passages, _teacher_settings(settings), types, borrowed, progress=progress)
+        distilled = _tagged_by(teacher, unlabelled, progress)
+
+    tagger = _untrained_tagger(documents, types, settings, [*passages, *borrowed, *distilled], vectors or {})
     is_primed = settings.encoder_use == "frozen" and bool(labels_for(types))
     if is_primed:
         _start_from(primed(settings.encoder, types, progress), tagger)
 
-    by_document = [labelled_examples(passage, tagger.labels) for passage in passages]
-    examples = [example for document in by_document for example in document]
-    by_lender = [labelled_examples(passage, tagger.labels) for passage in borrowed]
-    lent = [example for document in by_lender for example in document]
-    tagger.add_vectors([*examples, *lent], progress, learn=True)
-    missed.trust([*examples, *lent])
-    for passage, partial in zip(borrowed, by_lender, strict=True):
-        if is_primed and passage.document.partial:
-            missed.fill_in(partial, tagger.predict([partial])[0], tagger.labels)
-    rehearse = primer_examples(tagger, progress) if is_primed else []
-    if lent:
-        fit(tagger.network, lent, replace(settings, epochs=3, patience=0, max_steps=600), progress, rehearse)
-    rate = 0.0
+    examples_by_document = [labelled_examples(passage, tagger.labels) for passage in passages]
+    borrowed_by_document = [labelled_examples(passage, tagger.labels) for passage in borrowed]
+    examples = list(chain.from_iterable(examples_by_document))
+    borrowed_examples = list(chain.from_iterable(borrowed_by_document))
+    tagger.add_vectors(examples + borrowed_examples, progress, learn=True)
+    missed.trust(examples + borrowed_examples)
+
+    primer: list[Example] = []
+    if is_primed:
+        _complete_partial_labels(borrowed, borrowed_by_document, tagger)
+        primer = primer_examples(tagger, progress)
+    if borrowed_examples:
+        briefly = replace(tagger.settings, epochs=BORROWED_EPOCHS, patience=0, max_steps=BORROWED_MAX_STEPS)
+        fit(tagger.network, borrowed_examples, briefly, progress, rehearse=primer)
+
+    miss_rate = 0.0
     if examples:
-        # Overlooked names show up against the opinion of a model that has not seen these labels.
-        if settings.missed_names and (is_primed or lent):
-            rate = missed.allow_for(by_document, tagger.predict(by_document), tagger.labels)
-        elif settings.missed_names and settings.encoder_use == "tuned" and labels_for(types):
-            outside = primed(settings.encoder, types, progress)
-            outside.add_vectors(examples, progress)
-            rate = missed.allow_for(by_document, outside.predict(by_document), outside.labels)
-        kept = examples[9::10] if settings.patience else []
-        rest = [example for i, example in enumerate(examples) if not kept or i % 10 != 9]
-        copied = [example for passage in taught for example in labelled_examples(passage, tagger.labels)]
-        missed.trust(copied)
-        fit(
-            tagger.network,
-            rest + copied,
-            settings,
-            progress,
-            rehearse + lent,
-            (lambda: _fscore(tagger, kept)) if kept else None,
-            rate,
-        )
+        rehearse = primer + borrowed_examples
+        if settings.missed_names:
+            miss_rate = _allow_for_missed_names(
+                examples_by_document, tagger, types, has_learned=bool(rehearse), progress=progress
+            )
+        _fit_to_labels(tagger, examples, distilled, rehearse, miss_rate, progress)
     tagger.record = {
         "sentences": len(examples),
-        "names": sum(map(len, own)),
-        "borrowed_sentences": len(lent),
-        "estimated_miss_rate": round(rate, 3),
+        "names": len(names),
+        "borrowed_sentences": len(borrowed_examples),
+        "estimated_miss_rate": round(miss_rate, MISS_RATE_DECIMALS),
     }
     return tagger
 
 
-def _distilled(
-    passages: Sequence[Passage],
-    settings: Settings,
+def _with_names_to_learn(document: Document, types: Collection[str] | None) -> Document:
+    """With only the mentions that start in reviewed text and, if `types` are given, are of one of them."""
+    mentions = []
+    for mention in document.mentions:
+        is_wanted = not types or mention.type in types
+        if is_wanted and document.is_reviewed(mention.start, mention.start + 1):
+            mentions.append(mention)
+    return replace(document, mentions=tuple(mentions))
+
+
+def _mentions_in(documents: Sequence[Document]) -> list[Mention]:
+    return list(chain.from_iterable(document.mentions for document in documents))
+
+
+def _teacher_settings(student: Settings) -> Settings:
+    return replace(PRESETS["quick"], encoder=student.encoder, seed=student.seed, missed_names=student.missed_names)
+
+
+def _tagged_by(teacher: Tagger, passages: Sequence[Passage], progress: Progress) -> list[Passage]:
+    tagged = []
+    for done, passage in enumerate(passages):
+        progress("Tagging text to learn from", done, len(passages))
+        (output,) = teacher.tag([passage])
+        document = replace(passage.document, mentions=tuple(output.names), reviewed=None)
+        tagged.append(passage._replace(document=document))
+    return tagged
+
+
+def _untrained_tagger(
+    documents: Sequence[Document],
     types: Collection[str],
-    borrowed: Sequence[Passage],
-    unlabelled: Sequence[Passage],
-    progress: Progress,
-) -> list[Passage]:
-    quick = replace(PRESETS["quick"], encoder=settings.encoder, seed=settings.seed, missed_names=settings.missed_names)
-    teacher = train(passages, quick, types, borrowed, progress=progress)
-    taught = []
-    for done, passage in enumerate(unlabelled):
-        progress("Tagging text to learn from", done, len(unlabelled))
-        names = tuple(teacher.tag([passage])[0].names)
-        taught.append(passage._replace(document=replace(passage.document, mentions=names, reviewed=None)))
-    return taught
+    settings: Settings,
+    all_passages: Sequence[Passage],
+    word_vectors: dict[str, np.ndarray],
+) -> Tagger:
+    """Its labels and names come from the `documents`, and its vocabulary from `all_passages` and the vectors."""
+    if word_vectors:
+        any_vector = next(iter(word_vectors.values()))
+        settings = replace(settings, word_width=len(any_vector))
+    vocabulary = []
+    if settings.word_width:
+        vocabulary = list(dict.fromkeys([*_word_keys(all_passages), *word_vectors]))
+    labels = {label(mention) for mention in _mentions_in(documents)}
+    nested_names = sum(len(levels(document.mentions).inner) for document in documents)
+    tagger = Tagger(
+        settings,
+        labels=sorted(labels.union(types)),
+        nested=nested_names >= MIN_NESTED_NAMES,
+        vocabulary=vocabulary,
+        names=names_in(documents),
+    )
+    if word_vectors:
+        words = tagger.network.inputs["words"]
+        assert isinstance(words, WordVectors)
+        words.start_from(word_vectors)
+    return tagger
 
 
-def _start_from(start: Tagger, tagger: Tagger) -> None:
-    """Copy a tagger's weights. Labels that it lacks start as unlikely."""
-    tagger.moments = dict(start.moments)
-    source = tag_names(start.labels)
-    shared = [(i, source.index(name)) for i, name in enumerate(tag_names(tagger.labels)) if name in source]
-    new, old = torch.tensor(shared).T
-    given = start.network.state_dict()
-    given |= {name.replace("outer.", "inner."): weight for name, weight in given.items()}
+def _word_keys(passages: Sequence[Passage]) -> list[str]:
+    """Each distinct one, in the order in which they are first met."""
+    keys: dict[str, None] = {}
+    for passage in passages:
+        for sentence in passage.document.sentences:
+            keys.update(dict.fromkeys(map(exact_key, passage.document.words(sentence))))
+    return list(keys)
+
+
+def _start_from(day_zero: Tagger, tagger: Tagger) -> None:
+    """Copy the day-zero tagger's weights. Both of the tagger's decoders start from its one."""
+    tagger.moments = dict(day_zero.moments)
+    source_names = tag_names(day_zero.labels)
+    target_names = tag_names(tagger.labels)
+    shared_names = [name for name in target_names if name in source_names]
+    source_tags = torch.tensor([source_names.index(name) for name in shared_names])
+    target_tags = torch.tensor([target_names.index(name) for name in shared_names])
+
+    source_weights = day_zero.network.state_dict()
     for name, weight in tagger.network.state_dict().items():
-        if name.endswith(".steps"):
-            weight[new[:, None], new] = given[name][old[:, None], old]
+        source = source_weights[name.replace("inner.", "outer.")]
+        if name.endswith(".transitions"):
+            weight[target_tags[:, None], target_tags] = source[source_tags[:, None], source_tags]
         elif ".emit." in name:
-            weight.fill_(-2.0 if name.endswith("bias") else 0.0)
-            weight[new] = given[name][old]
+            weight.fill_(NEW_LABEL_BIAS if name.endswith("bias") else 0.0)
+            weight[target_tags] = source[source_tags]
         else:
-            weight.copy_(given[name])
+            weight.copy_(source)
+
+
+def _complete_partial_labels(
+    passages: Sequence[Passage], examples_by_document: Sequence[Sequence[Example]], tagger: Tagger
+) -> None:
+    for passage, examples in zip(passages, examples_by_document, strict=True):
+        if passage.document.partial:
+            (predictions,) = tagger.predict([examples])
+            missed.fill_in(examples, predictions, tagger.labels)
+
+
+def _allow_for_missed_names(
+    examples_by_document: Sequence[Sequence[Example]],
+    tagger: Tagger,
+    types: Collection[str],
+    has_learned: bool,
+    progress: Progress,
+) -> float:
+    """Returns the miss rate, which is 0 where there is no outside model to estimate it with.
+
+    The tagger itself is that model if it `has_learned` from the primer or from borrowed sentences.
+    """
+    if has_learned:
+        outside_model = tagger
+    elif tagger.settings.encoder_use == "tuned" and labels_for(types):
+        outside_model = primed(tagger.settings.encoder, types, progress)
+        outside_model.add_vectors(list(chain.from_iterable(examples_by_document)), progress)
+    else:
+        return 0.0
+    return missed.allow_for(examples_by_document, outside_model.predict(examples_by_document), outside_model.labels)
+
+
+def _fit_to_labels(
+    tagger: Tagger,
+    examples: Sequence[Example],
+    distilled: Sequence[Passage],
+    rehearse: Sequence[Example],
+    miss_rate: float,
+    progress: Progress,
+) -> None:
+    """The main run of training, on people's labels and a teacher's."""
+    training = []
+    validation = []
+    for number, example in enumerate(examples, start=1):
+        if tagger.settings.patience and number % VALIDATE_ONE_IN == 0:
+            validation.append(example)
+        else:
+            training.append(example)
+    for passage in distilled:
+        distilled_examples = labelled_examples(passage, tagger.labels)
+        missed.trust(distilled_examples)
+        training += distilled_examples
+    validate = partial(_fscore, tagger, validation) if validation else None
+    fit(tagger.network, training, tagger.settings, progress, rehearse=rehearse, validate=validate, miss_rate=miss_rate)
 
 
 def _fscore(tagger: Tagger, examples: Sequence[Example]) -> float:
-    names = tag_names(tagger.labels)
-    matched = total = 0
-    for example, prediction in zip(examples, tagger.predict([examples])[0], strict=True):
-        assert example.tags is not None
-        gold, found = (
-            {*tag_runs([names[max(t, 0)] for t in tags])} for tags in (example.tags[:, 0], prediction.tags[0])
-        )
-        matched += 2 * len(gold & found)
-        total += len(gold) + len(found)
-    return matched / max(total, 1)
+    """F1 on the outermost names."""
+    names_of_tags = tag_names(tagger.labels)
+    (predictions,) = tagger.predict([examples])
+    matched = 0
+    gold_and_predicted = 0
+    for example, prediction in zip(examples, predictions, strict=True):
+        gold = set(runs_in(example.outer_tags.clip(min=OUTSIDE), names_of_tags))
+        predicted = set(runs_in(prediction.tags[OUTER_LEVEL], names_of_tags))
+        matched += len(gold & predicted)
+        gold_and_predicted += len(gold) + len(predicted)
+    return 2 * matched / max(gold_and_predicted, 1)

@@ -7,42 +7,56 @@ import regex
 
 from edl_core.reading import Word
 from edl_core.reading.english import FUNCTION_WORDS, commonness
+from edl_core.tagging.rule_settings import CONFIDENCE, TRANSLATION
 from edl_core.text import Document, Mention
 from edl_core.transliteration.sound import similarity, skeleton, sound
 
-MAX_NAMES = 100
-"""Where one line of the translation has more, a sentence is compared with those at about its place in the line."""
-
-_CAPITALISED_INSIDE = regex.compile(r"(?<=[\p{L},] [\"“(]?)\p{Lu}\p{Ll}{2,}")
+_CAPITALISED_IN_MID_SENTENCE = regex.compile(r"(?<=[\p{L},] [\"“(]?)\p{Lu}\p{Ll}{2,}")
 
 
 def english_names(document: Document) -> Iterator[list[str]]:
     """For each sentence, the names in its line of the translation."""
     for line, sentences in groupby(document.translated_sentences()):
         sentence_count = len(list(sentences))
-        names = [word for word in _CAPITALISED_INSIDE.findall(line) if _may_be_name(word)]
+        names = [word for word in _CAPITALISED_IN_MID_SENTENCE.findall(line) if _may_be_name(word)]
         distinct = list(dict.fromkeys(names))
         for position in range(sentence_count):
-            if len(distinct) <= MAX_NAMES:
+            if len(distinct) <= TRANSLATION.max_names:
                 yield distinct
             else:
-                first = (len(names) - MAX_NAMES) * position // max(sentence_count - 1, 1)
-                yield list(dict.fromkeys(names[first : first + MAX_NAMES]))
+                yield _names_near(names, position, sentence_count)
+
+
+def _names_near(names: list[str], position: int, sentence_count: int) -> list[str]:
+    """The names that are about as far along their line as this sentence is."""
+    last_start = len(names) - TRANSLATION.max_names
+    start = last_start * position // max(sentence_count - 1, 1)
+    return list(dict.fromkeys(names[start : start + TRANSLATION.max_names]))
 
 
 def _may_be_name(word: str) -> bool:
     key = word.casefold()
-    return key not in FUNCTION_WORDS and commonness(key) <= 60 and len(skeleton(sound(word))) >= 2
+    if key in FUNCTION_WORDS or commonness(key) > TRANSLATION.max_commonness:
+        return False
+    return len(skeleton(sound(word))) >= TRANSLATION.min_consonants
 
 
 def sounding_like(words: Sequence[Word], names: Sequence[str]) -> Iterator[Mention]:
     """The words of a sentence that sound like one of the names. Their spans count in tokens."""
     if not names:
         return
-    spoken = {at: sound(word.roman_of(word.split)) for at, word in enumerate(words) if not word.text.islower()}
+    word_sounds = {position: sound(word.stem_roman) for position, word in enumerate(words) if not word.text.islower()}
     for name in names:
-        wanted = sound(name)
-        for at, said in spoken.items():
-            if abs(len(said) - len(wanted)) < 5 and similarity(said, wanted) >= 0.75:
-                reasons = (f"Sounds like “{name}” in the translation",)
-                yield Mention(at, at + 1, "", origin="translation", confidence=0.35, reasons=reasons)
+        name_sound = sound(name)
+        for position, word_sound in word_sounds.items():
+            if abs(len(word_sound) - len(name_sound)) > TRANSLATION.max_length_difference:
+                continue
+            if similarity(word_sound, name_sound) >= TRANSLATION.min_similarity:
+                yield Mention(
+                    start=position,
+                    end=position + 1,
+                    type="",
+                    origin="translation",
+                    confidence=CONFIDENCE.sounds_like_translation,
+                    reasons=(f"Sounds like “{name}” in the translation",),
+                )

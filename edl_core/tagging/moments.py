@@ -1,0 +1,36 @@
+"""Standardises the frozen encoder's vectors by their moments.
+
+Moments are the mean and the mean square of some words' vectors: [2, layers, width]. A sentence's vectors are
+[words, layers, width].
+"""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor
+
+PRIOR_WORDS = 100
+"""A language's moments start from those of all languages, which count as this many words."""
+MIN_VARIANCE = 1e-6
+
+
+def moments_of(sentences: Sequence[Tensor], prior: Tensor | None = None) -> Tensor:
+    word_count = sum(len(vectors) for vectors in sentences)
+    if prior is None:
+        sums = torch.zeros(2, *sentences[0].shape[1:])
+    else:
+        sums = prior * PRIOR_WORDS
+        word_count += PRIOR_WORDS
+    for vectors in sentences:
+        values = vectors.float()
+        sums += torch.stack([values.sum(0), (values * values).sum(0)])
+    return sums / word_count
+
+
+def standardised(sentences: Sequence[Tensor], moments: Tensor) -> Iterator[Tensor]:
+    """Each sentence's vectors, shifted and scaled to a mean of 0 and a variance of 1, in half precision."""
+    mean, mean_square = moments
+    variance = (mean_square - mean**2).clamp(min=MIN_VARIANCE)
+    scale = variance.rsqrt()
+    for vectors in sentences:
+        yield ((vectors - mean) * scale).half()
