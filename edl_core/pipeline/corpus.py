@@ -25,12 +25,20 @@ class Corpus:
     ) -> None:
         """`lang` is for documents that name none, and is the lexicon's language."""
         self.documents = [segmented(replace(document, lang=document.lang or lang)) for document in documents]
-        self.kb, self.progress = kb or starter_kb(progress), progress
+        self.kb = kb or starter_kb(progress)
+        self.progress = progress
+
+        def lexicon_for(document_lang: str) -> Sequence[Entry]:
+            """A lexicon whose language was not given serves every document."""
+            return lexicon if lang in ("", document_lang) else ()
+
+        # The glossary is deleted with this object.
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        path = Path(self._folder.name, "glossary")
-        study(self.documents, lambda own: lexicon if lang in ("", own) else (), self.kb, path, progress)
-        glossary = Glossary(path)
-        self.readers = {own: Reader(own, glossary) for own in {document.lang for document in self.documents}}
+        glossary_path = Path(self._folder.name, "glossary")
+        study(self.documents, lexicon_for, self.kb, glossary_path, progress)
+        glossary = Glossary(glossary_path)
+        languages = {document.lang for document in self.documents}
+        self.readers = {language: Reader(language, glossary) for language in languages}
 
     def reader_for(self, lang: str) -> Reader:
         return self.readers[lang]

@@ -9,22 +9,37 @@ from edl_core import scoring
 from edl_core.curation import fingerprints
 from edl_core.pipeline.pipeline import Pipeline
 from edl_core.tagging.evidence import with_evidence
+from edl_core.tagging.tagger import TaggerOutput
 from edl_core.text import Document, loose_key
 
-ONE_IN = 5
-RUN = 8
-"""Words. Shorter runs are stock phrases, which unrelated documents share."""
+HELD_OUT_ONE_IN = 5
+BLIND_SHARES = 2
+"""A blind document is held out this many times as often."""
+RUN_WORDS = 8
+"""Shorter runs are stock phrases, which unrelated documents share."""
+_HASH_BYTES = 8
 MIN_NAMES = 100
+"""There is no score unless both sides have this many."""
 ALL = "all"
+"""In place of a type, for the score on all names."""
 TEMPERATURES = (0.8, 1.1, 1.5, 2.0, 2.7)
+CALIBRATION_DOCUMENTS = 20
 
 
 def is_held_out(document: Document, shares: int = 1) -> bool:
-    """By the least hash of its runs of words: stable, and most likely the same for a near-duplicate."""
-    keys = [loose_key(word) for sentence in document.sentences for word in document.words(sentence)]
-    runs = (" ".join(keys[i : i + RUN]) for i in range(max(1, len(keys) - RUN + 1)))
-    least = min(hashlib.blake2b(run.encode(), digest_size=8).digest() for run in runs)
-    return int.from_bytes(least[4:]) % ONE_IN < shares
+    """By the least hash of its runs of words: stable, and most likely the same for a near-duplicate.
+
+    Of every `HELD_OUT_ONE_IN` documents, about `shares` are held out.
+    """
+    keys: list[str] = []
+    for sentence in document.sentences:
+        keys.extend(map(loose_key, document.words(sentence)))
+    run_count = max(1, len(keys) - RUN_WORDS + 1)
+    runs = (" ".join(keys[start : start + RUN_WORDS]) for start in range(run_count))
+    least_hash = min(hashlib.blake2b(run.encode(), digest_size=_HASH_BYTES).digest() for run in runs)
+    # The first half of a least hash is near zero. The second half is still evenly spread.
+    lot = int.from_bytes(least_hash[_HASH_BYTES // 2 :])
+    return lot % HELD_OUT_ONE_IN < shares
 
 
 def split(documents: Sequence[Document], blind: Collection[str] = ()) -> tuple[list[Document], list[Document]]:
@@ -33,9 +48,11 @@ def split(documents: Sequence[Document], blind: Collection[str] = ()) -> tuple[l
     A sentence that is on both sides is not trained on.
     Suggestions make annotators agree with the model, so `blind` documents are held out twice as often.
     """
-    training, held_out = [], []
+    training = []
+    held_out = []
     for document in documents:
-        if is_held_out(document, shares=2 if document.id in blind else 1):
+        shares = BLIND_SHARES if document.id in blind else 1
+        if is_held_out(document, shares):
             held_out.append(document)
         else:
             training.append(document)
@@ -56,30 +73,44 @@ def _counts(gold: Sequence[Document], found: Sequence[Document], types: list[str
 
 def scores(gold: Sequence[Document], found: Sequence[Document]) -> dict[str, dict[str, float]]:
     """For all names, and for each type."""
-    types = sorted({mention.type for document in gold for mention in document.mentions})
-    counts = {ALL: _counts(gold, found)} | {name: _counts(gold, found, [name]) for name in types}
-    return {name: own.as_dict() | {"names": own.gold} for name, own in counts.items()}
+    types: set[str] = set()
+    for document in gold:
+        types.update(mention.type for mention in document.mentions)
+    counts_by_type = {ALL: _counts(gold, found)}
+    for name_type in sorted(types):
+        counts_by_type[name_type] = _counts(gold, found, types=[name_type])
+    return {name_type: counts.as_dict() | {"names": counts.gold} for name_type, counts in counts_by_type.items()}
 
 
 def is_worse(gold: Sequence[Document], new: Sequence[Document], old: Sequence[Document]) -> bool:
-    by_document = ([_counts([right], [given]) for right, given in zip(gold, side, strict=True)] for side in (new, old))
-    return scoring.clearly_worse(*by_document)
+    """Whether the `new` model's names are clearly worse than the `old` one's."""
+    return scoring.clearly_worse(_counts_by_document(gold, new), _counts_by_document(gold, old))
+
+
+def _counts_by_document(gold: Sequence[Document], found: Sequence[Document]) -> list[scoring.Counts]:
+    return [_counts([gold_document], [tagged]) for gold_document, tagged in zip(gold, found, strict=True)]
 
 
 def calibrate(pipeline: Pipeline, documents: Sequence[Document]) -> None:
-    """Set the tagger's temperature so that confidences come closest to being right or wrong."""
+    """Set the tagger's temperature so that its confidences best match whether each name is right."""
     tagger = pipeline.tagger
     assert tagger
-    passages = [with_evidence(document, pipeline.rules(document.lang)) for document in documents[:20]]
-
-    def error(temperature: float) -> float:
+    sample = documents[:CALIBRATION_DOCUMENTS]
+    passages = [with_evidence(document, pipeline.rules(document.lang)) for document in sample]
+    errors = {}
+    for temperature in TEMPERATURES:
         tagger.temperature = temperature
-        squares = [
-            (((name.span, name.type) in {(m.span, m.type) for m in document.mentions}) - (name.confidence or 0)) ** 2
-            for (document, _), tagged in zip(passages, tagger.tag(passages), strict=True)
-            for name in tagged.names
-            if document.is_reviewed(*name.span)
-        ]
-        return float(np.mean(squares or [0.0]))
+        errors[temperature] = _brier_score(sample, tagger.tag(passages))
+    tagger.temperature = min(TEMPERATURES, key=lambda temperature: errors[temperature])
 
-    tagger.temperature = min(TEMPERATURES, key=error)
+
+def _brier_score(gold: Sequence[Document], outputs: Sequence[TaggerOutput]) -> float:
+    """The mean squared difference between a name's confidence and 1 if it is right, or 0 if it is wrong."""
+    squared_errors = []
+    for document, output in zip(gold, outputs, strict=True):
+        right_names = {(mention.span, mention.type) for mention in document.mentions}
+        for name in output.names:
+            if document.is_reviewed(*name.span):
+                is_right = (name.span, name.type) in right_names
+                squared_errors.append((float(is_right) - (name.confidence or 0)) ** 2)
+    return float(np.mean(squared_errors)) if squared_errors else 0.0

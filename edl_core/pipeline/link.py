@@ -4,7 +4,10 @@ from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
+from edl_core.kb import Entity
 from edl_core.linking import Clusters, Linker, Name, Ranking, name_of
 from edl_core.linking.antecedents import Antecedents, antecedents
 from edl_core.linking.context import Context, english_of
@@ -13,80 +16,134 @@ from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
 from edl_core.text import NIL, Document, Mention, is_nil
 
+LIKELY_CANDIDATES = 2
+LIKELY_PROBABILITY = 0.2
+"""A name's first candidates are context for the other names, if they are likelier than this."""
+MIN_TYPE_TRUST = 0.3
+"""How far the linker believes a type that the tagger has no confidence in."""
+TYPE_TRUST_PER_CONFIDENCE = 0.6
+TYPE_TRUST_DECIMALS = 1
+"""The trust is rounded so that the repeats of a name are mostly ranked once."""
+
+
+class LikelyEntity(NamedTuple):
+    name_text: str
+    entity: Entity
+    probability: float
+
+
+class Decision(NamedTuple):
+    """The name that speaks for a mention, which may be a fuller form of it, and that name's ranking."""
+
+    name: Name
+    ranking: Ranking
+
 
 class RankedNames:
-    """A document's names, each ranked alone."""
+    """A document's names, each ranked alone. `names` and `antecedents` have an entry for each of its mentions."""
 
     def __init__(self, document: Document, reader: Reader, linker: Linker) -> None:
-        self.document, self.reader, self.linker = document, reader, linker
-        given = [(document.surface(m), m.type, m.translation) for m in document.mentions]
-        made = {own: name_of(own[0], own[1], reader, own[2]) for own in set(given)}
-        self.names = [made[own] for own in given]
+        self.document = document
+        self.reader = reader
+        self.linker = linker
+        self.names = _names_of(document, reader)
         self.antecedents = antecedents(document.mentions, self.names)
-        named = (
-            name
-            for name, mention, fuller in zip(self.names, document.mentions, self.antecedents, strict=True)
-            if mention.mention_type == "NAM" and not (name.type == "PER" and fuller.nearest(mention) is not None)
-        )
-        self.likely = [
-            (name.text, entity, probability)
-            for name in dict.fromkeys(named)
-            for entity, probability in linker.rank(name).candidates[:2]
-            if probability > 0.2
-        ]
-        self.sure = {entity.id for _, entity, probability in self.likely if probability >= SURE}
+        self.likely_entities = list(self._likely_entities())
+        self.sure_ids = {likely.entity.id for likely in self.likely_entities if likely.probability >= SURE}
+
+    def _likely_entities(self) -> Iterator[LikelyEntity]:
+        standalone_names = []
+        for name, mention, full_forms in zip(self.names, self.document.mentions, self.antecedents, strict=True):
+            if mention.mention_type != "NAM":
+                continue
+            is_short_for_a_person = name.type == "PER" and full_forms.nearest(mention) is not None
+            if not is_short_for_a_person:
+                standalone_names.append(name)
+        for name in dict.fromkeys(standalone_names):
+            for candidate in self.linker.rank(name).candidates[:LIKELY_CANDIDATES]:
+                if candidate.probability > LIKELY_PROBABILITY:
+                    yield LikelyEntity(name.text, candidate.entity, candidate.probability)
 
     def context(self, corpus: Mapping[str, float]) -> Context:
-        return Context.of(
-            english_of(self.document, self.reader), self.document.genre, self.likely, corpus, self.linker.kb
-        )
+        """`corpus` says how many other documents have each entity."""
+        english = english_of(self.document, self.reader)
+        return Context.of(english, self.document.genre, self.likely_entities, corpus, self.linker.kb)
 
     def without_self(self, corpus: Counter[str]) -> Mapping[str, float]:
-        return ChainMap({id: corpus[id] - 1 for id in self.sure}, corpus)
+        """Counts of the documents that have each entity, less this document."""
+        return ChainMap({entity_id: corpus[entity_id] - 1 for entity_id in self.sure_ids}, corpus)
 
-    def decide(self, corpus: Mapping[str, float]) -> list[tuple[Name, Ranking]]:
-        """For each mention, the name that speaks for it and that name's ranking."""
-        mentions, context = self.document.mentions, self.context(corpus)
-        asked = [(name, _type_trust(mention)) for name, mention in zip(self.names, mentions, strict=True)]
-        rankings = {(name, trust): self.linker.rank(name, context, trust) for name, trust in set(asked)}
-        decided = [(name, rankings[name, trust]) for name, trust in asked]
-        self._follow_antecedents(decided)
-        return decided
+    def decide(self, corpus: Mapping[str, float]) -> list[Decision]:
+        """One for each mention, with the document and the corpus for context."""
+        context = self.context(corpus)
+        rankings: dict[tuple[Name, float], Ranking] = {}
+        decisions = []
+        for name, mention in zip(self.names, self.document.mentions, strict=True):
+            type_trust = _type_trust(mention)
+            if (name, type_trust) not in rankings:
+                rankings[name, type_trust] = self.linker.rank(name, context, type_trust)
+            decisions.append(Decision(name, rankings[name, type_trust]))
+        self._follow_antecedents(decisions)
+        return decisions
 
-    def _follow_antecedents(self, decided: list[tuple[Name, Ranking]]) -> None:
+    def _follow_antecedents(self, decisions: list[Decision]) -> None:
         """Give each short form the decision of its nearest full form, preferring one that has the same link."""
         mentions = self.document.mentions
-        by_link: dict[Antecedents, dict[str, Antecedents]] = {}
-        # The longest first, so that a chain of ever shorter forms ends at one entity.
-        for i in sorted(range(len(mentions)), key=lambda i: (mentions[i].mention_type, -len(self.names[i].text))):
-            mention, fuller = mentions[i], self.antecedents[i]
-            name, ranking = decided[i]
+
+        @cache
+        def grouped_by_link(full_forms: Antecedents) -> dict[str, Antecedents]:
+            return full_forms.by_link(lambda position: decisions[position].ranking.best)
+
+        def names_first_and_longest_first(position: int) -> tuple[str, int]:
+            return mentions[position].mention_type, -len(self.names[position].text)
+
+        # In this order, a chain of ever shorter forms ends at one entity.
+        for position in sorted(range(len(mentions)), key=names_first_and_longest_first):
+            mention = mentions[position]
+            name, ranking = decisions[position]
             is_nominal = mention.mention_type == "NOM"
             if not is_nominal and not self._may_be_short(name, ranking):
                 continue
-            if fuller not in by_link:
-                by_link[fuller] = fuller.by_link(lambda position: decided[position][1].best)
-            chosen = None
-            if ranking.best != NIL and ranking.best in by_link[fuller]:
-                chosen = by_link[fuller][ranking.best].nearest(mention)
-            if chosen is None:
-                chosen = fuller.nearest(mention)
-            if chosen is not None:
-                decided[i] = decided[chosen]
+            full_forms = self.antecedents[position]
+            with_same_link = grouped_by_link(full_forms).get(ranking.best)
+            antecedent = None
+            if with_same_link is not None and ranking.best != NIL:
+                antecedent = with_same_link.nearest(mention)
+            if antecedent is None:
+                antecedent = full_forms.nearest(mention)
+            if antecedent is not None:
+                decisions[position] = decisions[antecedent]
             elif is_nominal:
-                decided[i] = name, Ranking([], 1.0)
+                decisions[position] = Decision(name, Ranking(candidates=[], nil_probability=1.0))
 
     def _may_be_short(self, name: Name, ranking: Ranking) -> bool:
         if name.type == "PER":
             return True
-        if self.linker.confirmed.get(name.keys[0] if name.keys else ""):
+        key = name.keys[0] if name.keys else ""
+        if self.linker.confirmed.get(key):  # people have linked this very name
             return False
-        return name.is_acronym or (name.type == "ORG" and ranking.best == NIL)
+        is_unknown_organisation = name.type == "ORG" and ranking.best == NIL
+        return name.is_acronym or is_unknown_organisation
+
+
+def _names_of(document: Document, reader: Reader) -> list[Name]:
+    """For each mention. The repeats of a name are read once."""
+    read_name = cache(name_of)
+    return [
+        read_name(document.surface(mention), mention.type, reader, mention.translation) for mention in document.mentions
+    ]
 
 
 def _type_trust(mention: Mention) -> float:
-    """A tagger's type may be wrong."""
-    return 1.0 if mention.confidence is None else round(0.3 + 0.6 * mention.confidence, 1)
+    """A person's type is believed. A tagger's may be wrong."""
+    if mention.confidence is None:
+        return 1.0
+    return round(MIN_TYPE_TRUST + TYPE_TRUST_PER_CONFIDENCE * mention.confidence, TYPE_TRUST_DECIMALS)
+
+
+def _with_links(document: Document, links: Sequence[str | None]) -> Document:
+    mentions = [replace(mention, kb_id=kb_id) for mention, kb_id in zip(document.mentions, links, strict=True)]
+    return replace(document, mentions=tuple(mentions))
 
 
 def link(
@@ -94,55 +151,83 @@ def link(
 ) -> Document:
     """For a person to check: a doubtful link stays undecided, and a name in no known cluster gets bare NIL."""
     cluster_of = cache(clusters.find)
-    linked = []
-    for mention, (name, ranking) in zip(
-        document.mentions, RankedNames(document, reader, linker).decide(corpus), strict=True
-    ):
-        best = (cluster_of(name) or NIL) if ranking.best == NIL else ranking.best
-        linked.append(replace(mention, kb_id=best if ranking.probability >= SURE else None))
-    return replace(document, mentions=tuple(linked))
+    links: list[str | None] = []
+    for name, ranking in RankedNames(document, reader, linker).decide(corpus):
+        if ranking.probability < SURE:
+            links.append(None)
+        elif ranking.best == NIL:
+            links.append(cluster_of(name) or NIL)
+        else:
+            links.append(ranking.best)
+    return _with_links(document, links)
 
 
 def link_all(
     documents: Sequence[Document], readers: Mapping[str, Reader], linker: Linker, progress: Progress = quiet
 ) -> Iterator[Document]:
     """With every link decided, and the NILs clustered across the documents."""
-    readings = []
+    ranked_documents = []
+    corpus: Counter[str] = Counter()
     for done, document in enumerate(documents):
         progress("Finding candidates", done, len(documents))
-        readings.append(RankedNames(document, readers[document.lang], linker))
-    corpus = Counter(id for reading in readings for id in reading.sure)
-    decided = []
-    for done, reading in enumerate(readings):
+        ranked = RankedNames(document, readers[document.lang], linker)
+        ranked_documents.append(ranked)
+        corpus.update(ranked.sure_ids)
+
+    decisions_by_document = []
+    for done, ranked in enumerate(ranked_documents):
         progress("Linking", done, len(documents))
-        decided.append(
-            [
-                (name, ranking._replace(candidates=ranking.candidates[:1]))
-                for name, ranking in reading.decide(reading.without_self(corpus))
-            ]
-        )
+        decisions = ranked.decide(ranked.without_self(corpus))
+        decisions_by_document.append([_with_best_candidate_only(decision) for decision in decisions])
+
+    nil_ids = _nil_ids(chain.from_iterable(decisions_by_document))
+    for document, decisions in zip(documents, decisions_by_document, strict=True):
+        links = [nil_ids[name] if is_nil(ranking.best) else ranking.best for name, ranking in decisions]
+        yield _with_links(document, links)
+
+
+def _with_best_candidate_only(decision: Decision) -> Decision:
+    """A whole corpus's decisions are held at once, and the other candidates would only fill the memory."""
+    name, ranking = decision
+    return Decision(name, ranking._replace(candidates=ranking.candidates[:1]))
+
+
+def _nil_ids(decisions: Iterable[Decision]) -> dict[Name, str]:
+    """Cluster the names that the KB lacks. The clusters are numbered in the order in which they are first met."""
+    nil_names = dict.fromkeys(name for name, ranking in decisions if is_nil(ranking.best))
+    clusters = Clusters()
+    cluster_of = {}
     # Full names come first, so that short forms have something to join.
-    clusters, cluster_of = Clusters(), {}
-    nils = dict.fromkeys(name for own in decided for name, ranking in own if is_nil(ranking.best))
-    for name in sorted(nils, key=lambda name: -len(name.parts)):
+    for name in sorted(nil_names, key=lambda name: -len(name.parts)):
         cluster_of[name] = clusters.join(name, clusters.find(name))
-    numbers: dict[str, str] = {}
-    for document, own in zip(documents, decided, strict=True):
-        links = (
-            numbers.setdefault(cluster_of[n], f"{NIL}{len(numbers) + 1}") if is_nil(r.best) else r.best for n, r in own
-        )
-        yield replace(
-            document, mentions=tuple(replace(m, kb_id=k) for m, k in zip(document.mentions, links, strict=True))
-        )
+    in_order = dict.fromkeys(cluster_of[name] for name in nil_names)
+    id_of_cluster = {cluster: f"{NIL}{number}" for number, cluster in enumerate(in_order, start=1)}
+    return {name: id_of_cluster[cluster] for name, cluster in cluster_of.items()}
 
 
 def joined(parts: Iterable[Sequence[Document]], reader_for: Callable[[str], Reader]) -> Iterator[Document]:
     """Parts of a corpus that were linked apart, with their NIL clusters merged by each one's longest name."""
     clusters = Clusters()
     for documents in parts:
-        nils = [(d, m) for d in documents for m in d.mentions if is_nil(m.kb_id)]
-        longest = {m.kb_id: (d, m) for d, m in sorted(nils, key=lambda own: own[1].end - own[1].start)}
-        names = {link: name_of(d.surface(m), m.type, reader_for(d.lang)) for link, (d, m) in longest.items()}
-        links = {link: clusters.join(name, clusters.find(name)) for link, name in names.items()}
-        for d in documents:
-            yield replace(d, mentions=tuple(replace(m, kb_id=links.get(m.kb_id, m.kb_id)) for m in d.mentions))
+        merged_ids = {}
+        for nil_id, (document, mention) in _longest_mentions_of_nils(documents).items():
+            name = name_of(document.surface(mention), mention.type, reader_for(document.lang))
+            merged_ids[nil_id] = clusters.join(name, clusters.find(name))
+        for document in documents:
+            links = [merged_ids.get(mention.kb_id, mention.kb_id) for mention in document.mentions]
+            yield _with_links(document, links)
+
+
+class _MentionIn(NamedTuple):
+    document: Document
+    mention: Mention
+
+
+def _longest_mentions_of_nils(documents: Sequence[Document]) -> dict[str | None, _MentionIn]:
+    """By the cluster's id. The clusters are in the order of their shortest mentions."""
+    nils: list[_MentionIn] = []
+    for document in documents:
+        nils.extend(_MentionIn(document, mention) for mention in document.mentions if is_nil(mention.kb_id))
+    nils.sort(key=lambda nil: nil.mention.end - nil.mention.start)
+    # A later mention, which is longer, takes the place of an earlier one.
+    return {nil.mention.kb_id: nil for nil in nils}

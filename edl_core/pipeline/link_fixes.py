@@ -1,53 +1,92 @@
 """Lets a sure link correct the edge or the type of a name that the tagger is less sure of."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from edl_core.kb import Entity
 from edl_core.linking import Linker, name_of
+from edl_core.pipeline.link import MIN_TYPE_TRUST
 from edl_core.reading import Reader
+from edl_core.tagging.rule_settings import KB
 from edl_core.text import PLACES, Document, Mention, Sentence, Span, SpanIndex, Token, is_word, map_type, phrase_key
 from edl_core.text.bio import token_range
 
 SURE_LINK = 0.9
+"""Only a link of this probability corrects anything."""
 SURE_TAG = 0.75
+"""A name of this confidence is left as it is."""
+RETYPING_POPULARITY = 0.25
+"""Only an entity that is better known than this changes a name's type."""
 
 
 def corrected(document: Document, reader: Reader, linker: Linker, types: Collection[str]) -> Document:
-    def entity_at(span: Span, type: str) -> Entity | None:
-        best = linker.rank(name_of(document.text[slice(*span)], type, reader), type_trust=0.3).candidates[:1]
-        return best[0].entity if best and best[0].probability >= SURE_LINK else None
-
-    def is_alias(span: Span) -> bool:
-        keys = reader.name_keys(phrase_key(document.text[slice(*span)]).split())[:4]
-        return any(linker.kb.entities_by_alias(key, 1) for key in keys)
-
+    corrector = _Corrector(document=document, reader=reader, linker=linker, types=types)
     mentions = list(document.mentions)
     taken = SpanIndex(mentions)
     sentence_spans = [Token(sentence.start, sentence.end) for sentence in document.sentences]
-    for i, mention in enumerate(mentions):
-        if mention.origin != "model" or mention.mention_type != "NAM" or (mention.confidence or 0) >= SURE_TAG:
+    for position, mention in enumerate(document.mentions):
+        if not _is_open_to_correction(mention):
             continue
-        sentences = [document.sentences[at] for at in token_range(sentence_spans, *mention.span)]
-        for span in filter(is_alias, _wider(document, mention, sentences, taken)):
-            if (entity := entity_at(span, mention.type)) and map_type(entity.type, types) == mention.type:
-                reason = f"The knowledge base has exactly these words for {entity.name}"
-                mentions[i] = replace(mention, start=span[0], end=span[1], reasons=(*mention.reasons, reason))
-                taken.add(mentions[i])
-                break
+        sentences = [document.sentences[i] for i in token_range(sentence_spans, *mention.span)]
+        if widened := corrector.widened(mention, _wider_spans(document, mention, sentences, taken)):
+            mentions[position] = widened
+            taken.add(widened)
         else:
-            linked = entity_at(mention.span, mention.type)
-            type = map_type(linked.type, types) if linked else None
-            # Projects and KBs draw the lines between kinds of place differently, and a person may have a town's name.
-            if not type or type == mention.type or {type, mention.type} <= PLACES:
-                continue
-            if linked and linked.popularity > 0.25:
-                reason = f"The knowledge base has {linked.name} as {type}"
-                mentions[i] = replace(mention, type=type, reasons=(*mention.reasons, reason))
+            mentions[position] = corrector.retyped(mention)
     return replace(document, mentions=tuple(mentions))
 
 
-def _wider(
+def _is_open_to_correction(mention: Mention) -> bool:
+    return mention.origin == "model" and mention.mention_type == "NAM" and (mention.confidence or 0) < SURE_TAG
+
+
+@dataclass(frozen=True)
+class _Corrector:
+    document: Document
+    reader: Reader
+    linker: Linker
+    types: Collection[str]
+
+    def widened(self, mention: Mention, spans: Iterable[Span]) -> Mention | None:
+        """The mention on the first of the spans that is surely the name of an entity of its type."""
+        for start, end in spans:
+            text = self.document.text[start:end]
+            if not self._is_alias(text):
+                continue
+            entity = self._sure_entity(text, mention.type)
+            if entity and map_type(entity.type, self.types) == mention.type:
+                reason = f"The knowledge base has exactly these words for {entity.name}"
+                return replace(mention, start=start, end=end, reasons=(*mention.reasons, reason))
+        return None
+
+    def retyped(self, mention: Mention) -> Mention:
+        """The mention with the type of the well-known entity that it surely names, or else as it is."""
+        entity = self._sure_entity(self.document.surface(mention), mention.type)
+        # A person may have a small town's name.
+        if entity is None or entity.popularity <= RETYPING_POPULARITY:
+            return mention
+        entity_type = map_type(entity.type, self.types)
+        if not entity_type or entity_type == mention.type:
+            return mention
+        # Projects and KBs draw the lines between kinds of place differently.
+        if entity_type in PLACES and mention.type in PLACES:
+            return mention
+        reason = f"The knowledge base has {entity.name} as {entity_type}"
+        return replace(mention, type=entity_type, reasons=(*mention.reasons, reason))
+
+    def _is_alias(self, text: str) -> bool:
+        keys = self.reader.name_keys(phrase_key(text).split())
+        return any(self.linker.kb.entities_by_alias(key, limit=1) for key in keys[: KB.max_phrase_keys])
+
+    def _sure_entity(self, text: str, name_type: str) -> Entity | None:
+        name = name_of(text, name_type, self.reader)
+        candidates = self.linker.rank(name, type_trust=MIN_TYPE_TRUST).candidates
+        if candidates and candidates[0].probability >= SURE_LINK:
+            return candidates[0].entity
+        return None
+
+
+def _wider_spans(
     document: Document, mention: Mention, sentences: Sequence[Sentence], taken: SpanIndex[Mention]
 ) -> Iterator[Span]:
     """With a free word more at one end. Never a word less: most unknown names have a known one inside them."""
@@ -60,7 +99,8 @@ def _tokens_beside(mention: Mention, sentences: Sequence[Sentence]) -> Iterator[
     """The one before it and the one after it, within the sentences that it touches."""
     if not sentences:
         return
-    opening, closing = sentences[0].tokens, sentences[-1].tokens
+    opening = sentences[0].tokens
+    closing = sentences[-1].tokens
     before = token_range(opening, *mention.span).start - 1
     after = token_range(closing, *mention.span).stop
     if before >= 0:

@@ -26,7 +26,7 @@ class Model:
         return bool(self.tagger.record.get("drops_affixes"))
 
     def save(self, folder: Path) -> None:
-        self.tagger.save(folder, self._save_beside_tagger)
+        self.tagger.save(folder, add=self._save_beside_tagger)
 
     def _save_beside_tagger(self, folder: Path) -> None:
         self.ranker.save(folder)
@@ -35,4 +35,4 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
-        return cls(Tagger.load(folder), Ranker.load(folder), LearnedSentences.load(folder))
+        return cls(tagger=Tagger.load(folder), ranker=Ranker.load(folder), learned=LearnedSentences.load(folder))

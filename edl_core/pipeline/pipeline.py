@@ -21,10 +21,11 @@ from edl_core.text import Document, Mention
 
 class Found(NamedTuple):
     document: Document
-    """With the engine's names in place of its own, not yet linked."""
+    """With the engine's names in place of any that it had, not yet linked."""
     hints: list[Mention]
     """Words outside the names that are probably missed ones."""
     uncertainty: float
+    """From 0 to 1."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Pipeline:
         )
 
     def rules(self, lang: str) -> Rules:
-        return Rules(self.reader_for(lang), self.linker.kb, self.known_names, self.types)
+        return Rules(reader=self.reader_for(lang), kb=self.linker.kb, team=self.known_names, types=self.types)
 
     def find(self, document: Document, given: Sequence[Mention] = ()) -> Found:
         """A segmented document's names. `given` ones, such as another system's, replace any that they touch."""
@@ -64,7 +65,7 @@ class Pipeline:
         tagged = corrected(tagged, reader, self.linker, self.types)
         if self.drops_affixes:
             tagged = without_affixes(tagged, reader)
-        return Found(tagged, suggestions.hints, uncertainty(suggestions, document))
+        return Found(document=tagged, hints=suggestions.hints, uncertainty=uncertainty(suggestions, document))
 
     def tag(self, documents: Sequence[Document], progress: Progress = quiet) -> Iterator[Document]:
         """Each with its names, not yet linked."""

@@ -1,7 +1,10 @@
 """Trains the link ranker on the links that people have made."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.kb.spelling import learn_spellings
@@ -10,20 +13,45 @@ from edl_core.linking.train import fit
 from edl_core.pipeline.link import RankedNames
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
-from edl_core.text import NIL, Document, is_nil, phrase_key
+from edl_core.text import NIL, Document, Mention, is_nil, phrase_key
 
 MIN_CASES = 200
 """With fewer, the weights set by hand are the better ones."""
 FOLDS = 5
-MAX_EXAMPLES = 2000
+"""The documents are dealt into this many parts. Each part's features know only the other parts' links."""
+MAX_SPELLING_EXAMPLES = 2000
+"""Spellings are learned from the latest names."""
+
+
+class _LinkedName(NamedTuple):
+    lang: str
+    text: str
+    kb_id: str
+
+
+class _Case(NamedTuple):
+    """One choice for the ranker to learn."""
+
+    features: np.ndarray  # [candidates and then NIL, features]
+    right_row: int
+
+
+def _is_linked_name(mention: Mention) -> bool:
+    return bool(mention.kb_id) and mention.mention_type == "NAM"
+
+
+def _linked_names(documents: Iterable[Document]) -> Iterator[_LinkedName]:
+    for document in documents:
+        for mention in filter(_is_linked_name, document.mentions):
+            yield _LinkedName(lang=document.lang, text=document.surface(mention), kb_id=str(mention.kb_id))
 
 
 def links_in(documents: Iterable[Document]) -> dict[str, Counter[str]]:
     """By the name's key. A cluster means nothing outside its corpus, so each counts as NIL."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for document in documents:
-        for mention in (m for m in document.mentions if m.kb_id and m.mention_type == "NAM"):
-            counts[phrase_key(document.surface(mention))][NIL if is_nil(mention.kb_id) else str(mention.kb_id)] += 1
+    for name in _linked_names(documents):
+        link = NIL if is_nil(name.kb_id) else name.kb_id
+        counts[phrase_key(name.text)][link] += 1
     return dict(counts)
 
 
@@ -35,29 +63,57 @@ def train_ranker(
     seed: int = 0,
     progress: Progress = quiet,
 ) -> Ranker:
-    """A document's features never see its own links, or the network would learn to copy them."""
-    documents = [document for document in documents if any(mention.kb_id for mention in document.mentions)]
-    linked = [
-        (d.lang, d.surface(m), m.kb_id) for d in documents for m in d.mentions if m.kb_id and m.mention_type == "NAM"
-    ]
-    entities = Linker(kb, {}, added).get({link for _, _, link in linked})
-    examples = dict.fromkeys((lang, text, entities[link].name) for lang, text, link in linked if link in entities)
-    corpus = Counter(link for d in documents for link in {m.kb_id or "" for m in d.mentions} if link in entities)
-    cases, done = [], 0
-    for fold in range(FOLDS if len(linked) >= MIN_CASES else 0):
-        linker = Linker(kb, links_in(d for i, d in enumerate(documents) if i % FOLDS != fold), added)
-        for document in documents[fold::FOLDS]:
-            progress("Finding candidates to learn from", done := done + 1, len(documents))
-            reading = RankedNames(document, readers[document.lang], linker)
-            context = reading.context(corpus - Counter({mention.kb_id or "" for mention in document.mentions}))
-            pairs = zip(reading.names, document.mentions, strict=True)
-            for name, link in dict.fromkeys(
-                (name, m.kb_id) for name, m in pairs if m.kb_id and m.mention_type == "NAM"
-            ):
-                candidates, rows = linker.rows(name, context)
-                ids = [*(entity.id for entity in candidates), NIL]
-                right = NIL if is_nil(link) else entities[link].id if link in entities else ""
-                if right in ids and candidates:
-                    cases.append((rows, ids.index(right)))
+    """The network is trained only if there are enough links. The spellings and the links are always kept."""
+    documents = [document for document in documents if _link_ids(document)]
+    names = list(_linked_names(documents))
+    entities = Linker(kb, confirmed={}, added=added).get({name.kb_id for name in names})
+
+    cases: list[_Case] = []
+    if len(names) >= MIN_CASES:
+        documents_with_entity: Counter[str] = Counter()
+        for document in documents:
+            documents_with_entity.update(kb_id for kb_id in _link_ids(document) if kb_id in entities)
+        for done, (document, linker) in enumerate(_with_fold_linkers(documents, kb, added), start=1):
+            progress("Finding candidates to learn from", done, len(documents))
+            ranked = RankedNames(document, readers[document.lang], linker)
+            in_other_documents = documents_with_entity - Counter(_link_ids(document))
+            cases.extend(_cases_in(ranked, in_other_documents, entities))
     weights = fit(cases, seed, progress) if len(cases) >= MIN_CASES else {}
-    return Ranker(weights, learn_spellings(list(examples)[-MAX_EXAMPLES:]), links_in(documents))
+
+    in_kb = [name for name in names if name.kb_id in entities]
+    spelling_examples = dict.fromkeys((name.lang, name.text, entities[name.kb_id].name) for name in in_kb)
+    spelling = learn_spellings(list(spelling_examples)[-MAX_SPELLING_EXAMPLES:])
+    return Ranker(weights, spelling, links_in(documents))
+
+
+def _link_ids(document: Document) -> set[str]:
+    return {mention.kb_id for mention in document.mentions if mention.kb_id}
+
+
+def _with_fold_linkers(
+    documents: Sequence[Document], kb: KnowledgeBase, added: Sequence[Entity]
+) -> Iterator[tuple[Document, Linker]]:
+    """Each document with a linker that has not seen its links, or the network would learn to copy them."""
+    for fold in range(FOLDS):
+        others = [document for i, document in enumerate(documents) if i % FOLDS != fold]
+        linker = Linker(kb, confirmed=links_in(others), added=added)
+        for document in documents[fold::FOLDS]:
+            yield document, linker
+
+
+def _cases_in(ranked: RankedNames, corpus: Counter[str], entities: Mapping[str, Entity]) -> Iterator[_Case]:
+    """One for each distinct name and link of a document, if it has candidates and the right answer is on offer."""
+    context = ranked.context(corpus)
+    named_mentions = zip(ranked.names, ranked.document.mentions, strict=True)
+    links = dict.fromkeys((name, mention.kb_id) for name, mention in named_mentions if _is_linked_name(mention))
+    for name, kb_id in links:
+        if is_nil(kb_id):
+            right_id = NIL
+        elif kb_id and kb_id in entities:
+            right_id = entities[kb_id].id  # an entity may be linked to by any of its ids
+        else:
+            continue
+        candidates, features = ranked.linker.rows(name, context)
+        ids = [entity.id for entity in candidates] + [NIL]
+        if candidates and right_id in ids:
+            yield _Case(features, right_row=ids.index(right_id))

@@ -4,17 +4,23 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from edl_core.reading import Word
 from edl_core.tagging.evidence import with_evidence
+from edl_core.tagging.rule_settings import HINT_FINDING, SURE_FINDING
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.tagger import Tagger, TaggerOutput
 from edl_core.text import Document, Mention, SpanIndex, is_word, map_type, phrase_key
 from edl_core.text.markup import AUTHOR, authors
 
-SUGGEST = 0.5
-HINT = 0.25
-"""A rule's finding is suggested from the first confidence up, and pointed out from the second."""
+MAX_REASONS = 4
+MAX_SHOWN_CONFIDENCE = 0.99
+"""The tagger is never said to be certain."""
+FULL_UNCERTAINTY_WORDS = 10
+"""A document's uncertainty is 1 if it has a name at even odds for every so many words."""
+SMOOTHING_WORDS = 50
+"""Added to each document's length, so that a short one does not lead the queue for a single name."""
 
-_ORIGINS = {AUTHOR: "It is the author of a post", "imported": "It is marked in the uploaded file"}
+_REASON_BY_ORIGIN = {AUTHOR: "It is the author of a post", "imported": "It is marked in the uploaded file"}
 
 
 class NamesAndHints(NamedTuple):
@@ -30,22 +36,19 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None, given: Sequ
     """
     read = rules.reader.sentences(document)
     findings = rules.find(document, read)
-    tagged = TaggerOutput([], [])
-    if tagger:
-        fair = None if rules.team.knows(document.id) else findings
-        (tagged,) = tagger.tag([with_evidence(document, rules, read, fair)])
+    tagged = _run_tagger(tagger, document, rules, read, findings)
     rejected = {finding.span for finding in findings if finding.origin == "rejected"}
-    findings = sorted((f for f in findings if f.span not in rejected), key=lambda f: (f.start - f.end, -_sure(f)))
+    findings = [finding for finding in findings if finding.span not in rejected]
+    findings.sort(key=_longest_then_surest)
 
     names = SpanIndex(name for name in tagged.names if name.span not in rejected)
-    model_doubts = SpanIndex(tagged.doubts)
+    possible_names = SpanIndex(tagged.doubts)
     for finding in findings:
-        if not finding.type or _sure(finding) < SUGGEST:
+        if not finding.type or _confidence(finding) < SURE_FINDING:
             continue
-        # What the network has already weighed counts only where it is in doubt. The team's fresh word overrules it.
-        keys = rules.reader.name_keys(phrase_key(document.surface(finding)).split())
-        is_weighed = tagger and (finding.origin == "kb" or any(map(tagger.names.tally, keys)))
-        if not is_weighed or model_doubts.overlapping(*finding.span):
+        # What the network has already weighed counts only where it is unsure. The team's fresh word overrules it.
+        is_weighed = tagger is not None and _has_weighed(tagger, finding, document, rules)
+        if not is_weighed or possible_names.overlapping(*finding.span):
             _add_if_room(finding, names)
     fixed_names = [*given, *_post_authors(document, rules)]
     for name in fixed_names:
@@ -53,12 +56,47 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None, given: Sequ
     for name in fixed_names:
         names.add(name)
 
-    # Beside a network's own doubts, a faint likeness to some place in the KB is only noise.
-    pointers = [f for f in findings if not (tagger and f.origin == "kb" and _sure(f) < SUGGEST)]
-    pointers += (m for m in tagged.doubts if m.span not in rejected and is_word(document.surface(m)))
+    pointers = list(findings)
+    if tagger:
+        # Beside the network's possible names, a faint likeness to some place in the KB is only noise.
+        pointers = [finding for finding in findings if not _is_faint_kb_match(finding)]
+    for stretch in tagged.doubts:
+        if stretch.span not in rejected and is_word(document.surface(stretch)):
+            pointers.append(stretch)
     hints = _hints(pointers, names)
-    evidence = SpanIndex(finding for finding in findings if _sure(finding) >= HINT)
+    evidence = SpanIndex(finding for finding in findings if _confidence(finding) >= HINT_FINDING)
     return NamesAndHints(names=_explained(names, evidence), hints=_explained(hints, evidence))
+
+
+def _run_tagger(
+    tagger: Tagger | None, document: Document, rules: Rules, read: Sequence[Sequence[Word]], findings: Sequence[Mention]
+) -> TaggerOutput:
+    if tagger is None:
+        return TaggerOutput([], [])
+    if rules.team.knows(document.id):
+        # The findings include the team's verdicts on this very document, which the network must not see.
+        passage = with_evidence(document, rules, read)
+    else:
+        passage = with_evidence(document, rules, read, findings)
+    (output,) = tagger.tag([passage])
+    return output
+
+
+def _longest_then_surest(finding: Mention) -> tuple[int, float]:
+    length = finding.end - finding.start
+    return -length, -_confidence(finding)
+
+
+def _has_weighed(tagger: Tagger, finding: Mention, document: Document, rules: Rules) -> bool:
+    """Whether training has taught the network what the finding is worth: it is the KB's, or a name that it has seen."""
+    if finding.origin == "kb":
+        return True
+    keys = rules.reader.name_keys(phrase_key(document.surface(finding)).split())
+    return any(tagger.names.tally(key) for key in keys)
+
+
+def _is_faint_kb_match(finding: Mention) -> bool:
+    return finding.origin == "kb" and _confidence(finding) < SURE_FINDING
 
 
 def _post_authors(document: Document, rules: Rules) -> list[Mention]:
@@ -73,22 +111,27 @@ def _post_authors(document: Document, rules: Rules) -> list[Mention]:
 def _add_if_room(finding: Mention, names: SpanIndex[Mention]) -> None:
     """Add a rule's finding where there is room. A name of the team's also replaces what lies within it."""
     rivals = names.overlapping(*finding.span)
-    covers = all(finding.start <= rival.start and rival.end <= finding.end for rival in rivals)
-    overrules = finding.origin == "team" and covers and all(rival.origin != "team" for rival in rivals)
-    if rivals and not overrules:
+    if rivals and not _overrules(finding, rivals):
         return
     names.remove_overlapping(*finding.span)
     for rival in rivals:
-        if rival.span != finding.span and any(_inside(rival, other) for other in rivals):
+        is_nested = any(_inside(rival, other) for other in rivals)
+        if is_nested and rival.span != finding.span:  # it stays nested, in the new name
             names.add(rival)
     names.add(finding)
+
+
+def _overrules(finding: Mention, rivals: Sequence[Mention]) -> bool:
+    if finding.origin != "team" or any(rival.origin == "team" for rival in rivals):
+        return False
+    return all(finding.start <= rival.start and rival.end <= finding.end for rival in rivals)
 
 
 def _hints(pointers: Iterable[Mention], names: SpanIndex[Mention]) -> SpanIndex[Mention]:
     """The surest of the pointers that touch neither a name nor each other."""
     hints: SpanIndex[Mention] = SpanIndex()
-    for pointer in sorted(pointers, key=lambda mention: -_sure(mention)):
-        is_worth_a_look = pointer.origin == "model" or _sure(pointer) >= HINT
+    for pointer in sorted(pointers, key=lambda mention: -_confidence(mention)):
+        is_worth_a_look = pointer.origin == "model" or _confidence(pointer) >= HINT_FINDING
         if is_worth_a_look and not names.overlapping(*pointer.span) and not hints.overlapping(*pointer.span):
             hints.add(pointer)
     return hints
@@ -98,34 +141,48 @@ def _inside(inner: Mention, outer: Mention) -> bool:
     return inner.span != outer.span and outer.start <= inner.start and inner.end <= outer.end
 
 
-def _sure(mention: Mention) -> float:
+def _confidence(mention: Mention) -> float:
     return mention.confidence or 0.0
 
 
 def _explained(mentions: Iterable[Mention], findings: SpanIndex[Mention]) -> list[Mention]:
-    """In order, each with the reasons of every finding within it."""
+    """In the order of the text, each with the reasons and the English that the findings within it give."""
     explained = []
-    for mention in sorted(mentions, key=lambda m: (m.start, -m.end)):
+    for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         within = findings.within(*mention.span)
-        reasons = [
-            reason
-            for finding in within
-            if finding.origin == "kb" or finding.type in ("", mention.type)
-            for reason in finding.reasons
-        ]
-        if mention.origin in _ORIGINS:
-            reasons.append(_ORIGINS[mention.origin])
-        if mention.origin == "model":
-            reasons.append(f"The tagger is {min(_sure(mention), 0.99):.0%} sure, from the words around it")
-        english = next((f.translation for f in (mention, *within) if f.span == mention.span and f.translation), "")
-        explained.append(replace(mention, reasons=tuple(dict.fromkeys(reasons))[-4:], translation=english))
+        explained.append(replace(mention, reasons=_reasons(mention, within), translation=_english(mention, within)))
     return explained
+
+
+def _reasons(mention: Mention, findings: Sequence[Mention]) -> tuple[str, ...]:
+    reasons: list[str] = []
+    for finding in findings:
+        if finding.origin == "kb" or finding.type in ("", mention.type):
+            reasons += finding.reasons
+    if mention.origin in _REASON_BY_ORIGIN:
+        reasons.append(_REASON_BY_ORIGIN[mention.origin])
+    if mention.origin == "model":
+        shown_confidence = min(_confidence(mention), MAX_SHOWN_CONFIDENCE)
+        reasons.append(f"The tagger is {shown_confidence:.0%} sure, from the words around it")
+    distinct = tuple(dict.fromkeys(reasons))
+    return distinct[-MAX_REASONS:]
+
+
+def _english(mention: Mention, findings: Sequence[Mention]) -> str:
+    for source in (mention, *findings):
+        if source.span == mention.span and source.translation:
+            return source.translation
+    return ""
 
 
 def uncertainty(found: NamesAndHints, document: Document) -> float:
     """From 0 to 1: how much of a document the engine is in two minds about, and so would learn from."""
-    doubt = sum(
-        4 * sure * (1 - sure) for m in (*found.names, *found.hints) if m.origin == "model" for sure in [_sure(m)]
-    )
-    words = sum(len(sentence.tokens) for sentence in document.sentences)
-    return min(1.0, 10 * doubt / (words + 50))
+    from_model = [mention for mention in (*found.names, *found.hints) if mention.origin == "model"]
+    undecided_names = sum(_indecision(_confidence(mention)) for mention in from_model)
+    word_count = sum(len(sentence.tokens) for sentence in document.sentences)
+    return min(1.0, FULL_UNCERTAINTY_WORDS * undecided_names / (word_count + SMOOTHING_WORDS))
+
+
+def _indecision(confidence: float) -> float:
+    """1 at even odds, and 0 at either kind of certainty."""
+    return 4 * confidence * (1 - confidence)

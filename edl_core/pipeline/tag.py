@@ -15,19 +15,21 @@ from edl_core.text import DEFAULT_TYPES, Document, language_code
 def pipeline_for(corpus: Corpus, model: Model | None, types: Collection[str] = ()) -> Pipeline:
     """With no model, only the KB's names and the rules. `types` are by default the model's."""
     if model is None:
-        return Pipeline(corpus.reader_for, Linker(corpus.kb), types or DEFAULT_TYPES)
+        return Pipeline(reader_for=corpus.reader_for, linker=Linker(corpus.kb), types=types or DEFAULT_TYPES)
     pipeline = Pipeline.of_model(model, corpus.reader_for, corpus.kb)
     return replace(pipeline, types=types or pipeline.types)
 
 
 def tagged(corpus: Corpus, model: Model | None, types: Collection[str] = ()) -> Iterator[Document]:
-    """Each document with the engine's names in place of its own, not yet linked."""
+    """Each document with the engine's names in place of any that it had, not yet linked."""
     return pipeline_for(corpus, model, types).tag(corpus.documents, corpus.progress)
 
 
 def annotate(texts: Sequence[str], lang: str, model: str | Path, kb: str | Path | None = None) -> list[Document]:
     """Find and link the names in texts, with a model's folder and a KB's, or else the starter KB."""
     loaded = Model.load(Path(model))
-    documents = (Document(str(number), text) for number, text in enumerate(texts, start=1))
-    corpus = Corpus(documents, language_code(lang), kb=KnowledgeBase(Path(kb)) if kb else None)
+    documents = (Document(id=str(number), text=text) for number, text in enumerate(texts, start=1))
+    code = language_code(lang)
+    knowledge_base = KnowledgeBase(Path(kb)) if kb else None
+    corpus = Corpus(documents, lang=code, kb=knowledge_base)
     return list(pipeline_for(corpus, loaded).tag_and_link(corpus.documents))

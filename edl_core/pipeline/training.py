@@ -40,8 +40,8 @@ class TrainingData:
     @classmethod
     def of_corpus(cls, corpus: Corpus, types: Collection[str], borrowed: Sequence[Corpus] = ()) -> "TrainingData":
         annotated = [document for document in corpus.documents if document.annotated]
-        lent = [Borrowed(other.documents, other.reader_for) for other in borrowed]
-        return cls(annotated, corpus.reader_for, corpus.kb, types, lent)
+        sources = [Borrowed(other.documents, other.reader_for) for other in borrowed]
+        return cls(documents=annotated, reader_for=corpus.reader_for, kb=corpus.kb, types=types, borrowed=sources)
 
 
 def train_model(
@@ -56,14 +56,24 @@ def train_model(
     for source in data.borrowed:
         mapped = [map_types(document, data.types) for document in source.documents if document.annotated]
         borrowed += _passages(mapped, source.reader_for, names_in(mapped), data, progress)
-    tagger = train(passages, settings, data.types, borrowed, unlabelled, vectors, progress)
+    tagger = train(
+        passages,
+        settings,
+        types=data.types,
+        borrowed=borrowed,
+        unlabelled=unlabelled,
+        vectors=vectors,
+        progress=progress,
+    )
 
-    newest = data.documents[-data.ranker_documents :] if data.ranker_documents else data.documents
+    newest = data.documents
+    if data.ranker_documents:
+        newest = newest[-data.ranker_documents :]
     readers = {document.lang: data.reader_for(document.lang) for document in newest}
-    ranker = train_ranker(newest, readers, data.kb, data.added, settings.seed, progress)
+    ranker = train_ranker(newest, readers, data.kb, added=data.added, seed=settings.seed, progress=progress)
 
     learned = fingerprints.of_reviewed(passage.document for passage in [*passages, *borrowed])
-    return Model(tagger, ranker, LearnedSentences(learned))
+    return Model(tagger=tagger, ranker=ranker, learned=LearnedSentences(learned))
 
 
 def _with_only(types: Collection[str], document: Document) -> Document:
@@ -80,6 +90,6 @@ def _passages(
     passages = []
     for done, document in enumerate(documents):
         progress("Gathering evidence", done, len(documents))
-        rules = Rules(reader_for(document.lang), data.kb, names, data.types)
+        rules = Rules(reader=reader_for(document.lang), kb=data.kb, team=names, types=data.types)
         passages.append(with_evidence(document, rules))
     return passages

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 import regex
 
@@ -12,14 +12,22 @@ from edl_core.kb import Entity, KnowledgeBase
 from edl_core.kb.entity import alias_language
 from edl_core.kb.ids import page_id
 from edl_core.kb.sources.wikipedia import name_in
+from edl_core.reading.affixes import MAX_UNKNOWN_AFFIX_CHARACTERS
 from edl_core.text import Document, Mention, Sentence, SpanIndex, Token, is_word, phrase_key, segment
 from edl_core.text.bio import token_range
 from edl_core.transliteration.sound import is_latin
 
-MAX_CHARACTERS = 4000
-"""Of each article. Its opening has the most links, since a name is linked only once."""
+OPENING_CHARACTERS = 4000
+"""An article is read to the end of the line that passes this. Names are linked only once, so mostly early on."""
 MAX_NAMES = 200_000
-_MIN_WORDS, _MAX_NAME = 5, 80
+"""How many distinct names are kept as glosses."""
+MIN_SENTENCE_TOKENS = 5
+MAX_LINK_TEXT_CHARACTERS = 80
+MAX_ID_CHARACTERS = 200
+NAMESAKES = 3
+NAMESAKE_POPULARITY = 0.25
+"""A title that the KB lacks is looked up among the first few of that name that are better known than this."""
+_MAX_CACHED_TITLES = 100_000
 
 
 def is_wikipedia(source: Source) -> bool:
@@ -30,68 +38,110 @@ class WikipediaCorpus:
     def __init__(self, source: Source, kb: KnowledgeBase) -> None:
         if not is_wikipedia(source):
             raise source.error("is not a Wikipedia XML export.", 1)
-        self.source, self.kb = source, kb
-        self.site, code = mediawiki.wiki_of(source)
-        self.lang = alias_language(code)
-        self._anchors: Counter[Entry] = Counter()
-        self._entity = lru_cache(maxsize=100_000)(self._entity_of)
+        self.source = source
+        self.kb = kb
+        self.site, language_code = mediawiki.wiki_of(source)
+        self.lang = alias_language(language_code)
+        self._name_counts: Counter[Entry] = Counter()
+        self._entity = lru_cache(maxsize=_MAX_CACHED_TITLES)(self._entity_of)
 
     def _entity_of(self, title: str) -> Entity | None:
         """By its page or, in a KB that was built without this wiki, by being the only kind of thing of that name."""
-        found = list(self.kb.get([page_id(self.site, title)]).values())
-        found = found or [
-            match.entity for match in self.kb.entities_by_alias(phrase_key(title), 3) if match.entity.popularity > 0.25
-        ]
-        return found[0] if len({entity.type for entity in found}) == 1 and found[0].type else None
+        entities = list(self.kb.get([page_id(self.site, title)]).values())
+        if not entities:
+            namesakes = [match.entity for match in self.kb.entities_by_alias(phrase_key(title), NAMESAKES)]
+            entities = [entity for entity in namesakes if entity.popularity > NAMESAKE_POPULARITY]
+        types = {entity.type for entity in entities}
+        if len(types) == 1 and entities[0].type:
+            return entities[0]
+        return None
 
     def documents(self) -> Iterator[Document]:
         """Only the sentences with a name count as reviewed, and none with a capital that no name explains."""
         for article in mediawiki.articles(self.source):
-            text = article.text[: (article.text + "\n").find("\n", min(MAX_CHARACTERS, len(article.text)))]
-            targets = {name_in(article.title): article.title} | {text[a:b]: title for a, b, title in article.links}
-            names = {
-                shown: entity
-                for shown, title in targets.items()
-                if _may_be_name(shown) and (entity := self._entity(title))
-            }
+            text = _opening(article.text)
+            names = self._names_in(article, text)
             if not names or not text:
                 continue
-            for shown, entity in names.items():
-                entry = Entry(shown, entity.name if is_latin(entity.name) and entity.name != shown else "", entity.type)
-                if entry in self._anchors or len(self._anchors) < MAX_NAMES:
-                    self._anchors[entry] += 1
-            sentences = segment(text)
-            mentions = SpanIndex(_mentions(text, [token for s in sentences for token in s.tokens], names))
-            kept = tuple(s for s in sentences if _is_usable(text, s, mentions))
-            own = tuple(mention for sentence in kept for mention in mentions.within(sentence.start, sentence.end))
-            if own:
-                document = Document(
-                    page_id(self.site, article.title)[:200], text, self.lang, "wikipedia", "", kept, own
-                )
-                yield replace(document, annotated=True, reviewed=tuple((s.start, s.end) for s in kept), partial=True)
+            self._count(names)
+            if document := self._document(article.title, text, names):
+                yield document
+
+    def _names_in(self, article: mediawiki.Article, opening: str) -> dict[str, Entity]:
+        """The entities that the article is about and links to, by the text that stands for each."""
+        titles = {name_in(article.title): article.title}
+        for start, end, title in article.links:
+            titles[opening[start:end]] = title
+        names = {}
+        for name, title in titles.items():
+            if not _may_be_name(name):
+                continue
+            if entity := self._entity(title):
+                names[name] = entity
+        return names
+
+    def _count(self, names: dict[str, Entity]) -> None:
+        for name, entity in names.items():
+            has_english = is_latin(entity.name) and entity.name != name
+            entry = Entry(word=name, gloss=entity.name if has_english else "", type=entity.type)
+            if entry in self._name_counts or len(self._name_counts) < MAX_NAMES:
+                self._name_counts[entry] += 1
+
+    def _document(self, title: str, text: str, names: dict[str, Entity]) -> Document | None:
+        sentences = segment(text)
+        tokens = list(chain.from_iterable(sentence.tokens for sentence in sentences))
+        all_mentions = SpanIndex(_mentions(text, tokens, names))
+        usable = tuple(sentence for sentence in sentences if _is_usable(text, sentence, all_mentions))
+        mentions: list[Mention] = []
+        for sentence in usable:
+            mentions += all_mentions.within(sentence.start, sentence.end)
+        if not mentions:
+            return None
+        return Document(
+            id=page_id(self.site, title)[:MAX_ID_CHARACTERS],
+            text=text,
+            lang=self.lang,
+            genre="wikipedia",
+            sentences=usable,
+            mentions=tuple(mentions),
+            annotated=True,
+            reviewed=tuple((sentence.start, sentence.end) for sentence in usable),
+            partial=True,
+        )
 
     def entries(self) -> list[Entry]:
         """The names met so far, the commonest first, each with its entity's English name and type."""
-        return [entry for entry, _ in self._anchors.most_common()]
+        return [entry for entry, _ in self._name_counts.most_common()]
 
 
-def _may_be_name(shown: str) -> bool:
-    return 1 < len(shown) <= _MAX_NAME and is_word(shown) and not shown[0].islower()
+def _opening(text: str) -> str:
+    line_end = text.find("\n", OPENING_CHARACTERS)
+    return text if line_end == -1 else text[:line_end]
 
 
-def _mentions(text: str, tokens: list[Token], names: dict[str, Entity]) -> list[Mention]:
+def _may_be_name(text: str) -> bool:
+    return 1 < len(text) <= MAX_LINK_TEXT_CHARACTERS and is_word(text) and not text[0].islower()
+
+
+def _mentions(text: str, tokens: list[Token], names: dict[str, Entity]) -> Iterator[Mention]:
     """Each name wherever it starts a word. It takes the rest of its last word, which is an ending."""
-    found: list[Mention] = []
     for match in regex.finditer(r"\L<names>", text, names=names):
-        own, entity = token_range(tokens, *match.span()), names[match[0]]
-        if own and tokens[own[0]].start == match.start() and tokens[own[-1]].end - match.end() <= 4:
-            found.append(Mention(match.start(), tokens[own[-1]].end, entity.type, kb_id=entity.id, origin="wikipedia"))
-    return found
+        covered = token_range(tokens, *match.span())
+        if not covered:
+            continue
+        start = tokens[covered[0]].start
+        end = tokens[covered[-1]].end
+        if start == match.start() and end - match.end() <= MAX_UNKNOWN_AFFIX_CHARACTERS:
+            entity = names[match.group()]
+            yield Mention(start, end, entity.type, kb_id=entity.id, origin="wikipedia")
 
 
 def _is_usable(text: str, sentence: Sentence, mentions: SpanIndex[Mention]) -> bool:
-    own = mentions.overlapping(sentence.start, sentence.end)
-    capitals = (token for token in sentence.tokens[1:] if text[token.start].isupper())
-    is_whole = all(sentence.start <= mention.start and mention.end <= sentence.end for mention in own)
-    is_explained = all(mentions.overlapping(*token) for token in capitals)
-    return bool(own) and len(sentence.tokens) >= _MIN_WORDS and is_whole and is_explained
+    """Whether it is long enough, has names that lie wholly inside it, and has no capital that they do not explain."""
+    names = mentions.overlapping(sentence.start, sentence.end)
+    if not names or len(sentence.tokens) < MIN_SENTENCE_TOKENS:
+        return False
+    if any(name.start < sentence.start or sentence.end < name.end for name in names):
+        return False
+    capitalised = [token for token in sentence.tokens[1:] if text[token.start].isupper()]
+    return all(mentions.overlapping(*token) for token in capitalised)
