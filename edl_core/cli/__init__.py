@@ -8,8 +8,13 @@ import click
 from edl_core.cli import corpora, knowledge, models, scores
 from edl_core.errors import EdlError
 
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+"""A corpus is millions of tuples, and none is in a cycle, so the garbage collector need seldom run."""
+
 
 class _Commands(click.Group):
+    """Shows the errors that a user can mend as one line, with no traceback."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -34,4 +39,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="chinese-room")
 def main() -> None:
     """Find, type and link the names in text of any language."""
-    gc.set_threshold(50_000)  # a corpus is millions of tuples, and none is in a cycle
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)

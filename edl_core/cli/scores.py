@@ -8,22 +8,23 @@ from typing import Any
 import click
 
 from edl_core import scoring
-from edl_core.cli import shared
+from edl_core.cli import console, inputs, options
 from edl_core.errors import EdlError
 from edl_core.formats.ids import named_in_table
-from edl_core.kb import KnowledgeBase, starter_kb
 from edl_core.text import Document
+
+_ROW = "{title:20} {precision:>9} {recall:>7} {fscore:>6}"
 
 
 @click.command()
-@click.option("--gold", required=True, type=shared.PATH)
-@click.option("--system", required=True, type=shared.PATH)
-@shared.types_option
-@shared.encoding_option
+@click.option("--gold", required=True, type=options.PATH)
+@click.option("--system", required=True, type=options.PATH)
+@options.types_option
+@options.encoding_option
 @click.option("--by", multiple=True, type=click.Choice(list(scoring.BREAKDOWNS)), help="Break down; repeatable.")
 @click.option("--intervals", is_flag=True, help="Add 95% bootstrap intervals to the set-based measures.")
 @click.option("--errors", is_flag=True, help="List the errors in place of the scores.")
-@shared.kb_option
+@options.kb_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with scores from 0 to 1.")
 def score(
     gold: Path,
@@ -36,17 +37,17 @@ def score(
     as_json: bool,
 ) -> None:
     """Compare a system's mentions with the right ones, by the TAC measures."""
-    right = shared.documents_in(gold, need_text=False)
-    given = shared.documents_in(system, need_text=False)
-    given = _under_ids_of(right, given)
-    right = _under_ids_of(given, right)
-    if types and not any(mention.type in types for document in right for mention in document.mentions):
+    gold_documents = inputs.documents_in(gold, need_text=False)
+    system_documents = inputs.documents_in(system, need_text=False)
+    system_documents = _under_ids_of(gold_documents, system_documents)
+    gold_documents = _under_ids_of(system_documents, gold_documents)
+    if types and inputs.types_in(gold_documents).isdisjoint(types):
         raise EdlError(f"{gold} has no names of the types {', '.join(types)}.")
-    paired = scoring.aligned(right, given)
-    sides = scoring.sides_of(right, paired, types)
-    shared.say(scoring.warnings_about(sides))
+    aligned_documents = scoring.aligned(gold_documents, system_documents)
+    sides = scoring.sides_of(gold_documents, aligned_documents, types)
+    console.say_first(scoring.warnings_about(sides))
     if errors:
-        texts = {document.id: document.text for document in (*paired, *right) if document.text}
+        texts = {document.id: document.text for document in (*aligned_documents, *gold_documents) if document.text}
         _print_errors(sides, texts, kb, as_json)
         return
     results = scoring.report(sides, by, intervals)
@@ -68,26 +69,29 @@ def _print_errors(sides: scoring.Sides, texts: dict[str, str], kb: Path | None, 
     errors = list(scoring.errors_in(sides))
     entities = {}
     if kb_ids := scoring.kb_ids_in(errors):
-        knowledge_base = KnowledgeBase(kb) if kb else starter_kb(shared.progress)
-        for kb_id, entity in knowledge_base.get(kb_ids).items():
-            entities[kb_id] = {"name": entity.name, "description": " ".join(entity.description.split())}
+        for kb_id, entity in inputs.kb_in(kb).get(kb_ids).items():
+            on_one_line = " ".join(entity.description.split())
+            entities[kb_id] = {"name": entity.name, "description": on_one_line}
     for error in errors:
         record = scoring.error_record(error, texts.get(error.document, ""), entities)
         if as_json:
             click.echo(json.dumps(record, ensure_ascii=False))
         else:
-            click.echo("\t".join("" if value is None else str(value) for value in record.values()))
+            cells = ["" if value is None else str(value) for value in record.values()]
+            click.echo("\t".join(cells))
 
 
 def _print_table(results: dict[str, dict[str, Any]], by: list[str], has_links: bool) -> None:
-    click.echo(f"{'':20} {'precision':>9} {'recall':>7} {'F1':>6}  measure")
+    heading = _ROW.format(title="", precision="precision", recall="recall", fscore="F1")
+    click.echo(f"{heading}  measure")
     for name, result in results.items():
         measure = scoring.MEASURES[name]
         if measure.needs_links and not has_links:
             continue
         line = f"{_row(measure.title, result)}  {name}"
         if interval := scoring.measured(result).get("interval"):
-            line += "  F1 from {:.3f} to {:.3f}".format(*interval)
+            low, high = interval
+            line += f"  F1 from {low:.3f} to {high:.3f}"
         click.echo(line)
         for breakdown in by:
             for value, part in result[breakdown].items():
@@ -96,8 +100,12 @@ def _print_table(results: dict[str, dict[str, Any]], by: list[str], has_links: b
 
 def _row(title: str, figures: dict[str, Any]) -> str:
     shown = scoring.measured(figures)
-    precision, recall, fscore = (_figure(shown[name]) for name in ("precision", "recall", "fscore"))
-    return f"{title:20} {precision:>9} {recall:>7} {fscore:>6}"
+    return _ROW.format(
+        title=title,
+        precision=_figure(shown["precision"]),
+        recall=_figure(shown["recall"]),
+        fscore=_figure(shown["fscore"]),
+    )
 
 
 def _figure(value: float | None) -> str:

@@ -1,0 +1,79 @@
+"""Opens the files that a command is given."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from edl_core import formats
+from edl_core.cli import console
+from edl_core.cli.options import chosen_encoding
+from edl_core.errors import EdlError
+from edl_core.formats import Entry, Files, Report, Source, tac
+from edl_core.formats.detect import TITLES, companions
+from edl_core.kb import KnowledgeBase, starter_kb
+from edl_core.pipeline.corpus import Corpus
+from edl_core.text import Document
+
+
+def dumps_in(paths: Iterable[Path], report: Report) -> list[Source]:
+    """Files of any size."""
+    return formats.open_all(paths, report, limit=None, progress=console.progress, encoding=chosen_encoding())
+
+
+def files_in(paths: Iterable[Path], report: Report, format: str | None = None, column: str = "") -> Files:
+    """Unless the format is given, a file brings its companions, as a brat text brings its annotations."""
+    all_paths: list[Path] = []
+    for path in paths:
+        all_paths.append(path)
+        if not format:
+            all_paths.extend(companions(path))
+    sources = formats.open_all(dict.fromkeys(all_paths), report, progress=console.progress, encoding=chosen_encoding())
+    return Files(sources, format, column)
+
+
+def documents_in(path: Path, format: str | None = None, need_text: bool = True) -> list[Document]:
+    """If the text is not needed, a TAC table may come without the documents that it is about."""
+    report = Report()
+    files = files_in([path], report, format)
+    if not need_text and list(files.formats()) == [TITLES["tac"]]:
+        documents = list(tac.read(*files.by_format["tac"]))
+    else:
+        documents = list(files.documents())
+    console.check(report)
+    return documents
+
+
+def lexicon_in(paths: Iterable[Path]) -> list[Entry]:
+    entries = []
+    for path in paths:
+        source = replace(Source.open(path), chosen_encoding=chosen_encoding())
+        file_entries = list(formats.read_lexicon(source))
+        if not file_entries:
+            if source.report.errors:
+                raise EdlError(source.report.errors[0])
+            raise source.error("is empty.")
+        console.say_first(source.report.notes)
+        console.say_first(source.report.errors)
+        entries += file_entries
+    return entries
+
+
+def kb_in(folder: Path | None) -> KnowledgeBase:
+    """The starter KB, if no folder is given."""
+    return KnowledgeBase(folder) if folder else starter_kb(console.progress)
+
+
+def corpus_of(documents: Iterable[Document], lang: str, lexicons: Iterable[Path], kb: Path | None) -> Corpus:
+    return Corpus(documents, lang=lang, lexicon=lexicon_in(lexicons), kb=kb_in(kb), progress=console.progress)
+
+
+def types_in(documents: Iterable[Document]) -> set[str]:
+    types: set[str] = set()
+    for document in documents:
+        types.update(mention.type for mention in document.mentions)
+    return types
+
+
+def need_language(documents: Iterable[Document], lang: str) -> None:
+    if not lang and not all(document.lang for document in documents):
+        raise EdlError("Name the language with --lang, such as --lang nep.")
