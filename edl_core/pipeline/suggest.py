@@ -42,7 +42,7 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None, given: Sequ
     findings.sort(key=_longest_then_surest)
 
     names = SpanIndex(name for name in tagged.names if name.span not in rejected)
-    possible_names = SpanIndex(tagged.doubts)
+    possible_names = SpanIndex(tagged.possible_names)
     for finding in findings:
         if not finding.type or _confidence(finding) < SURE_FINDING:
             continue
@@ -60,7 +60,7 @@ def suggest(document: Document, rules: Rules, tagger: Tagger | None, given: Sequ
     if tagger:
         # Beside the network's possible names, a faint likeness to some place in the KB is only noise.
         pointers = [finding for finding in findings if not _is_faint_kb_match(finding)]
-    for stretch in tagged.doubts:
+    for stretch in tagged.possible_names:
         if stretch.span not in rejected and is_word(document.surface(stretch)):
             pointers.append(stretch)
     hints = _hints(pointers, names)
@@ -72,7 +72,7 @@ def _run_tagger(
     tagger: Tagger | None, document: Document, rules: Rules, read: Sequence[Sequence[Word]], findings: Sequence[Mention]
 ) -> TaggerOutput:
     if tagger is None:
-        return TaggerOutput([], [])
+        return TaggerOutput(names=[], possible_names=[])
     if rules.team.knows(document.id):
         # The findings include the team's verdicts on this very document, which the network must not see.
         passage = with_evidence(document, rules, read)

@@ -41,7 +41,7 @@ ANY_LANGUAGE = "*"
 
 class TaggerOutput(NamedTuple):
     names: list[Mention]
-    doubts: list[Mention]
+    possible_names: list[Mention]
     """Other stretches that have a fair probability of being a name."""
 
 
@@ -106,10 +106,10 @@ class Tagger:
         names_of_tags = tag_names(self.labels)
         outputs = []
         for examples, predictions in zip(documents, self.predict(documents), strict=True):
-            output = TaggerOutput([], [])
+            output = TaggerOutput(names=[], possible_names=[])
             for example, prediction in zip(examples, predictions, strict=True):
                 output.names.extend(predicted_names(prediction, example.tokens, names_of_tags))
-                output.doubts.extend(possible_names(prediction, example.tokens, names_of_tags))
+                output.possible_names.extend(possible_names(prediction, example.tokens, names_of_tags))
             outputs.append(output)
         return outputs
 
