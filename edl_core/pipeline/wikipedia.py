@@ -8,6 +8,7 @@ from itertools import chain
 import regex
 
 from edl_core.formats import Entry, Source, markup, mediawiki
+from edl_core.formats.limits import MAX_ID_CHARACTERS
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.kb.entity import alias_language
 from edl_core.kb.ids import page_id
@@ -23,7 +24,6 @@ MAX_NAMES = 200_000
 """How many distinct names are kept as glosses."""
 MIN_SENTENCE_TOKENS = 5
 MAX_LINK_TEXT_CHARACTERS = 80
-MAX_ID_CHARACTERS = 200
 NAMESAKES = 3
 NAMESAKE_POPULARITY = 0.25
 """A title that the KB lacks is looked up among the first few of that name that are better known than this."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from edl_core.tagging.labels import NAME_TAGS, OUTER_LEVEL, OUTSIDE
 from edl_core.text import Mention, Token
-from edl_core.text.bio import labelled, tag_runs
+from edl_core.text.bio import TagRun, labelled, tag_runs
 
 POSSIBLE_NAME_PROBABILITY = 0.2
 """A word with this probability of being in a name is worth a second look."""
@@ -23,8 +23,8 @@ class Prediction(NamedTuple):
     marginals: np.ndarray  # [levels, words, tags]
 
 
-def runs_in(tags: np.ndarray, names_of_tags: Sequence[str]) -> list[tuple[int, int, str]]:
-    """For each name in numbered tags: its first word, the word after its last, and its label."""
+def runs_in(tags: np.ndarray, names_of_tags: Sequence[str]) -> list[TagRun]:
+    """The names in numbered tags."""
     if not tags.any():
         return []
     return tag_runs([names_of_tags[tag] for tag in tags.tolist()])
