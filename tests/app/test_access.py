@@ -13,7 +13,7 @@ from django.urls import get_resolver, reverse
 from django.utils import timezone
 
 from annotator.job_kinds import JobKind
-from annotator.models import Finding, Job, ModelVersion, Role, Score
+from annotator.models import Finding, Job, KnowledgeBase, ModelVersion, Role, Score
 from annotator.services.linking import relinking
 from annotator.services.projects import projects
 from annotator.services.team import accounts
@@ -23,7 +23,8 @@ from tests.app.steps import add_text, edit, exported, join, mark, upload
 
 OPEN = {"healthz", "healthz/all", "login/", "join/<slug:token>/", "reset/<slug:token>/"}
 FOR_ANYONE_SIGNED_IN = re.compile(
-    r"|logout/|account/.*|projects/(new|sample)/.*|api/(projects|archives|edits|knowledge-bases|schema|docs)/"
+    r"|logout/|account/.*|projects/(new|sample)/.*"
+    r"|api/(projects|projects/sample|archives|edits|knowledge-bases|knowledge-bases/<int:pk>|schema|docs)/"
 )
 ONLY_REDIRECTS = {"projects/<int:pk>/disputes/"}
 # Whatever is not named here must be closed to the role.
@@ -32,11 +33,13 @@ FOR_ANNOTATORS = [
     r"\w+ api/projects/<int:pk>/(next|concordance|entities|notes|links|mentions|relinks)/",
     r"\w+ projects/<int:pk>/(next|lexicon|concordance|entities)/.*",
     r"get (api/)?projects/<int:pk>/(|documents/|questions/)",
+    r"get api/projects/<int:pk>/(lexicon|unknown-words)/",
+    r"post api/projects/<int:pk>/links/decline/",
     r"post (api/)?relinks/<int:pk>/undo/",
 ]
 FOR_ADJUDICATORS = [
     *FOR_ANNOTATORS,
-    r"\w+ api/projects/<int:pk>/(disputes|findings)/",
+    r"\w+ api/projects/<int:pk>/(disputes|disputes/next|findings)/",
     r"\w+ projects/<int:pk>/(adjudication|consistency)/.*",
     r"\w+ (api/)?(findings|questions)/<int:pk>/.*",
     r"get api/documents/<int:pk>/layers/",
@@ -69,11 +72,13 @@ def urls(project, lead):
         "models": ModelVersion.objects.create(project=project, settings={"preset": "quick"}, revisions={}, **counts),
         "findings": Finding.objects.create(project=project, document=document, start=0, end=3),
         "questions": project.questions.get(),
+        "invitations": accounts.invite(project, Role.ANNOTATOR),
+        "knowledge-bases": KnowledgeBase.objects.create(owner=lead, name="People", folder_name="people", size=0),
         "relinks": relinking.move(project, lead, "NIL1", "G160196"),
         "scores": Score.objects.create(project=project, **scored),
     }
     return {
-        route: "/" + re.sub(r"(\w+)/<int:pk>", lambda found: f"{found[1]}/{rows[found[1]].pk}", route)
+        route: "/" + re.sub(r"([\w-]+)/<int:pk>", lambda found: f"{found[1]}/{rows[found[1]].pk}", route)
         for route in routes()
         if route not in OPEN
     }
