@@ -157,7 +157,11 @@ def _explained(mentions: Iterable[Mention], findings: SpanIndex[Mention]) -> lis
 def _reasons(mention: Mention, findings: Sequence[Mention]) -> tuple[str, ...]:
     reasons: list[str] = []
     for finding in findings:
-        if finding.origin == "kb" or finding.type in ("", mention.type):
+        if finding.origin != "kb" and finding.type not in ("", mention.type):
+            continue
+        if finding.origin in ("kb", "team") and finding.span != mention.span:
+            reasons += [f"For a part of it: {reason}" for reason in finding.reasons]
+        else:
             reasons += finding.reasons
     if mention.origin in _REASON_BY_ORIGIN:
         reasons.append(_REASON_BY_ORIGIN[mention.origin])
