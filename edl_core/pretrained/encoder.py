@@ -113,7 +113,7 @@ class Encoder:
 
 def encoder_key(name: str) -> str:
     """Tells encoders apart without loading them. A local folder whose files change is another encoder."""
-    files = sorted(Path(name).iterdir()) if Path(name).is_dir() else []
+    files = sorted(Path(name).iterdir()) if name and Path(name).is_dir() else []
     file_versions = [(file.name, file.stat().st_mtime) for file in files]
     identity = repr((RECIPE, name, file_versions))
     return hashlib.sha256(identity.encode()).hexdigest()[:_KEY_CHARACTERS]
