@@ -69,7 +69,7 @@ def _shown(name: Name) -> str:
     elif is_latin(name.text):
         shown = name.text
     else:
-        shown = name.roman.title()
+        shown = " ".join(part.roman for part in name.parts).title()
     return " ".join(shown.split())[:NAME_LENGTH]
 
 
