@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from edl_core.curation.keywords import KEYWORD_PRESETS
-from edl_core.text import DEFAULT_TYPES, language_name
+from edl_core.text import DEFAULT_TYPES, TypeSet, language_name
 
 
 def default_types() -> list[str]:
@@ -95,6 +95,11 @@ class Project(models.Model):
         chosen = {type: key for type, key in self.chosen_keys.items() if type in self.types}
         free = (digit for digit in "123456789" if digit not in chosen.values())
         return {type: chosen.get(type) or next(free, "") for type in self.types}
+
+    @property
+    def type_set(self) -> TypeSet:
+        """Its types as the engine needs them, which is with what each was called before a rename."""
+        return TypeSet.of(self.types, self.renamed)
 
     def current_type(self, type: str, renames_seen: int | None = None) -> str:
         """A former name may be in use again. Only the number of `type_renames` at the time tells the two apart."""

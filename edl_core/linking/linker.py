@@ -1,7 +1,8 @@
 """Ranks a name's candidates against NIL, and searches the KB for what a person types."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from edl_core.linking.name import Name, in_english
 from edl_core.linking.name_match import Fit
 from edl_core.linking.ranker import Ranker
 from edl_core.linking.settings import SEARCH
-from edl_core.text import NIL, is_nil, phrase_key
+from edl_core.text import NIL, is_nil, phrase_key, standard_type
 from edl_core.transliteration.sound import is_latin
 
 SURE = 0.7
@@ -76,12 +77,17 @@ class Linker:
         added: Iterable[Entity] = (),
         ranker: Ranker | None = None,
         translate: bool = True,
+        types: Collection[str] = (),
     ) -> None:
-        """`confirmed` counts the links that people have made, by the name's key. `added` entities join the KB's."""
+        """`confirmed` counts the links that people have made, by the name's key. `added` entities join the KB's.
+
+        Names and added entities are of the project's `types`, which the KB may call something else.
+        """
+        self._types = types
         self.kb = kb
         self.ranker = ranker or _UNTRAINED
         self.confirmed = self.ranker.confirmed if confirmed is None else confirmed
-        self.added = {entity.id: entity for entity in added}
+        self.added = {entity.id: replace(entity, type=standard_type(entity.type, types)) for entity in added}
         self._finder = _shared_finder(kb, self.ranker, translate)
         # The team's names are aliases too, so that their other forms are found.
         self._team_names = [*_names_of_added(self.added.values()), *_confirmed_names(self.confirmed)]
@@ -112,6 +118,7 @@ class Linker:
 
     def rows(self, name: Name, context: Context | None, type_trust: float = 1.0) -> tuple[list[Entity], np.ndarray]:
         """The name's candidates, and their features: [candidates + 1, features], with NIL last."""
+        name = name._replace(type=standard_type(name.type, self._types))
         matches, entities = self._candidates(name)
         rows = feature_rows(
             name=name,

@@ -9,14 +9,14 @@ from edl_core.linking import Linker
 from edl_core.pipeline.link import link_all
 from edl_core.pipeline.link_fixes import corrected
 from edl_core.pipeline.model import Model
-from edl_core.pipeline.stems import without_affixes
+from edl_core.pipeline.stems import without_affixes, without_silent_edges
 from edl_core.pipeline.suggest import suggest, uncertainty
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
 from edl_core.tagging.known_names import KnownNames
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.tagger import Tagger
-from edl_core.text import Document, Mention
+from edl_core.text import Document, Mention, TypeSet
 
 
 class Found(NamedTuple):
@@ -44,10 +44,11 @@ class Pipeline:
         cls, model: Model, reader_for: Callable[[str], Reader], kb: KnowledgeBase, added: Iterable[Entity] = ()
     ) -> "Pipeline":
         """One that knows only what the model was trained on."""
+        types = TypeSet.of(model.tagger.types, model.tagger.record.get("renamed_types"))
         return cls(
             reader_for=reader_for,
-            linker=Linker(kb, added=added, ranker=model.ranker),
-            types=model.tagger.types,
+            linker=Linker(kb, added=added, ranker=model.ranker, types=types),
+            types=types,
             tagger=model.tagger,
             known_names=model.known_names,
             drops_affixes=model.drops_affixes,
@@ -62,6 +63,7 @@ class Pipeline:
         suggestions = suggest(document, self.rules(document.lang), self.tagger, given)
         names = tuple(mention for mention in suggestions.names if mention.type in self.types)
         tagged = replace(document, mentions=names, annotated=True, reviewed=None, skipped=(), rejected=())
+        tagged = without_silent_edges(tagged)
         tagged = corrected(tagged, reader, self.linker, self.types)
         if self.drops_affixes:
             tagged = without_affixes(tagged, reader)

@@ -1,7 +1,7 @@
 """Trains the link ranker on the links that people have made."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +60,7 @@ def train_ranker(
     readers: Mapping[str, Reader],
     kb: KnowledgeBase,
     added: Sequence[Entity] = (),
+    types: Collection[str] = (),
     seed: int = 0,
     progress: Progress = quiet,
 ) -> Ranker:
@@ -73,7 +74,7 @@ def train_ranker(
         documents_with_entity: Counter[str] = Counter()
         for document in documents:
             documents_with_entity.update(kb_id for kb_id in _link_ids(document) if kb_id in entities)
-        for done, (document, linker) in enumerate(_with_fold_linkers(documents, kb, added), start=1):
+        for done, (document, linker) in enumerate(_with_fold_linkers(documents, kb, added, types), start=1):
             progress("Finding candidates to learn from", done, len(documents))
             ranked = RankedNames(document, readers[document.lang], linker)
             in_other_documents = documents_with_entity - Counter(_link_ids(document))
@@ -91,12 +92,12 @@ def _link_ids(document: Document) -> set[str]:
 
 
 def _with_fold_linkers(
-    documents: Sequence[Document], kb: KnowledgeBase, added: Sequence[Entity]
+    documents: Sequence[Document], kb: KnowledgeBase, added: Sequence[Entity], types: Collection[str]
 ) -> Iterator[tuple[Document, Linker]]:
     """Each document with a linker that has not seen its links, or the network would learn to copy them."""
     for fold in range(FOLDS):
         others = [document for i, document in enumerate(documents) if i % FOLDS != fold]
-        linker = Linker(kb, confirmed=links_in(others), added=added)
+        linker = Linker(kb, confirmed=links_in(others), added=added, types=types)
         for document in documents[fold::FOLDS]:
             yield document, linker
 

@@ -70,7 +70,9 @@ def train_model(
     if data.ranker_documents:
         newest = newest[-data.ranker_documents :]
     readers = {document.lang: data.reader_for(document.lang) for document in newest}
-    ranker = train_ranker(newest, readers, data.kb, added=data.added, seed=settings.seed, progress=progress)
+    ranker = train_ranker(
+        newest, readers, data.kb, added=data.added, types=data.types, seed=settings.seed, progress=progress
+    )
 
     learned = fingerprints.of_reviewed(passage.document for passage in [*passages, *borrowed])
     return Model(tagger=tagger, ranker=ranker, learned=LearnedSentences(learned))

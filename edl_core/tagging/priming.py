@@ -25,7 +25,7 @@ from edl_core.tagging.primer_text import FOLDER, parse, primer
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.tagger import FORMAT, Tagger
-from edl_core.text import DEFAULT_TYPES, map_type, map_types
+from edl_core.text import DEFAULT_TYPES, TypeSet, map_type, map_types
 
 __all__ = ["folder_for", "labels_for", "parse", "primed", "primer", "primer_examples"]
 
@@ -47,7 +47,7 @@ def _primer_key() -> str:
 
 
 @cache
-def _passages(types: tuple[str, ...]) -> list[Passage]:
+def _passages(types: TypeSet) -> list[Passage]:
     documents = [map_types(document, types) for document in primer()]
     kb = starter_kb()
     glossary_path = home() / "primed" / f"{_primer_key()}.glossary"
@@ -59,14 +59,18 @@ def _passages(types: tuple[str, ...]) -> list[Passage]:
     return [with_evidence(document, rules_by_lang[document.lang]) for document in documents]
 
 
-def primer_examples(tagger: Tagger, progress: Progress) -> list[Example]:
+def primer_examples(tagger: Tagger, types: Collection[str], progress: Progress) -> list[Example]:
     """The primer with a tagger's labels, ready to train on."""
     examples = []
-    for passage in _passages(tuple(tagger.types)):
+    for passage in _passages(_narrowed(types, tagger.types)):
         examples += labelled_examples(passage, tagger.labels)
     tagger.add_vectors(examples, progress)
     trust(examples)
     return examples
+
+
+def _narrowed(types: Collection[str], names: Collection[str]) -> TypeSet:
+    return replace(TypeSet.of(types), names=tuple(names))
 
 
 def labels_for(types: Collection[str]) -> list[str]:
@@ -81,8 +85,9 @@ def _settings(encoder: str) -> Settings:
 
 def folder_for(encoder: str, types: Collection[str]) -> Path:
     """Where the day-zero tagger for this encoder and these types is kept, once it has been trained."""
-    identity = (_primer_key(), encoder_key(encoder), labels_for(types), _settings(encoder))
-    return home() / "primed" / _digest(identity)[:_FOLDER_NAME_CHARACTERS]
+    identity: list[object] = [_primer_key(), encoder_key(encoder), labels_for(types), _settings(encoder)]
+    identity += TypeSet.of(types).former_names
+    return home() / "primed" / _digest(tuple(identity))[:_FOLDER_NAME_CHARACTERS]
 
 
 def primed(encoder: str, types: Collection[str], progress: Progress) -> Tagger:
@@ -102,7 +107,7 @@ def primed(encoder: str, types: Collection[str], progress: Progress) -> Tagger:
         except EdlError:  # not made yet, or damaged
             shutil.rmtree(folder, ignore_errors=True)
             tagger = Tagger(_settings(encoder), labels_for(types))
-            examples = primer_examples(tagger, preparing)
+            examples = primer_examples(tagger, types, preparing)
             fit(tagger.network, examples, tagger.settings, preparing)
             tagger.save(folder)
     return Tagger.load(folder)

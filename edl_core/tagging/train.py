@@ -21,7 +21,7 @@ from edl_core.tagging.priming import labels_for, primed, primer_examples
 from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.spans import runs_in
 from edl_core.tagging.tagger import Tagger
-from edl_core.text import Document, Mention, exact_key, map_types
+from edl_core.text import Document, Mention, TypeSet, exact_key, map_types
 from edl_core.text.bio import label
 
 MIN_NESTED_NAMES = 3
@@ -52,7 +52,7 @@ def train(
     """
     documents = [_with_names_to_learn(passage.document, types) for passage in passages]
     names = _mentions_in(documents)
-    types = sorted(types or {name.type for name in names})
+    types = TypeSet.of(types or {name.type for name in names})
     borrowed = [passage._replace(document=map_types(passage.document, types)) for passage in borrowed]
     if not names and not any(passage.document.mentions for passage in borrowed):
         raise EdlError("There are no names to learn from. Mark some sentences that have names as done first.")
@@ -77,7 +77,7 @@ def train(
     primer: list[Example] = []
     if is_primed:
         _complete_partial_labels(borrowed, borrowed_by_document, tagger)
-        primer = primer_examples(tagger, progress)
+        primer = primer_examples(tagger, types, progress)
     if borrowed_examples:
         briefly = replace(tagger.settings, epochs=BORROWED_EPOCHS, patience=0, max_steps=BORROWED_MAX_STEPS)
         fit(tagger.network, borrowed_examples, briefly, progress, rehearse=primer)

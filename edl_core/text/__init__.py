@@ -4,7 +4,7 @@ from edl_core.text.keys import exact_key, is_word, is_word_or_number, letters, l
 from edl_core.text.languages import language_code, language_name
 from edl_core.text.segment import segment, segmented
 from edl_core.text.spans import SpanIndex
-from edl_core.text.typemap import map_type, map_types
+from edl_core.text.typemap import TypeSet, map_type, map_types, standard_type
 from edl_core.text.types import (
     DEFAULT_TYPES,
     MAX_NAME_CHARACTERS,
@@ -29,6 +29,7 @@ __all__ = [
     "Span",
     "SpanIndex",
     "Token",
+    "TypeSet",
     "exact_key",
     "is_nil",
     "is_word",
@@ -42,5 +43,6 @@ __all__ = [
     "phrase_key",
     "segment",
     "segmented",
+    "standard_type",
     "words_in",
 ]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from annotator.services.layers import layers
 from annotator.services.linking import relinking
-from annotator.services.projects import projects
+from annotator.services.projects import mention_types, projects
 from annotator.services.room.occurrences import occurrences
 from edl_core.tagging.settings import PRESETS
 from tests.app.steps import add_text, edit, mark
@@ -40,3 +40,18 @@ def test_entities_counts_a_place_once_and_shows_it_as_written(project, lead, ash
     layers.finish(juma.username, document)
     (row,) = relinking.described(project, list(relinking.listing(project, lead)))
     assert (row["mentions"], row["written"], row["name"]) == (1, "AMLO", "Lopez Obrador")
+
+
+def test_a_reason_that_holds_for_a_part_of_a_name_says_so(project, asha):
+    mark(asha, add_text(project, "Tulifika Nairobi Ndogo jana."), ("Nairobi Ndogo", "LOC"))
+    (name,) = state(add_text(project, "Leo tuko Nairobi Ndogo."), asha)["suggestions"]["names"]
+    assert "For a part of it: The knowledge base has this name for Nairobi" in name["reasons"]
+    assert "The knowledge base has this name for Nairobi" not in name["reasons"]
+
+
+def test_the_knowledge_base_still_suggests_and_links_a_type_that_was_renamed(project, asha):
+    text = "Tulifika Nairobi jana."
+    ((_, old_type, link),) = suggested(add_text(project, text), asha)
+    mention_types.rename(project, old_type, "MAHALI")
+    assert link
+    assert suggested(add_text(project, f"{text} Mvua."), asha) == [("Nairobi", "MAHALI", link)]

@@ -109,7 +109,7 @@ def _as_entity(added: AddedEntity) -> engine.Entity:
 
 def _do_names_fit(project: Project, kb: engine.KnowledgeBase, entities: dict[str, engine.Entity]) -> bool:
     """Whether the files were linked to this KB. Nothing but the names that they link says what their ids mean."""
-    linker = Linker(kb)
+    linker = Linker(kb, types=project.type_set)
     readers = readers_for(project)
     fits = []
     for link, (document_id, mention) in _sample_names(project, set(entities)).items():

@@ -58,7 +58,7 @@ def _linker(visibility: Visibility, confirmed: Mapping[str, Counter[str]]) -> Li
     if kb is None:
         return None
     added = knowledge_bases.as_entities(project.added.all())
-    return Linker(kb, confirmed, added, _ranker(visibility))
+    return Linker(kb, confirmed, added, _ranker(visibility), types=project.type_set)
 
 
 def describe(project: Project, links: Iterable[str | None]) -> dict[str, Described]:
@@ -72,15 +72,15 @@ def describe(project: Project, links: Iterable[str | None]) -> dict[str, Describ
     ids = wanted - clusters
     if ids and (kb := knowledge_bases.kb_if_built(project)):
         for id, entity in kb.get(ids).items():
-            described[id] = _described(entity)
+            described[id] = _described(project, entity)
     for chunk in chunks(ids - described.keys()):
         for entity in knowledge_bases.as_entities(project.added.filter(link__in=chunk)):
-            described[entity.id] = _described(entity)
+            described[entity.id] = _described(project, entity)
     return described
 
 
-def _described(entity: Entity) -> Described:
-    return Described(name=entity.name, type=entity.type, description=entity.description)
+def _described(project: Project, entity: Entity) -> Described:
+    return Described(name=entity.name, type=project.current_type(entity.type), description=entity.description)
 
 
 def candidates(visibility: Visibility, start: int, end: int, type: str, translation: str) -> list[Listed]:
@@ -95,7 +95,7 @@ def candidates(visibility: Visibility, start: int, end: int, type: str, translat
         unconfirmed = _ranked(visibility, {}, name)
         plausible.update(entity.id for entity, probability in unconfirmed if probability >= MIN_PROBABILITY)
     entities = [
-        Listed(id=entity.id, probability=probability, **_described(entity))
+        Listed(id=entity.id, probability=probability, **_described(visibility.project, entity))
         for entity, probability in ranked
         if entity.id in plausible
     ]
@@ -126,7 +126,7 @@ def search(visibility: Visibility, typed: str, type: str = "") -> list[Listed]:
     name = name_of(typed, type, readers_within(visibility)(project.lang), english)
     linker = _linker(visibility, team_labels.confirmed_links(visibility, name.keys))
     found = linker.search(name) if linker else []
-    entities = [Listed(id=entity.id, **_described(entity)) for entity in found]
+    entities = [Listed(id=entity.id, **_described(visibility.project, entity)) for entity in found]
     if by_id := _clusters_in_sight(visibility, project.clusters.filter(link=typed.upper())):
         return [*_listed(project, by_id), *entities][:SEARCH_RESULTS]
     links = _clusters_in_sight(visibility, project.clusters.filter(name__icontains=typed))[:NEAR_CLUSTERS]

@@ -41,7 +41,7 @@ def make(run: runs.Run, kb: engine.KnowledgeBase) -> int:
 class _Chooser:
     def __init__(self, project: Project, kb: engine.KnowledgeBase) -> None:
         self._project = project
-        self._linker = Linker(kb)
+        self._linker = Linker(kb, types=project.type_set)
         self._readers = readers_for(project)
         self._old = knowledge_bases.former_kb(project, project.kb_switches - 1)
         self._back = Counterparts(kb, self._old) if self._old else None

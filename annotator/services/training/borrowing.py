@@ -72,7 +72,7 @@ def from_wikipedia(run: runs.Run, built_from: Upload, source: Source, kb: Knowle
     """A KB's source in the project's language also gives a corpus to borrow, and glosses."""
     project = built_from.project
     wikipedia = WikipediaCorpus(source, kb)
-    documents = (text.map_types(document, project.types) for document in wikipedia.documents())
+    documents = (text.map_types(document, project.type_set) for document in wikipedia.documents())
     kept = list(_first(document for document in documents if document.mentions))
     for _ in documents:  # the rest of the articles give only glosses
         pass

@@ -72,10 +72,10 @@ class LivePipeline:
 
     def _day_zero(self) -> Model | None:
         """If it is ready. Suggestions never wait for a download."""
-        if not encoder_setting() or not priming.labels_for(self.project.types):
+        if not encoder_setting() or not priming.labels_for(self.project.type_set):
             return None
         try:
-            return Model(_open(priming.folder_for(encoder_setting(), self.project.types)))
+            return Model(_open(priming.folder_for(encoder_setting(), self.project.type_set)))
         except EdlError:
             prefetch.ask_for_tagger(self.project)
             return None
@@ -92,8 +92,8 @@ class LivePipeline:
         ranker = self.model.ranker if self.model and self.version else None
         return Pipeline(
             reader_for=self.reader_for,
-            linker=Linker(self.kb, confirmed, added, ranker),
-            types=self.project.types,
+            linker=Linker(self.kb, confirmed, added, ranker, types=self.project.type_set),
+            types=self.project.type_set,
             tagger=self.model.tagger if self.model else None,
             known_names=team_labels.team_names(self.visibility, keys),
             drops_affixes=self.project.drops_affixes,

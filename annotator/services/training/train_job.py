@@ -47,7 +47,7 @@ def run_train(run: runs.Run) -> None:
         documents=documents,
         reader_for=readers_within(Visibility(project, held_out=held_out_ids)),
         kb=kb,
-        types=project.types,
+        types=project.type_set,
         borrowed=list(borrowing.borrowed(project, kb, gold_sentences | fingerprints.of_reviewed(held_out))),
         added=knowledge_bases.as_entities(project.added.all()),
         ranker_documents=RANKER_DOCUMENTS,
@@ -77,6 +77,7 @@ def run_train(run: runs.Run) -> None:
         version.is_worse = rival is not None and _loses_to(rival, data, held_out, found)
     record.update(
         type_renames=len(project.type_renames),
+        renamed_types=project.renamed,
         project=project.name,
         lang=project.lang,
         held_out_scores=version.scores,
@@ -90,7 +91,7 @@ def run_train(run: runs.Run) -> None:
 def _pipeline(model: Model, data: TrainingData, project: Project) -> Pipeline:
     """As the room has it, but knowing nothing of the held-out documents."""
     pipeline = Pipeline.of_model(model, data.reader_for, data.kb, data.added)
-    return replace(pipeline, types=project.types, drops_affixes=project.drops_affixes)
+    return replace(pipeline, types=project.type_set, drops_affixes=project.drops_affixes)
 
 
 def _loses_to(rival: ModelVersion, data: TrainingData, held_out: Sequence[Document], found: Sequence[Document]) -> bool:
