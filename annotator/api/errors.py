@@ -12,6 +12,6 @@ from edl_core.errors import EdlError
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, EdlError):
         return Response({"detail": str(error)}, status=status.HTTP_400_BAD_REQUEST)
-    if isinstance(error, outages.FAULTS):
+    if outages.is_outage(error):
         return Response({"detail": outages.explain(error)}, status=status.HTTP_503_SERVICE_UNAVAILABLE)
     return views.exception_handler(error, context)

@@ -9,8 +9,6 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from psycopg.errors import DiskFull
 
-FAULTS = (OperationalError, InterfaceError, OSError)
-"""The classes of error that may be an outage."""
 _DISK_FULL = {errno.ENOSPC, errno.EDQUOT}
 _DISK_FAILED = {errno.EIO, errno.EROFS, errno.ESTALE, errno.ENODEV, errno.ENOTCONN}
 """These say that a disk or a mounted folder has failed, even when the error names no file."""
@@ -42,9 +40,6 @@ def _is_disk_full(error: BaseException) -> bool:
 
 def explain(error: BaseException) -> str:
     """The message for the person whose request failed. The details go only to the log."""
-    if not is_outage(error):
-        logger.error("A request failed.", exc_info=error)
-        return "Something unexpected went wrong. Nothing that was saved is lost. The server’s log has the details."
     logger.error("A request failed: %s", error)
     if _is_disk_full(error):
         return (

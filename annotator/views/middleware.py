@@ -70,7 +70,7 @@ class PageMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, outages.FAULTS):
+        if outages.is_outage(error):
             return server_error(request, outages.explain(error))
         if not isinstance(error, EdlError):
             return None

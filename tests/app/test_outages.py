@@ -50,4 +50,3 @@ def test_a_data_folder_that_is_gone_is_an_outage(settings):
 )
 def test_any_other_os_error_is_not_called_an_outage(error):
     assert not outages.is_outage(error)
-    assert outages.explain(error).startswith("Something unexpected went wrong.")
