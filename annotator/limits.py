@@ -8,3 +8,9 @@ IDS_PER_QUERY = 900
 """Some builds of SQLite take no more than 999 parameters in one query."""
 MAX_ROW_ID = 2**63 - 1
 MAX_COUNTER = 2**31 - 1
+
+# What people type, in a page's form and in a call of the API alike.
+MAX_QUERY_LENGTH = 300
+MAX_ANSWER_LENGTH = 2000
+MAX_PRESET_NAME_LENGTH = 50
+MAX_TOPIC_NUMBER = 1000

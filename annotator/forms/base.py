@@ -7,11 +7,9 @@ from django.core.exceptions import NON_FIELD_ERRORS
 from django.core.files.uploadedfile import UploadedFile
 from django.db import models
 
-from annotator.limits import MAX_ROW_ID
+from annotator.limits import MAX_QUERY_LENGTH, MAX_ROW_ID
 from edl_core.errors import EdlError
 from edl_core.text import language_code
-
-MAX_QUERY_LENGTH = 300
 
 
 def checked(form: forms.BaseForm) -> dict[str, Any]:

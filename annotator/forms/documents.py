@@ -3,12 +3,12 @@
 from django import forms
 
 from annotator.forms.base import FilterForm, IdField, ListField, SearchForm, model_field
+from annotator.limits import MAX_TOPIC_NUMBER
 from annotator.models import Layer, Project
 from annotator.services.projects import document_actions, document_search, projects
 
 SUGGESTED_COPIES = 2
 """The fewest people between whom there can be agreement."""
-MAX_TOPIC_NUMBER = 1000
 
 
 class DocumentFilter(SearchForm):

@@ -2,7 +2,7 @@
 
 from django import forms
 
-MAX_ANSWER_LENGTH = 2000
+from annotator.limits import MAX_ANSWER_LENGTH
 
 
 class AnswerForm(forms.Form):

@@ -3,10 +3,9 @@
 from django import forms
 
 from annotator.forms.base import model_field
+from annotator.limits import MAX_PRESET_NAME_LENGTH
 from annotator.models import Project
 from annotator.services.projects import projects
-
-MAX_PRESET_NAME_LENGTH = 50
 
 
 class QueueForm(forms.ModelForm):

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 from rest_framework import serializers
 
-from annotator.limits import MAX_ROW_ID
+from annotator.limits import MAX_QUERY_LENGTH, MAX_ROW_ID
 from annotator.models import Layer, Mention, Project, Upload
 from edl_core.errors import EdlError
 from edl_core.text import language_code
@@ -22,7 +22,6 @@ MAX_LAYER_NAME_LENGTH = column_length(Layer, "name")
 MAX_TYPE_LENGTH = column_length(Mention, "type")
 MAX_USERNAME_LENGTH = column_length(Upload, "author")
 MAX_LANGUAGE_NAME_LENGTH = 100
-MAX_QUERY_LENGTH = 300
 MAX_IDS = 10_000
 MAX_OFFSET = 10**9
 

@@ -1,5 +1,6 @@
 from rest_framework import serializers
 
+from annotator.limits import MAX_TOPIC_NUMBER
 from annotator.models import Document
 from annotator.serializers.common import (
     MAX_KEYWORDS_LENGTH,
@@ -9,8 +10,6 @@ from annotator.serializers.common import (
     optional_text,
 )
 from annotator.services.projects import document_actions, document_search, projects
-
-MAX_TOPIC_NUMBER = 1000
 
 
 class DocumentSerializer(serializers.ModelSerializer):

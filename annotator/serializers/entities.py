@@ -2,10 +2,9 @@
 
 from rest_framework import serializers
 
-from annotator.limits import ID_LENGTH, NAME_LENGTH
+from annotator.limits import ID_LENGTH, MAX_QUERY_LENGTH, NAME_LENGTH
 from annotator.models import Mention, Relink
 from annotator.serializers.common import (
-    MAX_QUERY_LENGTH,
     MAX_TYPE_LENGTH,
     SearchQuery,
     optional_ids,

@@ -1,13 +1,12 @@
 from rest_framework import serializers
 
+from annotator.limits import MAX_PRESET_NAME_LENGTH
 from annotator.models import Project
 from annotator.serializers.common import MAX_KEYWORDS_LENGTH, MAX_LANGUAGE_NAME_LENGTH, MAX_TYPE_LENGTH, optional_text
 from annotator.serializers.typed import TypedSerializer
 from annotator.services.maintenance.stakes import AtStake
 from annotator.services.projects import projects
 from annotator.services.review.dashboard import Figures
-
-MAX_PRESET_NAME_LENGTH = 50
 
 
 class ProjectSerializer(serializers.ModelSerializer):

@@ -2,10 +2,9 @@
 
 from rest_framework import serializers
 
+from annotator.limits import MAX_ANSWER_LENGTH
 from annotator.models import Document, Finding, Question
 from annotator.serializers.common import SearchQuery
-
-MAX_ANSWER_LENGTH = 2000
 
 
 class DisputedDocumentSerializer(serializers.ModelSerializer):

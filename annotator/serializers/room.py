@@ -2,8 +2,8 @@
 
 from rest_framework import serializers
 
-from annotator.limits import NAME_LENGTH
-from annotator.serializers.common import MAX_OFFSET, MAX_QUERY_LENGTH, MAX_TYPE_LENGTH, optional_text
+from annotator.limits import MAX_QUERY_LENGTH, NAME_LENGTH
+from annotator.serializers.common import MAX_OFFSET, MAX_TYPE_LENGTH, optional_text
 from annotator.serializers.documents import DocumentSerializer
 from annotator.serializers.layers import LayerChoiceSerializer
 from annotator.serializers.typed import TypedSerializer

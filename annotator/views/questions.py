@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from annotator.forms.base import SearchForm, checked
-from annotator.forms.questions import MAX_ANSWER_LENGTH, AnswerForm
+from annotator.forms.questions import AnswerForm
+from annotator.limits import MAX_ANSWER_LENGTH
 from annotator.models import (
     Project,
     Question,
