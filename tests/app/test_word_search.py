@@ -77,7 +77,7 @@ def test_the_lexicon_is_searched_by_the_romanization_that_it_shows(chinese, lead
 
     def table(query):
         page = client.get(f"/projects/{chinese.pk}/lexicon/", {"q": query}).text
-        return re.findall(r'<bdi class="script">(\w+)</bdi> (?:<a .*?>)?(\w+)', page.partition("no gloss")[0])
+        return re.findall(r'<bdi class="script">(\w+)</bdi>\s+(?:<a\s[^>]*>)?\s*(\w+)', page.partition("no gloss")[0])
 
     for english in ("speak", "library", "Trump"):  # the corpus has no library
         ((word, roman),) = table(english)
