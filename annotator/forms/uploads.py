@@ -14,7 +14,7 @@ from edl_core.errors import EdlError
 from edl_core.formats import READERS
 from edl_core.formats.detect import TITLES
 from edl_core.formats.encodings import ENCODINGS, encoding_named
-from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS
+from edl_core.formats.limits import MAX_DOCUMENT_CHARACTERS
 
 _KINDS = [(kind.value, kind.label) for kind in (Upload.Kind.DOCUMENTS, Upload.Kind.LEXICON)]
 _DETECTED = ("", "what it seems to be")

@@ -13,7 +13,7 @@ from annotator.services.maintenance.stakes import AtStake
 from edl_core.errors import EdlError
 from edl_core.formats import READERS
 from edl_core.formats.encodings import encoding_named
-from edl_core.formats.source import MAX_DOCUMENT_CHARACTERS
+from edl_core.formats.limits import MAX_DOCUMENT_CHARACTERS
 
 MAX_CREDIT_LENGTH = column_length(Upload, "credit")
 MAX_COLUMN_NAME_LENGTH = 200

@@ -13,7 +13,7 @@ from annotator.services import access
 from annotator.services.linking import candidates
 from annotator.services.reading.context_lines import line_around
 from annotator.services.reading.readers import readers_for
-from annotator.services.review import adjudication, consistency
+from annotator.services.review import consistency, fixes
 from annotator.services.schedule import status
 from annotator.views.base import (
     back_to,
@@ -67,7 +67,7 @@ def _rows(project: Project, findings: Sequence[Finding]) -> list[FindingRow]:
     return rows
 
 
-def _label(value: adjudication.Held, entities: Mapping[str, Mapping[str, Any]]) -> Label:
+def _label(value: fixes.Held, entities: Mapping[str, Mapping[str, Any]]) -> Label:
     if value is None:
         return Label(short="no name", detail="")
     link = value["link"] or ""

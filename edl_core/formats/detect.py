@@ -6,7 +6,6 @@ from pathlib import Path
 
 from edl_core.formats import dragonfly, markup, tac
 from edl_core.formats.ids import join_key
-from edl_core.formats.ids import other_id as other_id
 from edl_core.formats.readers import READERS
 from edl_core.formats.source import Source, bare_name
 

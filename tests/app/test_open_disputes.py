@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from annotator.models import ADJUDICATED, Finding, Review
 from annotator.services.layers import layers
-from annotator.services.review import adjudication, consistency
+from annotator.services.review import adjudication, consistency, fixes
 from edl_core.errors import EdlError
 from tests.app.migrating import repair_with
 from tests.app.steps import add_text, edit, exported, finished, mark, names_in, upload, work
@@ -66,7 +66,7 @@ def test_a_fix_keeps_what_an_adjudicator_has_begun_and_that_waits_for_them(proje
     mark(asha, document, ("Zuberi", "ORG"), ("Mombasa", "GPE"))
     mark(lead, document, ("Mombasa", "rejected"), ("Mombasa Mjini", "GPE"), done=[], layer="adjudicated")
     held = {"type": "ORG", "mention_type": "NAM", "translation": "", "link": None, "model": None}
-    adjudication.fix(lead, document, (0, 6), expected=held, value=held | {"type": "PER"})
+    fixes.fix(lead, document, (0, 6), expected=held, value=held | {"type": "PER"})
     assert names_in(exported(project)) == [("Zuberi", "PER"), ("Mombasa", "GPE")]
     mark(lead, document, layer="adjudicated")
     assert names_in(exported(project)) == [("Zuberi", "PER"), ("Mombasa Mjini", "GPE")]
@@ -76,7 +76,7 @@ def test_a_fix_keeps_a_sentence_whose_last_name_runs_on(project, lead, asha):
     document = add_text(project, "Zuberi na Dkt\nAli wako.")
     mark(asha, document, ("Zuberi", "ORG"), ("Dkt\nAli", "PER"))
     held = {"type": "ORG", "mention_type": "NAM", "translation": "", "link": None, "model": None}
-    adjudication.fix(lead, document, (0, 6), expected=held, value=held | {"type": "PER"})
+    fixes.fix(lead, document, (0, 6), expected=held, value=held | {"type": "PER"})
     assert names_in(exported(project)) == [("Zuberi", "PER"), ("Dkt\nAli", "PER")]
 
 

@@ -18,7 +18,7 @@ from annotator.api.training import MAX_WAITING_CALLS
 from annotator.job_kinds import QUEUES
 from annotator.services.maintenance import installation
 from annotator.services.team import accounts
-from edl_core.formats.source import MAX_FILE_BYTES
+from edl_core.formats.limits import MAX_FILE_BYTES
 from edl_core.romanize import romanizer
 
 FREE_THREADS = 8

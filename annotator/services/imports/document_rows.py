@@ -8,7 +8,7 @@ from annotator.models import Content, Document, Project, Upload
 from annotator.services.imports.previews import digest_of
 from edl_core import text
 from edl_core.formats import Report
-from edl_core.formats.detect import other_id
+from edl_core.formats.ids import other_id
 
 OPENING_LENGTH = 100
 OPENING_SOURCE_LENGTH = 3 * OPENING_LENGTH

@@ -24,7 +24,7 @@ from annotator.services.wording import counted
 from edl_core.errors import EdlError, InputError
 from edl_core.files import whole_folder
 from edl_core.formats import Report, Source, open_all
-from edl_core.formats.source import MAX_FILE_BYTES
+from edl_core.formats.limits import MAX_FILE_BYTES
 from edl_core.progress import Progress
 
 MAX_FILE_NAME_LENGTH = 200

@@ -9,7 +9,6 @@ from annotator.services.layers.loading import LoadedLayer, load_layers
 from annotator.services.layers.slots import MentionFields, value_of
 from annotator.services.linking import candidates
 from annotator.services.review import stats
-from annotator.services.review.fixes import Held, fix  # noqa: F401
 from edl_core import text
 from edl_core.curation.vote import Dispute, Outcome, SentenceWork, by_sentence
 

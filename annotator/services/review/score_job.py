@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from annotator.models import Project, Score
 from annotator.services import corpus
@@ -108,8 +108,7 @@ def _unlinked_documents(gold: list[corpus.MergedDocument]) -> set[str]:
 
 def _error_records(project: Project, gold: list[corpus.MergedDocument], errors: list[Error]) -> list[dict[str, Any]]:
     """Their entities are described as the knowledge base has them at this moment: a later one may reuse the ids."""
-    described = candidates.describe(project, scoring.kb_ids_in(errors))
-    entities = cast(dict[str, dict[str, str]], described)
+    entities = candidates.describe(project, scoring.kb_ids_in(errors))
     rows_by_name = {merged.document.id: merged.worked.row for merged in gold}
     records = []
     for error in errors:

@@ -9,7 +9,7 @@ import regex
 from pydantic_core import from_json
 
 from edl_core.formats import Source
-from edl_core.formats.source import MAX_LINE_CHARACTERS
+from edl_core.formats.limits import MAX_LINE_CHARACTERS
 from edl_core.kb.entity import (
     MAX_LINKS,
     NO_ENTITY,
