@@ -1,11 +1,10 @@
 """Starting a project, and changing its settings and its types."""
 
-from typing import NamedTuple
-
 from django import forms
 
 from annotator.forms.base import ListField, checked_language, model_field
 from annotator.models import Mention, Project
+from annotator.services.projects.type_changes import TypeRow
 from edl_core.text import DEFAULT_TYPES
 
 
@@ -57,14 +56,6 @@ class SettingsForm(forms.ModelForm):
                 "leaves this installation."
             ),
         }
-
-
-class TypeRow(NamedTuple):
-    old: str
-    """The type's name when the page was opened. It is empty in the row for a new type."""
-    new: str
-    """An empty name removes the type."""
-    key: str
 
 
 class TypesForm(forms.Form):

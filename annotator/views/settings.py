@@ -7,14 +7,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotator.forms.base import checked
 from annotator.forms.deletion import DeleteProjectForm
-from annotator.forms.projects import SettingsForm, TypeRow, TypesForm
+from annotator.forms.projects import SettingsForm, TypesForm
 from annotator.models import (
     Project,
     Role,
 )
-from annotator.services import access, locks
+from annotator.services import access
 from annotator.services.maintenance import deletion, stakes
-from annotator.services.projects import mention_types, projects
+from annotator.services.projects import mention_types, projects, type_changes
 from annotator.views.base import (
     render_tab,
 )
@@ -60,8 +60,8 @@ def save_types(request: HttpRequest, pk: int) -> HttpResponse:
     form = TypesForm(request.POST)
     try:
         checked(form)
-        _change_types(project, form.cleaned_rows())
-    except TypesHaveChanged as refusal:
+        type_changes.change_types(project, form.cleaned_rows())
+    except type_changes.TypesHaveChanged as refusal:
         # Its rows are about types that are gone, so it would only be refused again.
         messages.error(request, str(refusal))
         return redirect("settings", pk)
@@ -70,29 +70,6 @@ def save_types(request: HttpRequest, pk: int) -> HttpResponse:
         return _render(request, project, types_form=form)
     messages.success(request, "Saved. Open rooms show the change within seconds.")
     return redirect("settings", pk)
-
-
-class TypesHaveChanged(EdlError):
-    """Somebody has changed the project's types since the page was opened."""
-
-
-def _change_types(project: Project, rows: list[TypeRow]) -> None:
-    kept = [row for row in rows if row.new]
-    changed = [row for row in kept if row.old != row.new]
-    unchanged = [row for row in kept if row.old == row.new]
-    renames = {row.old: row.new for row in changed if row.old}
-    if renames.keys() & renames.values():
-        raise EdlError("Rename one of those types at a time, since a new name is also an old one.")
-    # When a type is merged into another, the key of the one that stays wins.
-    keys = {row.new: row.key for row in [*changed, *unchanged]}
-
-    with locks.changing(project.pk):
-        project.refresh_from_db()
-        if {row.old for row in rows if row.old} != set(project.types):
-            raise TypesHaveChanged("The types have changed meanwhile. Look again.")
-        for old, new in renames.items():
-            mention_types.rename(project, old, new)
-        projects.update_project(project, types=[row.new for row in kept], chosen_keys=keys)
 
 
 @require_safe
