@@ -4,12 +4,7 @@ from rest_framework import serializers
 
 from annotator.limits import ID_LENGTH, MAX_QUERY_LENGTH, NAME_LENGTH
 from annotator.models import Mention, Relink
-from annotator.serializers.common import (
-    MAX_TYPE_LENGTH,
-    SearchQuery,
-    optional_ids,
-    optional_text,
-)
+from annotator.serializers.common import MAX_TYPE_LENGTH, SearchQuery, optional_ids, optional_text
 from annotator.services.linking import relinking
 
 MAX_ADDRESS_LENGTH = 300

@@ -8,19 +8,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotator.forms.review import DisputeFilter
 from annotator.job_kinds import JobKind
-from annotator.models import (
-    ADJUDICATED,
-    Layer,
-    Role,
-)
+from annotator.models import ADJUDICATED, Layer, Role
 from annotator.services import access
 from annotator.services.review import adjudication, stats
 from annotator.services.schedule import status
-from annotator.views.base import (
-    STAMP,
-    page_of,
-    render_live_tab,
-)
+from annotator.views.base import STAMP, page_of, render_live_tab
 
 
 @require_safe

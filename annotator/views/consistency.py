@@ -15,12 +15,7 @@ from annotator.services.reading.context_lines import line_around
 from annotator.services.reading.readers import readers_for
 from annotator.services.review import consistency, fixes
 from annotator.services.schedule import status
-from annotator.views.base import (
-    back_to,
-    page_of,
-    render_live_tab,
-    user_of,
-)
+from annotator.views.base import back_to, page_of, render_live_tab, user_of
 
 FINDINGS_PER_PAGE = 20
 

@@ -8,20 +8,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotator.forms.base import checked
 from annotator.forms.documents import DocumentActionForm, DocumentFilter
-from annotator.models import (
-    Layer,
-    Project,
-    Role,
-)
+from annotator.models import Layer, Project, Role
 from annotator.services import access
 from annotator.services.projects import document_actions, document_search
 from annotator.services.team import members
-from annotator.views.base import (
-    back_to,
-    page_of,
-    render_tab,
-    user_of,
-)
+from annotator.views.base import back_to, page_of, render_tab, user_of
 from edl_core.errors import EdlError
 
 _BLINDNESS_IS_FIXED = "was so already, or somebody has it: blindness cannot change then"

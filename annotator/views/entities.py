@@ -11,20 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotator.forms.base import SearchForm, checked
 from annotator.forms.entities import EntityChoice, EntityFilter, LinkForm, MoveForm, RenameForm
-from annotator.models import (
-    Project,
-    Relink,
-)
+from annotator.models import Project, Relink
 from annotator.services import access
 from annotator.services.linking import candidates, nil_clusters, relinking
 from annotator.services.reading.context_lines import line_around
 from annotator.services.reading.readers import reader_for, readers_within
-from annotator.views.base import (
-    back_to,
-    page_of,
-    render_tab,
-    user_of,
-)
+from annotator.views.base import back_to, page_of, render_tab, user_of
 from edl_core.errors import EdlError
 from edl_core.text import is_nil
 

@@ -8,18 +8,11 @@ from django.views.decorators.http import require_POST, require_safe
 from annotator.forms.base import SearchForm, checked
 from annotator.forms.exports import ExportForm
 from annotator.job_kinds import JobKind
-from annotator.models import (
-    Project,
-    Role,
-)
+from annotator.models import Project, Role
 from annotator.services import access, corpus
 from annotator.services.exports import exports
 from annotator.services.schedule import status
-from annotator.views.base import (
-    page_of,
-    render_live_tab,
-    user_of,
-)
+from annotator.views.base import page_of, render_live_tab, user_of
 from edl_core.errors import EdlError
 from edl_core.formats import WRITERS
 

@@ -8,20 +8,12 @@ from django.views.decorators.http import require_POST, require_safe
 from annotator.forms.base import checked
 from annotator.forms.knowledge_bases import DeleteKnowledgeBaseForm, KnowledgeBaseChoice, NewKnowledgeBaseForm
 from annotator.job_kinds import JobKind
-from annotator.models import (
-    Project,
-    Role,
-    Upload,
-)
+from annotator.models import Project, Role, Upload
 from annotator.services import access
 from annotator.services.imports import uploads
 from annotator.services.kb import knowledge_bases
 from annotator.services.schedule import status
-from annotator.views.base import (
-    page_of,
-    render_live_tab,
-    user_of,
-)
+from annotator.views.base import page_of, render_live_tab, user_of
 from edl_core.errors import EdlError
 from edl_core.kb.sources.names import wikidata_query
 

@@ -11,19 +11,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotator.forms.base import SearchForm, checked
 from annotator.forms.notes import ChangeNoteForm, NewNoteForm, NoteChoice, UndoNoteForm
-from annotator.models import (
-    Note,
-    Project,
-)
+from annotator.models import Note, Project
 from annotator.services import access
 from annotator.services.reading import notes
 from annotator.services.reading.readers import reader_for, readers_within
-from annotator.views.base import (
-    back_to,
-    page_of,
-    render_tab,
-    user_of,
-)
+from annotator.views.base import back_to, page_of, render_tab, user_of
 from edl_core.errors import EdlError
 from edl_core.formats import table
 

@@ -10,20 +10,12 @@ from django.views.decorators.http import require_POST, require_safe
 from annotator.forms.base import checked
 from annotator.forms.models import LendersForm, TrainingForm
 from annotator.job_kinds import JobKind
-from annotator.models import (
-    ModelVersion,
-    Project,
-    Role,
-)
+from annotator.models import ModelVersion, Project, Role
 from annotator.services import access
 from annotator.services.schedule import retraining, status
 from annotator.services.training import borrowing, versions
 from annotator.views import plots
-from annotator.views.base import (
-    page_of,
-    render_live_tab,
-    user_of,
-)
+from annotator.views.base import page_of, render_live_tab, user_of
 
 MODELS_PER_PAGE = 20
 

@@ -8,9 +8,7 @@ from annotator.services import access
 from annotator.services.imports import uploads
 from annotator.services.review import stats
 from annotator.services.schedule import status
-from annotator.views.base import (
-    render_live_tab,
-)
+from annotator.views.base import render_live_tab
 
 MAX_PREVIEWS_LISTED = 5
 

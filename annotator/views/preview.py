@@ -10,18 +10,11 @@ from django.views.decorators.http import require_POST, require_safe
 from annotator.forms.base import checked
 from annotator.forms.uploads import ImportOptionsForm
 from annotator.job_kinds import JobKind
-from annotator.models import (
-    Job,
-    Role,
-    Upload,
-)
+from annotator.models import Job, Role, Upload
 from annotator.services import access
 from annotator.services.imports import previews, uploads
 from annotator.services.team import members
-from annotator.views.base import (
-    render_live_tab,
-    user_of,
-)
+from annotator.views.base import render_live_tab, user_of
 from edl_core.errors import EdlError
 
 

@@ -7,19 +7,10 @@ from django.views.decorators.http import require_POST, require_safe
 from annotator.forms.base import SearchForm, checked
 from annotator.forms.questions import AnswerForm
 from annotator.limits import MAX_ANSWER_LENGTH
-from annotator.models import (
-    Project,
-    Question,
-    Role,
-)
+from annotator.models import Project, Question, Role
 from annotator.services import access
 from annotator.services.layers import questions
-from annotator.views.base import (
-    back_to,
-    page_of,
-    render_tab,
-    user_of,
-)
+from annotator.views.base import back_to, page_of, render_tab, user_of
 from edl_core.errors import EdlError
 
 

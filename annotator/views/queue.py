@@ -7,17 +7,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotator.forms.base import checked
 from annotator.forms.queue import ChangePresetForm, KeywordsForm, NewPresetForm, PresetName, QueueForm
-from annotator.models import (
-    Project,
-    Role,
-)
+from annotator.models import Project, Role
 from annotator.services import access
 from annotator.services.projects import document_search, projects
 from annotator.services.schedule import queue
-from annotator.views.base import (
-    back_to,
-    render_tab,
-)
+from annotator.views.base import back_to, render_tab
 from edl_core.errors import EdlError
 
 QUEUE_SAVED = "Saved. The queue follows in a moment."

@@ -7,16 +7,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from annotator.forms.documents import LayerChoice
-from annotator.models import (
-    ADJUDICATED,
-    Document,
-)
+from annotator.models import ADJUDICATED, Document
 from annotator.services import access
 from annotator.services.room import state
 from annotator.services.schedule import queue
-from annotator.views.base import (
-    user_of,
-)
+from annotator.views.base import user_of
 from edl_core.text.languages import short_code
 
 

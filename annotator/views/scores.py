@@ -14,12 +14,7 @@ from annotator.services import access
 from annotator.services.reading.readers import reader_for
 from annotator.services.review import scores
 from annotator.services.schedule import status
-from annotator.views.base import (
-    page_of,
-    render_live_tab,
-    render_tab,
-    user_of,
-)
+from annotator.views.base import page_of, render_live_tab, render_tab, user_of
 from edl_core.scoring import MEASURES, NERC
 
 SCORES_PER_PAGE = 20

@@ -8,16 +8,11 @@ from django.views.decorators.http import require_POST, require_safe
 from annotator.forms.base import checked
 from annotator.forms.deletion import DeleteProjectForm
 from annotator.forms.projects import SettingsForm, TypesForm
-from annotator.models import (
-    Project,
-    Role,
-)
+from annotator.models import Project, Role
 from annotator.services import access
 from annotator.services.maintenance import deletion, stakes
 from annotator.services.projects import mention_types, projects, type_changes
-from annotator.views.base import (
-    render_tab,
-)
+from annotator.views.base import render_tab
 from edl_core.errors import EdlError
 
 

@@ -9,18 +9,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotator.forms.base import SearchForm, checked
 from annotator.forms.team import HandOverForm, InvitationChoice, InvitationForm, MemberChoice, RoleForm
-from annotator.models import (
-    Project,
-    Role,
-)
+from annotator.models import Project, Role
 from annotator.services import access
 from annotator.services.review import stats
 from annotator.services.team import accounts, members
-from annotator.views.base import (
-    page_of,
-    render_tab,
-    user_of,
-)
+from annotator.views.base import page_of, render_tab, user_of
 
 
 @never_cache

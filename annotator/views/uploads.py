@@ -12,21 +12,12 @@ from annotator.forms.base import SearchForm, checked
 from annotator.forms.deletion import DeleteUploadForm
 from annotator.forms.uploads import FilesForm, PasteForm
 from annotator.job_kinds import JobKind
-from annotator.models import (
-    Project,
-    Role,
-    Upload,
-)
+from annotator.models import Project, Role, Upload
 from annotator.services import access
 from annotator.services.imports import uploads
 from annotator.services.maintenance import deletion, stakes
 from annotator.services.schedule import status
-from annotator.views.base import (
-    page_of,
-    render_live_tab,
-    render_tab,
-    user_of,
-)
+from annotator.views.base import page_of, render_live_tab, render_tab, user_of
 from edl_core.errors import EdlError
 
 NOTHING_AT_STAKE = {"documents": 0, "sentences": 0}
