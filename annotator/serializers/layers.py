@@ -26,7 +26,7 @@ class LayerChoiceSerializer(serializers.Serializer):
 class EditsSerializer(serializers.Serializer):
     # Each edit is checked by the service that applies it, so that an invalid one does not stop the rest.
     edits = serializers.ListField(
-        child=TypedField(slots.Request), max_length=MAX_EDITS, help_text="docs/api.md describes them."
+        child=TypedField(slots.EditRequest), max_length=MAX_EDITS, help_text="docs/api.md describes them."
     )
     user = serializers.IntegerField(required=False, help_text="If given, the call fails for anybody else.")
 

@@ -36,29 +36,29 @@ class MergedDocument(NamedTuple):
     document: text.Document
     sources: Counter[str]
     """How many of its sentences came from where, or were left out for which reason."""
-    worked: AnnotatedDocument
+    annotated: AnnotatedDocument
 
     @property
     def sentences(self) -> int:
         return sum(self.sources[source] for source in KEPT)
 
 
-def merge(worked: AnnotatedDocument, allowed: tuple[str, ...] = KEPT) -> MergedDocument:
+def merge(annotated: AnnotatedDocument, allowed: tuple[str, ...] = KEPT) -> MergedDocument:
     """A sentence from a source that is not `allowed` waits for an adjudicator."""
-    final = worked.adjudicated if ADJUDICATED in allowed else None
+    final = annotated.adjudicated if ADJUDICATED in allowed else None
     decided = by_sentence(final.document) if final else []
     skipped_by_adjudicator = set(final.document.skipped if final else ())
     skipped_by_annotators: set[text.Span] = set()
     reviewed_by_annotators: set[int] = set()
-    for annotator in worked.annotators:
+    for annotator in annotated.annotators:
         skipped_by_annotators.update(annotator.document.skipped)
         reviewed_by_annotators.update(annotator.reviews)
-    spans = [(sentence.start, sentence.end) for sentence in worked.bare.sentences]
+    spans = [(sentence.start, sentence.end) for sentence in annotated.bare.sentences]
 
     sources: list[str] = []
     mentions: list[text.Mention] = []
     rejected: list[text.Span] = []
-    for position, outcome in enumerate(worked.outcomes):
+    for position, outcome in enumerate(annotated.outcomes):
         if final and position in final.done:
             source = ADJUDICATED
             mentions += decided[position].mentions
@@ -78,14 +78,14 @@ def merge(worked: AnnotatedDocument, allowed: tuple[str, ...] = KEPT) -> MergedD
         sources.append(WAITING if source in KEPT and source not in allowed else source)
 
     wanted = {position for position, source in enumerate(sources) if source in KEPT}
-    document = worked.with_only(wanted, mentions, rejected)
+    document = annotated.with_only(wanted, mentions, rejected)
     reviewed = Stretches(document.reviewed)
     for position in wanted:
         if not reviewed.cover(*spans[position]):
             sources[position] = CUT_OFF
     # A file has one mark for a sentence that somebody has dealt with, and that still cannot be used.
     skipped = tuple(span for span, source in zip(spans, sources, strict=True) if source in (SKIPPED, CUT_OFF))
-    return MergedDocument(replace(document, skipped=skipped), Counter(sources), worked)
+    return MergedDocument(replace(document, skipped=skipped), Counter(sources), annotated)
 
 
 def _source_of_vote(outcome: Outcome) -> str:
@@ -94,19 +94,19 @@ def _source_of_vote(outcome: Outcome) -> str:
     return VOTED if outcome.disputes else AGREED
 
 
-def as_gold(worked: AnnotatedDocument) -> MergedDocument:
+def as_gold(annotated: AnnotatedDocument) -> MergedDocument:
     """Only what was uploaded as gold, adjudicated, or agreed on by all who did it."""
-    return merge(worked, (ADJUDICATED, AGREED))
+    return merge(annotated, (ADJUDICATED, AGREED))
 
 
-def vote_of(worked: AnnotatedDocument) -> MergedDocument:
-    return merge(replace(worked, adjudicated=None), (AGREED, VOTED, SINGLE))
+def vote_of(annotated: AnnotatedDocument) -> MergedDocument:
+    return merge(replace(annotated, adjudicated=None), (AGREED, VOTED, SINGLE))
 
 
-def alone(worked: AnnotatedDocument, loaded: LoadedLayer) -> MergedDocument:
+def alone(annotated: AnnotatedDocument, loaded: LoadedLayer) -> MergedDocument:
     """One person's layer."""
-    merged = merge(AnnotatedDocument(worked.row, worked.bare, annotators=[loaded], adjudicated=None))
-    return MergedDocument(replace(merged.document, annotator=loaded.layer.name), merged.sources, worked)
+    merged = merge(AnnotatedDocument(annotated.row, annotated.bare, annotators=[loaded], adjudicated=None))
+    return MergedDocument(replace(merged.document, annotator=loaded.layer.name), merged.sources, annotated)
 
 
 def with_layers(documents: QuerySet[Document]) -> QuerySet[Document]:

@@ -62,7 +62,7 @@ def _rows(project: Project, findings: Sequence[Finding]) -> list[FindingRow]:
     return rows
 
 
-def _label(value: fixes.Held, entities: Mapping[str, Mapping[str, Any]]) -> Label:
+def _label(value: fixes.NameOnSpan, entities: Mapping[str, Mapping[str, Any]]) -> Label:
     if value is None:
         return Label(short="no name", detail="")
     link = value["link"] or ""

@@ -74,7 +74,7 @@ def test_every_table_of_a_project_is_archived_or_left_out_on_purpose():
             if any(field.related_model in of_a_project for field in model._meta.fields):
                 of_a_project.add(model)
     archived = [table.model for table in archive_format.TABLES]
-    assert of_a_project == {Project, *archived, *archive_format.MADE_AGAIN, *archive_format.OF_THE_INSTALLATION}
+    assert of_a_project == {Project, *archived, *archive_format.DERIVED_TABLES, *archive_format.INSTALLATION_TABLES}
     for position, model in enumerate(archived):
         referred_to = {field.related_model for field in model._meta.fields if field.is_relation}
         assert referred_to <= {Project, *archived[: position + 1]}, model

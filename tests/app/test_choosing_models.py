@@ -111,7 +111,7 @@ def test_held_out_scores_and_edl_leave_out_affixes_as_the_room_does(project, mon
 
 def test_the_model_that_a_second_annotator_will_need_is_kept(project, asha, monkeypatch):
     monkeypatch.setitem(PRESETS, "light", replace(PRESETS["light"], min_steps=2, epochs=1))
-    monkeypatch.setattr(cleanup, "MODELS", 0)
+    monkeypatch.setattr(cleanup, "MODELS_KEPT", 0)
     upload_documents(project, made_up.documents(1))
     shared = add_text(project, ORDINARY)
     document_actions.act(project, [shared.pk], "copies", copies=2)

@@ -22,7 +22,7 @@ PEOPLE = 3
 @pytest.fixture
 def documents(project, monkeypatch):
     monkeypatch.setattr(runs, "send", lambda *queued: None)  # each test runs the jobs itself
-    monkeypatch.setattr(delete_job, "BATCH", 1)
+    monkeypatch.setattr(delete_job, "BATCH_DOCUMENTS", 1)
     upload(project, "a.jsonl", "\n".join(json.dumps({"text": "Ali " * WORDS + str(number)}) for number in range(9)))
     return list(project.documents.all())
 

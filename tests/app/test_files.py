@@ -103,7 +103,7 @@ def test_an_import_that_is_run_again_goes_on_with_its_nil_clusters(project, lead
         json.dumps({"id": name, "text": name, "mentions": [{"start": 0, "end": 3, "type": "PER", "kb_id": "NIL1"}]})
         for name in ("Ali", "Abu")
     ]
-    monkeypatch.setattr(import_job, "BATCH", 1)
+    monkeypatch.setattr(import_job, "BATCH_DOCUMENTS", 1)
     job = uploads.receive(project, lead, "documents", [ContentFile("\n".join(lines).encode(), "a.jsonl")])
     run = runs.Run.claim(job.pk)
     run.progress = lambda stage, done, total: project.documents.exists() and run.release()

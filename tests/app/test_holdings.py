@@ -228,7 +228,7 @@ def test_the_overview_counts_only_the_documents_that_people_are_to_finish(client
 
 def import_with_a_pause(project, lead, monkeypatch, content, meanwhile):
     """`meanwhile` happens after the first document is saved."""
-    monkeypatch.setattr(import_job, "BATCH", 1)
+    monkeypatch.setattr(import_job, "BATCH_DOCUMENTS", 1)
     job = uploads.receive(project, lead, "documents", [ContentFile(content.encode(), "a.jsonl")])
     run, waiting = runs.Run.claim(job.pk), [meanwhile]
     run.progress = lambda stage, done, total: project.documents.exists() and waiting and waiting.pop()()
@@ -268,7 +268,7 @@ def test_a_deletion_that_is_under_way_stops_at_new_work(project, lead, asha, mon
     upload(project, "wrong.csv", WRONG)
     deletion.delete_upload(project.uploads.get(), lead)
     job, last = project.jobs.get(kind=JobKind.DELETE), project.documents.get(name="oops")
-    monkeypatch.setattr(delete_job, "BATCH", 2)
+    monkeypatch.setattr(delete_job, "BATCH_DOCUMENTS", 2)
     monkeypatch.setattr(runs.Run, "progress", lambda run, stage, done, total: done and mark(asha, last, done=[0]))
     tasks.claim_and_run(job.pk)
     job.refresh_from_db()

@@ -132,7 +132,7 @@ def test_a_split_is_stable_and_comes_with_a_card(project, lead):
 
 
 def test_the_model_tags_the_corpus_in_chunks_whose_nils_are_joined(project, lead, monkeypatch):
-    monkeypatch.setattr(exports, "CHUNK", 1)
+    monkeypatch.setattr(exports, "CHUNK_DOCUMENTS", 1)
     documents = [add_text(project, f"{start} Zuberi Hamisi yuko.") for start in ("Leo", "Jana", "Sasa")]
     mark(lead, documents[0], ("Zuberi Hamisi", "PER"))
     records = exported(project, of="(model)")
@@ -206,7 +206,7 @@ def test_an_archive_cannot_reach_outside_its_project(project, lead):
 
 
 def test_housekeeping_bounds_exports_and_removes_only_files_that_no_row_names(project, lead, monkeypatch):
-    monkeypatch.setattr(cleanup, "EXPORTS", 2)
+    monkeypatch.setattr(cleanup, "EXPORTS_KEPT", 2)
     monkeypatch.setattr(cleanup, "GRACE", timedelta(seconds=-5))
     upload_documents(project, made_up.documents(1))
     add_text(project, "Tena")
@@ -222,7 +222,7 @@ def test_housekeeping_bounds_exports_and_removes_only_files_that_no_row_names(pr
 
 def test_housekeeping_keeps_only_the_newest_of_what_the_engine_can_make_again(settings, tmp_path, monkeypatch):
     settings.DATA_FOLDER = tmp_path
-    monkeypatch.setattr(cleanup, "DERIVED", 2)
+    monkeypatch.setattr(cleanup, "CACHED_FILES_KEPT", 2)
     for age in range(4):
         (folder := tmp_path / "primed" / str(age)).mkdir(parents=True)
         os.utime(folder, (0, 1000 - age))

@@ -15,7 +15,7 @@ from annotator.services.batching import chunks
 from annotator.services.exports import archive_writer, datacard, export_sources, splits
 from annotator.services.exports.export_record import ExportRecord
 from annotator.services.exports.export_sources import MODEL, Portion
-from annotator.services.exports.exports import ARCHIVE, CHUNK, chunk_path, chunks_folder
+from annotator.services.exports.exports import ARCHIVE, CHUNK_DOCUMENTS, chunk_path, chunks_folder
 from annotator.services.jobs import runs
 from edl_core import formats, text
 from edl_core.errors import EdlError
@@ -61,7 +61,7 @@ def _hand_out_tagging(run: runs.Run, project: Project) -> None:
     if not ids:
         raise EdlError("There are no documents to tag.")
     model_number = project.live_model.number if project.live_model else None
-    parts = [{"documents": [chunk[0], chunk[-1]], "model": model_number} for chunk in chunks(ids, CHUNK)]
+    parts = [{"documents": [chunk[0], chunk[-1]], "model": model_number} for chunk in chunks(ids, CHUNK_DOCUMENTS)]
     run.wait_for(JobKind.TAG_CHUNK, parts, stage="Tagging the corpus")
 
 

@@ -14,7 +14,7 @@ from edl_core.errors import EdlError
 from edl_core.formats import WRITERS
 
 ARCHIVE = "archive"
-CHUNK = 100
+CHUNK_DOCUMENTS = 100
 """How many documents one worker tags at a time, for an export of the model's output."""
 
 

@@ -122,9 +122,9 @@ TABLES = (
     Table(models.Finding),
     Table(models.Score),
 )
-MADE_AGAIN = (models.Suggestions, models.Fingerprint, models.Tally, models.Summary, models.Job, models.Export)
+DERIVED_TABLES = (models.Suggestions, models.Fingerprint, models.Tally, models.Summary, models.Job, models.Export)
 """Left out, because jobs work them out from the rest."""
-OF_THE_INSTALLATION = (models.Membership, models.Invitation, models.Loan)
+INSTALLATION_TABLES = (models.Membership, models.Invitation, models.Loan)
 """Left out, because they name accounts and other projects."""
 
 

@@ -20,7 +20,7 @@ from edl_core.errors import InputError
 from edl_core.formats import Report
 from edl_core.progress import quiet
 
-BATCH = 200
+BATCH_DOCUMENTS = 200
 """The most documents that are saved in one transaction."""
 BATCH_CHARACTERS = 500_000
 """A batch of long documents ends sooner, once it has this much text."""
@@ -146,7 +146,7 @@ def _batches(documents: Iterable[text.Document]) -> Iterator[list[text.Document]
     for document in documents:
         batch.append(document)
         characters += len(document.text)
-        if characters >= BATCH_CHARACTERS or len(batch) == BATCH:
+        if characters >= BATCH_CHARACTERS or len(batch) == BATCH_DOCUMENTS:
             yield batch
             batch = []
             characters = 0

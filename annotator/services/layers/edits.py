@@ -14,7 +14,7 @@ from annotator.services import access, locks
 from annotator.services.kb import former_ids
 from annotator.services.layers import checks, history, loading, store
 from annotator.services.layers.late_edits import Follower
-from annotator.services.layers.slots import REJECTED, Change, ChangeFields, MentionValue, Request
+from annotator.services.layers.slots import REJECTED, Change, ChangeFields, EditRequest, MentionValue
 from annotator.services.linking import nil_clusters
 from annotator.services.reading.readers import readers_within
 from annotator.services.schedule import queue
@@ -61,7 +61,7 @@ class _NeedsProjectLock(Exception):
 
 
 class _Edit(NamedTuple):
-    request: Request
+    request: EditRequest
     user: User
 
     @property
@@ -79,7 +79,7 @@ class _Step(NamedTuple):
 
 def apply(user: User, data: object) -> Result:
     try:
-        edit = _Edit(Request.model_validate(data), user)
+        edit = _Edit(EditRequest.model_validate(data), user)
     except ValidationError as error:
         problem = error.errors()[0]
         field = ".".join(map(str, problem["loc"]))
@@ -181,7 +181,7 @@ def _save(edit: _Edit, nil_names: dict[int, Name], is_alone: bool) -> Result:
 
 
 def _steps(
-    request: Request, documents: dict[int, Document], revised: dict[int, store.Revised], follower: Follower
+    request: EditRequest, documents: dict[int, Document], revised: dict[int, store.Revised], follower: Follower
 ) -> list[_Step]:
     """Each change from what its slot holds, to its value in the project's present types and ids."""
     steps = []

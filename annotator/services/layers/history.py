@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from annotator.models import Edit, Layer, Project
 from annotator.services.kb import former_ids
 from annotator.services.layers import sql
-from annotator.services.layers.slots import Change, ChangeFields, Request
+from annotator.services.layers.slots import Change, ChangeFields, EditRequest
 from annotator.services.linking import nil_clusters
 from edl_core.text import is_nil
 
@@ -37,7 +37,7 @@ class HistoryEntry(TypedDict):
 def record(
     project: Project,
     layer: Layer,
-    request: Request,
+    request: EditRequest,
     author: str,
     changes: Sequence[Change],
     replaced_answers: Mapping[int, str],
@@ -68,7 +68,7 @@ def latest(project: Project, layer: Layer) -> list[HistoryEntry]:
     return [HistoryEntry(id=edit.uid, action=edit.action, label=edit.label, changes=edit.changes) for edit in edits]
 
 
-def saved_changes(layer_name: str, request: Request) -> list[ChangeFields] | None:
+def saved_changes(layer_name: str, request: EditRequest) -> list[ChangeFields] | None:
     """Of the edit with this id in somebody's layer, if it has been applied."""
     same = Edit.objects.filter(layer__document=request.document, layer__name=layer_name, uid=request.id)
     edit = same.select_related("layer__project").first()

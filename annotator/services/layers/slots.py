@@ -143,7 +143,7 @@ class Change(BaseModel):
         return self
 
 
-class Request(BaseModel):
+class EditRequest(BaseModel):
     """An edit, as it is sent."""
 
     id: UUID

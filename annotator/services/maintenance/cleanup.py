@@ -24,12 +24,12 @@ from annotator.services.visibility import model_choice
 from edl_core.files import is_scratch
 
 # How many of the newest each project keeps.
-EXPORTS = 20
-SCORES = 100
-MODELS = 20
+EXPORTS_KEPT = 20
+SCORES_KEPT = 100
+MODELS_KEPT = 20
 """It also keeps the models that a lead trained or pinned, and those that a second annotator is still to get
 suggestions from."""
-DERIVED = 100
+CACHED_FILES_KEPT = 100
 """How many of the newest day-zero taggers, and of learned spellings, are kept. Any other is made again when needed."""
 
 GRACE = timedelta(hours=1)
@@ -87,8 +87,8 @@ def _tidy_data_folder() -> None:
 def _trim_cache(folder: Path) -> None:
     cached = [path for path in folder.glob("[!.]*") if path.suffix != ".lock"]
     oldest_first = sorted(cached, key=lambda path: path.stat().st_mtime)
-    for path in oldest_first[:-DERIVED]:
-        _remove(path, f"only the newest {DERIVED} are kept, and it can be made again")
+    for path in oldest_first[:-CACHED_FILES_KEPT]:
+        _remove(path, f"only the newest {CACHED_FILES_KEPT} are kept, and it can be made again")
 
 
 def _tidy_project(project_id: int) -> None:
@@ -96,8 +96,8 @@ def _tidy_project(project_id: int) -> None:
         project = Project.objects.filter(pk=project_id).first()
         if project is None:
             return
-        _keep_newest(project.exports.all(), EXPORTS)
-        _keep_newest(project.scores.all(), SCORES)
+        _keep_newest(project.exports.all(), EXPORTS_KEPT)
+        _keep_newest(project.scores.all(), SCORES_KEPT)
         _retire_old_models(project)
         _delete_abandoned_uploads(project)
         active_job_kinds = set(project.jobs.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
@@ -121,7 +121,7 @@ def _keep_newest(newest_first: QuerySet, count: int) -> None:
 
 def _retire_old_models(project: Project) -> None:
     routine = project.models.filter(is_asked_for=False, unusable_reason="").exclude(pk=project.live_model_id or 0)
-    older_ids = set(routine.values_list("pk", flat=True)[MODELS:])
+    older_ids = set(routine.values_list("pk", flat=True)[MODELS_KEPT:])
     if older_ids:
         unneeded_ids = older_ids - model_choice.still_needed(project)
         project.models.filter(pk__in=unneeded_ids).update(unusable_reason=_FILES_REMOVED)
@@ -138,7 +138,7 @@ def _delete_abandoned_uploads(project: Project) -> None:
 
 
 def _remove_retired_models(project: Project) -> None:
-    reason = f"only the newest {MODELS} routine models are kept"
+    reason = f"only the newest {MODELS_KEPT} routine models are kept"
     for version in project.models.filter(unusable_reason=_FILES_REMOVED).only("project", "folder_name"):
         _remove(version.folder, reason)
         _remove(version.folder.with_suffix(".zip"), reason)

@@ -18,7 +18,7 @@ from annotator.services.maintenance.stakes import UploadStake
 from annotator.services.schedule import changes
 from annotator.services.wording import counted
 
-BATCH = 100
+BATCH_DOCUMENTS = 100
 """How many documents are deleted in one transaction."""
 
 
@@ -55,7 +55,7 @@ def _remove_project(run: runs.Run, project_id: int) -> None:
             with locks.changing(project_id), run.publishing():
                 rows.filter(pk__in=ids).delete()
 
-    delete_in_batches(Document.objects.filter(project=project_id), size=BATCH)
+    delete_in_batches(Document.objects.filter(project=project_id), size=BATCH_DOCUMENTS)
     delete_in_batches(LexiconEntry.objects.filter(upload__project=project_id), size=IDS_PER_QUERY)
     with locks.changing(project_id), run.publishing():
         Project.objects.filter(pk=project_id).delete()
@@ -95,7 +95,7 @@ def _remove_documents(run: runs.Run, upload: Upload, outcome: _Outcome) -> None:
         last_edit = stakes.last_edit(upload.project_id)
     refuse_new_work(UploadStake(upload), last_edit)
     held_ids = _ids(Document.objects.filter(holders__upload=upload))
-    for ids in chunks(held_ids, BATCH):
+    for ids in chunks(held_ids, BATCH_DOCUMENTS):
         run.progress("Deleting documents", outcome.documents_done, len(held_ids))
         with run.publishing():
             stake = UploadStake(upload, among=ids)

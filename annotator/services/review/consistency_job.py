@@ -42,7 +42,7 @@ def _differences_within_corpus(run: runs.Run, project: Project, document_ids: Do
     def read_silver() -> Iterator[text.Document]:
         for done, merged in enumerate(corpus.silver(project.documents.all())):
             run.progress("Comparing names", done, 0)
-            document_ids[merged.document.id] = merged.worked.row.pk
+            document_ids[merged.document.id] = merged.annotated.row.pk
             yield merged.document
 
     return differences(read_silver, MAX_DIFFERENCES)
@@ -58,7 +58,7 @@ def _differences_from_model(run: runs.Run, project: Project, document_ids: Docum
     for done, merged in enumerate(newest):
         run.progress("Asking the model", done, len(newest))
         assert pipeline.model
-        document_ids[merged.document.id] = merged.worked.row.pk
+        document_ids[merged.document.id] = merged.annotated.row.pk
         # The passage has no evidence, since the team's names would only repeat the labels.
         (tagged,) = pipeline.model.tagger.tag([Passage(merged.document)])
         places += doubted(merged.document, *tagged)

@@ -13,11 +13,11 @@ from edl_core import text
 from edl_core.curation.vote import by_sentence
 from edl_core.errors import EdlError
 
-Held = MentionFields | None
+NameOnSpan = MentionFields | None
 """What the corpus has on a span: a name, or none."""
 
 
-def fix(user: User, document: Document, span: text.Span, expected: Held, value: Held) -> None:
+def fix(user: User, document: Document, span: text.Span, expected: NameOnSpan, value: NameOnSpan) -> None:
     """Change one name of the silver corpus, in the adjudicated layer, so that no annotator's layer is altered.
 
     Its sentence becomes adjudicated too, unless that would settle something that nobody has looked at.
@@ -38,13 +38,13 @@ def fix(user: User, document: Document, span: text.Span, expected: Held, value: 
     _save(user, annotated, new_contents)
 
 
-def _with_origin(value: Held, origin: str) -> Held:
+def _with_origin(value: NameOnSpan, origin: str) -> NameOnSpan:
     if not value:
         return None
     return {**value, "origin": origin}
 
 
-def _settles_sentence(annotated: AnnotatedDocument, position: int, span: text.Span, value: Held) -> bool:
+def _settles_sentence(annotated: AnnotatedDocument, position: int, span: text.Span, value: NameOnSpan) -> bool:
     """Whether giving the span this value leaves nothing to decide in a sentence that is not yet adjudicated."""
     if adjudicated := annotated.adjudicated:
         marked = by_sentence(adjudicated.document)[position].mentions

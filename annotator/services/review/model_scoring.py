@@ -45,7 +45,7 @@ def by_model(run: runs.Run, project: Project, gold: list[corpus.MergedDocument])
             sentences = counted(seen_count, "gold sentence")
             notes.append(f"Left out: {sentences} that {title} learned from before they were gold.")
             scored = unseen
-    without_names = {merged.document.id: merged.worked.bare for merged in gold}
+    without_names = {merged.document.id: merged.annotated.bare for merged in gold}
     tagged = pipeline.tag_and_link([without_names[document.id] for document in scored], run.progress)
     return Answers(title=title, gold=scored, system=list(tagged), notes=notes)
 

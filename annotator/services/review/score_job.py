@@ -47,7 +47,7 @@ def _by_people(gold: list[corpus.MergedDocument], system: str) -> Answers:
     title = scores.VOTE_TITLE if system == scores.VOTE else system
     answers = Answers(title=title, gold=[], system=[], notes=[])
     for merged in gold:
-        answer = _answer_of(merged.worked, system)
+        answer = _answer_of(merged.annotated, system)
         if answer is None:
             continue
         done = Stretches(answer.reviewed)
@@ -97,7 +97,7 @@ def _unlinked_documents(gold: list[corpus.MergedDocument]) -> set[str]:
     """Each upload is judged alone, so that adding one never changes how the others count."""
     by_upload: defaultdict[int | None, list[text.Document]] = defaultdict(list)
     for merged in gold:
-        adjudicated = merged.worked.adjudicated
+        adjudicated = merged.annotated.adjudicated
         upload_id = adjudicated.layer.upload_id if adjudicated else None
         by_upload[upload_id].append(merged.document)
     unlinked: set[str] = set()
@@ -109,7 +109,7 @@ def _unlinked_documents(gold: list[corpus.MergedDocument]) -> set[str]:
 def _error_records(project: Project, gold: list[corpus.MergedDocument], errors: list[Error]) -> list[dict[str, Any]]:
     """Their entities are described as the knowledge base has them at this moment: a later one may reuse the ids."""
     entities = candidates.describe(project, scoring.kb_ids_in(errors))
-    rows_by_name = {merged.document.id: merged.worked.row for merged in gold}
+    rows_by_name = {merged.document.id: merged.annotated.row for merged in gold}
     records = []
     for error in errors:
         row = rows_by_name[error.document]

@@ -36,9 +36,9 @@ def run_train(run: runs.Run) -> None:
     run.progress("Collecting the done sentences", 0, 0)
     gold_sentences = Visibility(project).withheld_sentences()
     silver = training_set.latest_silver(project, MAX_SENTENCES[preset], gold_sentences)
-    blind = {merged.document.id for merged in silver if merged.worked.row.is_blind}
+    blind = {merged.document.id for merged in silver if merged.annotated.row.is_blind}
     documents, held_out = heldout.split([merged.document for merged in silver], blind)
-    ids = {merged.document.id: merged.worked.row.pk for merged in silver}
+    ids = {merged.document.id: merged.annotated.row.pk for merged in silver}
     held_out_ids = [ids[document.id] for document in held_out]
 
     run.progress("Reading borrowed data", 0, 0)
@@ -60,7 +60,7 @@ def run_train(run: runs.Run) -> None:
         project=project,
         folder_name=uuid.uuid4().hex,
         settings=asdict(settings),
-        revisions={merged.document.id: merged.worked.revisions() for merged in silver},
+        revisions={merged.document.id: merged.annotated.revisions() for merged in silver},
         is_asked_for=run.job.user_id is not None,
         sentences=record["sentences"],
         borrowed_sentences=record["borrowed_sentences"],

@@ -35,5 +35,5 @@ def _latest_first(project: Project) -> Iterator[corpus.MergedDocument]:
     layers = project.layers.alias(is_edited=Exists(Edit.objects.filter(layer=OuterRef("pk"))))
     latest = layers.order_by("-is_edited", "-updated_at", "-pk").values_list("document", flat=True)
     for ids in chunks(dict.fromkeys(latest), BATCH):
-        silver = {merged.worked.row.pk: merged for merged in corpus.silver(project.documents.filter(pk__in=ids))}
+        silver = {merged.annotated.row.pk: merged for merged in corpus.silver(project.documents.filter(pk__in=ids))}
         yield from (silver[pk] for pk in ids if pk in silver)
