@@ -16,23 +16,32 @@ FRAMES = (
 
 
 def name(rng):
-    return "".join(rng.choice("bdgklmnprstz") + rng.choice("aeiou") for _ in range(3)).title()
+    """Three syllables, such as Tobari."""
+    syllables = [rng.choice("bdgklmnprstz") + rng.choice("aeiou") for _ in range(3)]
+    return "".join(syllables).title()
+
+
+def _sentence(rng):
+    frame = rng.choice(FRAMES)
+    return frame.format(person=f"{name(rng)} {name(rng)}", place=name(rng))
 
 
 def documents(count, seed=0, lines=10):
+    """Segmented and annotated, with one sentence a line. The same seed gives the same ones."""
     rng = random.Random(seed)
-
-    def line():
-        return rng.choice(FRAMES).format(person=f"{name(rng)} {name(rng)}", place=name(rng))
-
-    return [parse(f"toy-{seed}-{i}", "\n".join(line() for _ in range(lines)), "swa") for i in range(count)]
+    made = []
+    for i in range(count):
+        text = "\n".join(_sentence(rng) for _ in range(lines))
+        made.append(parse(f"toy-{seed}-{i}", text, "swa"))
+    return made
 
 
 def _page(title, text, redirect=""):
-    extra = f'<redirect title="{redirect}"/>' if redirect else ""
-    return f"<page><title>{title}</title><ns>0</ns>{extra}<revision><text>{text}</text></revision></page>"
+    redirect_tag = f'<redirect title="{redirect}"/>' if redirect else ""
+    return f"<page><title>{title}</title><ns>0</ns>{redirect_tag}<revision><text>{text}</text></revision></page>"
 
 
+# A Wikipedia's dump: a town, a redirect to it, a disambiguation page, and the two people whom that lists.
 WIKI = "\n".join(
     [
         '<mediawiki xml:lang="sw"><siteinfo><dbname>swwiki</dbname></siteinfo>',
@@ -51,5 +60,6 @@ WIKI = "\n".join(
 
 
 def source(name, text):
+    """A file that is held in memory."""
     data = text.encode()
     return Source(name, lambda: io.BufferedReader(io.BytesIO(data)), len(data))
