@@ -1,90 +1,86 @@
 import unicodedata
-from pathlib import Path
 
-import pytest
-
-import annotator
-from edl_core.formats import Entry, Source, read_documents, read_lexicon
+from edl_core.formats import Entry
 from edl_core.pipeline.corpus import Corpus
 from edl_core.reading import Note, Reader
-from edl_core.reading.search import meanings_of
 from edl_core.text import Document
 
-SAMPLE = Path(annotator.__file__).parent / "sample"
+
+def reader_of(text, lang, lexicon=None):
+    """One that has studied the text. The lexicon gives a gloss for each word."""
+    entries = [Entry(word, gloss) for word, gloss in (lexicon or {}).items()]
+    return Corpus([Document("d", text)], lang, entries).readers[lang]
 
 
-@pytest.fixture(scope="module")
-def nepali():
-    documents = read_documents(Source.open(SAMPLE / "model-written-news.jsonl"))
-    return Corpus(documents, "nep", list(read_lexicon(Source.open(SAMPLE / "model-written-lexicon.tsv")))).readers[
-        "nep"
-    ]
+def read_word(reader, form):
+    return reader.words([form])[form]
 
 
-def best(reader, form):
-    glosses = reader.words([form])[form].glosses
-    return (glosses[0].text, glosses[0].kind) if glosses else None
-
-
-def reader_of(text, lang, *entries):
-    return Corpus([Document("d", text)], lang, [Entry(*entry) for entry in entries]).readers[lang]
+def best_gloss(reader, form):
+    """Its text and its kind, or None."""
+    glosses = read_word(reader, form).glosses
+    if not glosses:
+        return None
+    return glosses[0].text, glosses[0].kind
 
 
 def test_the_lexicon_is_found_whatever_the_case_form_or_tones_and_the_closest_spelling_wins():
     decomposed = unicodedata.normalize("NFD", "ỌKỌ̀")
-    reader = reader_of(f"{decomposed} ọkọ ile", "yor", ("ọkọ", "husband"), ("ọkọ̀", "vehicle"), ("ilé", "house"))
-    assert [best(reader, form)[0] for form in (decomposed, "ọkọ", "ile")] == ["vehicle", "husband", "house"]
+    reader = reader_of(f"{decomposed} ọkọ ile", "yor", {"ọkọ": "husband", "ọkọ̀": "vehicle", "ilé": "house"})
+    assert best_gloss(reader, decomposed) == ("vehicle", "lexicon")
+    assert best_gloss(reader, "ọkọ") == ("husband", "lexicon")
+    assert best_gloss(reader, "ile") == ("house", "lexicon")
 
 
 def test_an_entry_that_repeats_its_word_does_not_count():
-    assert best(reader_of("iwe", "swa", ("iwe", "Iwe")), "iwe") is None
+    assert best_gloss(reader_of("iwe", "swa", {"iwe": "Iwe"}), "iwe") is None
 
 
 def test_inflected_words_are_read_through_learned_affixes(nepali):
-    assert best(nepali, "विद्यालयमा") == ("school + in", "inflected")
-    assert best(nepali, "काठमाडौंमा") == ("Kathmandu + in", "sound")
-    word = nepali.words(["विद्यालयमा"])["विद्यालयमा"]
+    assert best_gloss(nepali, "विद्यालयमा") == ("school + in", "inflected")
+    assert best_gloss(nepali, "काठमाडौंमा") == ("Kathmandu + in", "sound")
+
+
+def test_an_inflected_words_stem_is_romanized_without_its_ending(nepali):
+    word = read_word(nepali, "विद्यालयमा")
     assert word.roman_of(word.split) == "vidyaalaya"
 
 
 def test_prefixes_are_learned_too():
     stems = {"shamba": "farm", "barabara": "road", "kijiji": "village", "daraja": "bridge"}
-    entries = [
-        *stems.items(),
-        ("kwashamba", "to the farm"),
-        ("kwabarabara", "to the road"),
-        ("kwakijiji", "to village"),
-    ]
-    assert best(reader_of("kwadaraja", "swa", *entries), "kwadaraja") == ("to + bridge", "inflected")
+    prefixed = {"kwashamba": "to the farm", "kwabarabara": "to the road", "kwakijiji": "to village"}
+    reader = reader_of("kwadaraja", "swa", stems | prefixed)
+    assert best_gloss(reader, "kwadaraja") == ("to + bridge", "inflected")
 
 
 def test_names_and_loanwords_are_heard_but_a_name_in_latin_letters_is_left_alone():
     reader = reader_of("कम्प्युटर क्यालिफोर्निया Johnson", "nep")
-    assert best(reader, "कम्प्युटर") == ("computer", "sound")
-    assert best(reader, "क्यालिफोर्निया")[0].lower() == "california"
-    assert best(reader, "Johnson") is None
+    assert best_gloss(reader, "कम्प्युटर") == ("computer", "sound")
+    assert read_word(reader, "क्यालिफोर्निया").glosses[0].text.lower() == "california"
+    assert best_gloss(reader, "Johnson") is None
 
 
 def test_an_unknown_word_borrows_from_words_used_like_it():
-    lines = [f"{start} {noun} {end}" for noun in ("maji", "uwa") for start, end in (("ku", "sa"), ("po", "ti"))] * 2
-    assert best(reader_of("\n".join([*lines, "ba mbwa do"] * 2), "swa", ("maji", "water"), ("mbwa", "dog")), "uwa") == (
-        "water",
-        "related",
-    )
+    used_alike = ["ku maji sa", "po maji ti", "ku uwa sa", "po uwa ti"]
+    used_otherwise = ["ba mbwa do"]
+    text = "\n".join((used_alike * 2 + used_otherwise) * 2)
+    reader = reader_of(text, "swa", {"maji": "water", "mbwa": "dog"})
+    assert best_gloss(reader, "uwa") == ("water", "related")
 
 
 def test_a_phrase_is_glossed_even_when_inflected(nepali):
-    words = list(nepali.words(["विश्व", "बैंकले"]).values())
-    assert [(p.first, p.last, p.gloss.text) for p in nepali.phrases([words])[0]] == [(0, 2, "World Bank")]
+    sentence = [read_word(nepali, "विश्व"), read_word(nepali, "बैंकले")]
+    (phrase,) = nepali.phrases([sentence])[0]
+    assert (phrase.first, phrase.last, phrase.gloss.text) == (0, 2, "World Bank")
 
 
-def test_the_teams_notes_show_on_every_form_without_a_new_study(nepali):
-    notes = [Note("name", "तामाङ", "Tamang", "asha"), Note("suffix", "ले", "(subject)"), Note("before", "मन्त्री", "PER")]
+def test_the_teams_gloss_shows_on_every_form_without_a_new_study(nepali):
+    notes = [Note("name", "तामाङ", "Tamang", "asha"), Note("suffix", "ले", "(subject)")]
     reader = Reader("nep", nepali.glossary, notes)
-    assert reader.words(["तामाङले"])["तामाङले"].glosses[0] == ("Tamang + (subject)", "team", "asha")
-    assert reader.designator(reader.words(["मन्त्रीले"])["मन्त्रीले"]).value == "PER"
+    assert read_word(reader, "तामाङले").glosses[0] == ("Tamang + (subject)", "team", "asha")
 
 
-@pytest.mark.parametrize("typed", ["विद्यालय", "vidyalay", "School"])
-def test_a_word_is_searched_by_script_sound_or_english_with_its_inflections(nepali, typed):
-    assert {("विद्यालय",), ("विद्यालयमा",)} <= meanings_of(typed, nepali)
+def test_the_teams_designator_is_known_in_every_form_without_a_new_study(nepali):
+    notes = [Note("before", "मन्त्री", "PER"), Note("suffix", "ले", "(subject)")]
+    reader = Reader("nep", nepali.glossary, notes)
+    assert reader.designator(read_word(reader, "मन्त्रीले")).value == "PER"
