@@ -2,20 +2,13 @@
 
 import pytest
 
-from edl_core.kb import KnowledgeBase, build_from
 from edl_core.kb.identity import Counterparts
 from tests import made_up
+from tests.engine.knowledge_bases import kb_from
 
-HEADING = "id,name,type,description,aliases\n"
+HEADING = "id,name,type,description,aliases"
 
-
-def built(folder, *sheets):
-    sources = [made_up.source(f"{number}.csv", HEADING + "\n".join(rows)) for number, rows in enumerate(sheets)]
-    build_from(sources, folder)
-    return KnowledgeBase(folder), sources
-
-
-# The old row, the new row, and whether they are one entity.
+# A row of the old sheet, a row of the new one, and whether they are one entity.
 ROWS = [
     ("1,Amina Juma,PER,", "1,Safaricom,ORG,", False),
     ("2,Baraka Ali,PER,nurse", "2,Baraka Ali,PER,head of the clinic", True),
@@ -33,35 +26,60 @@ ROWS = [
     (",Issa,PER,docter", ",Issa,PER,doctor", True),
     (",Issa,PER,pilot", ",Issa,PER,singer", False),
 ]
+SAME_ENTITIES = [(old_row, new_row) for old_row, new_row, is_same in ROWS if is_same]
+ROWS_THAT_ARE_GONE = [old_row for old_row, _, is_same in ROWS if not is_same]
 
 
-@pytest.fixture(scope="module")
-def old_and_new(tmp_path_factory):
-    sheets = [[row[side] for row in ROWS] for side in (0, 1)]
-    return [built(tmp_path_factory.mktemp("sheet") / "kb", sheet)[0] for sheet in sheets]
+def sheet(rows, name="0.csv"):
+    return made_up.source(name, "\n".join([HEADING, *rows]))
 
 
 def entity_of(kb, row):
     _, name, _, description, *_ = row.split(",")
-    return next(entity for entity, _ in kb.entities_by_alias(name.lower()) if entity.description == description)
+    namesakes = [match.entity for match in kb.entities_by_alias(name.lower())]
+    return next(entity for entity in namesakes if entity.description == description)
 
 
-@pytest.mark.parametrize(("old_row", "new_row", "is_same"), ROWS)
-def test_a_row_is_followed_only_if_it_is_recognisably_the_same(old_and_new, old_row, new_row, is_same):
-    old, new = old_and_new
-    found = Counterparts(old, new).of(entity_of(old, old_row))
-    assert (found and found.id) == (entity_of(new, new_row).id if is_same else None)
+@pytest.fixture(scope="module")
+def old_kb(tmp_path_factory):
+    return kb_from([sheet(old_row for old_row, _, _ in ROWS)], tmp_path_factory.mktemp("old"))
 
 
-def test_two_sheets_that_count_from_one_keep_their_entities_apart(tmp_path):
-    people = ["1,Amina Juma,PER,", "2,Baraka Ali,PER,"]
-    others = ["1,Safaricom,ORG,", "2,Baraka Ali,,nurse"]
-    kb, sources = built(tmp_path / "kb", people, others)
+@pytest.fixture(scope="module")
+def new_kb(tmp_path_factory):
+    return kb_from([sheet(new_row for _, new_row, _ in ROWS)], tmp_path_factory.mktemp("new"))
+
+
+@pytest.mark.parametrize(("old_row", "new_row"), SAME_ENTITIES)
+def test_a_row_that_is_recognisably_the_same_is_followed(old_kb, new_kb, old_row, new_row):
+    counterpart = Counterparts(old_kb, new_kb).of(entity_of(old_kb, old_row))
+    assert counterpart.id == entity_of(new_kb, new_row).id
+
+
+@pytest.mark.parametrize("old_row", ROWS_THAT_ARE_GONE)
+def test_a_row_that_only_shares_an_id_or_a_name_is_not_followed(old_kb, new_kb, old_row):
+    assert Counterparts(old_kb, new_kb).of(entity_of(old_kb, old_row)) is None
+
+
+@pytest.fixture
+def sheets_that_count_from_one():
+    return [
+        sheet(["1,Amina Juma,PER,", "2,Baraka Ali,PER,"], "people.csv"),
+        sheet(["1,Safaricom,ORG,", "2,Baraka Ali,,nurse"], "others.csv"),
+    ]
+
+
+def test_rows_of_two_sheets_with_one_id_are_merged_only_if_they_are_the_same(tmp_path, sheets_that_count_from_one):
+    kb = kb_from(sheets_that_count_from_one, tmp_path)
     assert kb.size == 3
     assert [(entity.name, entity.description) for entity in kb.get(["1", "2"]).values()] == [
         ("Amina Juma", ""),
         ("Baraka Ali", "nurse"),
     ]
-    ((safaricom, _),) = kb.entities_by_alias("safaricom")
-    assert (safaricom.type, safaricom.id[:2]) == ("ORG", "1~")
-    assert "uses 1 of its ids" in sources[1].report.listed()[0]
+
+
+def test_a_row_whose_id_is_taken_gets_another_and_is_reported(tmp_path, sheets_that_count_from_one):
+    (safaricom,) = kb_from(sheets_that_count_from_one, tmp_path).entities_by_alias("safaricom")
+    assert safaricom.entity.type == "ORG"
+    assert safaricom.entity.id.startswith("1~")
+    assert "uses 1 of its ids" in sheets_that_count_from_one[1].report.listed()[0]

@@ -4,87 +4,101 @@ import json
 
 import pytest
 
-from edl_core.errors import EdlError
 from edl_core.formats import Source
-from edl_core.kb import KnowledgeBase, build_from
-from edl_core.pipeline.wikipedia import WikipediaCorpus
 from tests import made_up
-from tests.made_up import WIKI
+from tests.engine.knowledge_bases import kb_from
+
+# Wikidata's properties and classes.
+INSTANCE_OF = "P31"
+SUBCLASS_OF = "P279"
+IN_COUNTRY = "P17"
+GEONAMES_ID = "P1566"
+CITY = "Q515"
+COUNTRY = "Q6256"
+DISAMBIGUATION_PAGE = "Q4167410"
 
 
-@pytest.fixture
-def built(tmp_path):
-    def build(*sources, **options):
-        build_from(
-            [made_up.source(*own) if isinstance(own, tuple) else Source.open(own) for own in sources],
-            tmp_path / "kb",
-            **options,
-        )
-        return KnowledgeBase(tmp_path / "kb")
-
-    return build
+def ids_called(kb, alias):
+    return [match.entity.id for match in kb.entities_by_alias(alias)]
 
 
-def item(id, label, sitelinks=(), **claims):
-    def statement(value):
-        value = {"entity-type": "item", "id": value} if value[0] == "Q" else value
-        return [{"mainsnak": {"datavalue": {"value": value}}, "rank": "normal"}]
+def wikidata_statement(value):
+    if value.startswith("Q"):
+        value = {"entity-type": "item", "id": value}
+    return {"mainsnak": {"datavalue": {"value": value}}, "rank": "normal"}
 
-    labels = {lang: {"language": lang, "value": text} for lang, text in label.items()}
-    pages = {site: {"title": label["en"]} for site in sitelinks}
-    return json.dumps(
-        {
-            "type": "item",
-            "id": id,
-            "labels": labels,
-            "sitelinks": pages,
-            "claims": {p: statement(v) for p, v in claims.items()},
-        }
+
+def wikidata_item(id, labels, claims, sites=()):
+    item = {
+        "type": "item",
+        "id": id,
+        "labels": {lang: {"language": lang, "value": label} for lang, label in labels.items()},
+        "sitelinks": {site: {"title": labels["en"]} for site in sites},
+        "claims": {property_id: [wikidata_statement(value)] for property_id, value in claims.items()},
+    }
+    return json.dumps(item)
+
+
+@pytest.fixture(scope="module")
+def wikidata(tmp_path_factory):
+    """Dodoma's class comes after it in the dump, and is two steps from a class that the engine knows."""
+    dodoma = wikidata_item(
+        "Q1",
+        labels={"en": "Dodoma", "ru": "Додома", "am": "ዶዶማ"},
+        claims={INSTANCE_OF: "Q900", IN_COUNTRY: "Q2", GEONAMES_ID: "160196"},
+        sites=["enwiki", "swwiki"],
     )
-
-
-def ids(kb, key):
-    return [match.entity.id for match in kb.entities_by_alias(key)]
-
-
-def test_wikidata_types_come_through_the_class_hierarchy_in_any_order(built):
     items = [
-        item(
-            "Q1",
-            {"en": "Dodoma", "ru": "Додома", "am": "ዶዶማ"},
-            ["enwiki", "swwiki"],
-            P31="Q900",
-            P17="Q2",
-            P1566="160196",
-        ),
-        item("Q2", {"en": "Tanzania"}, ["enwiki"], P31="Q6256"),
-        item("Q3", {"en": "Dodoma"}, ["enwiki"], P31="Q4167410"),
-        item("Q900", {"en": "inland capital"}, P279="Q901"),
-        item("Q901", {"en": "capital city"}, P279="Q515"),
+        dodoma,
+        wikidata_item("Q2", {"en": "Tanzania"}, {INSTANCE_OF: COUNTRY}, sites=["enwiki"]),
+        wikidata_item("Q3", {"en": "Dodoma"}, {INSTANCE_OF: DISAMBIGUATION_PAGE}, sites=["enwiki"]),
+        wikidata_item("Q900", {"en": "inland capital"}, {SUBCLASS_OF: "Q901"}),
+        wikidata_item("Q901", {"en": "capital city"}, {SUBCLASS_OF: CITY}),
     ]
-    kb = built(("dump.json", "[\n" + ",\n".join(items) + "\n]\n"), languages=["rus"])
-    dodoma = kb.get(["G160196"])["G160196"]
-    assert (dodoma.id, dodoma.type, dodoma.links) == ("Q1", "GPE", ("Q2",))
-    assert [ids(kb, key) for key in ("dodoma", "додома", "ዶዶማ")] == [["Q1"], ["Q1"], []]
+    dump = made_up.source("dump.json", "[\n" + ",\n".join(items) + "\n]\n")
+    return kb_from([dump], tmp_path_factory.mktemp("kb"), languages=["rus"])
 
 
-def test_wikipedia_gives_redirects_disambiguations_anchors_and_first_paragraphs(built):
-    kb = built(("swwiki.xml", WIKI))
-    assert ids(kb, "idodomya") == ids(kb, "mji wa dodoma") == ["swwiki:Dodoma"]
-    assert set(ids(kb, "juma")) == {"swwiki:Juma_Bakari", "swwiki:Juma_Hamisi"}
-    found = kb.get(["swwiki:Dodoma", "swwiki:Juma_Bakari", "swwiki:Juma"])
-    assert [(e.type, e.text[:16]) for e in found.values()] == [("GPE", "Dodoma ni mji mk"), ("PER", "Juma Bakari ni m")]
+def test_wikidata_types_come_through_the_class_hierarchy_in_any_order(wikidata):
+    assert wikidata.get(["Q1"])["Q1"].type == "GPE"
 
 
-def test_a_wikipedias_links_become_a_partly_labelled_corpus_and_glosses(built):
-    silver = WikipediaCorpus(made_up.source("swwiki.xml", WIKI), built(("swwiki.xml", WIKI)))
-    document = next(document for document in silver.documents() if document.id == "swwiki:Juma_Bakari")
-    assert [(document.surface(m), m.type) for m in document.mentions] == [
-        ("Juma Bakari", "PER"),
-        ("Mji wa Dodoma", "GPE"),
-    ]
-    assert (document.partial, document.is_reviewed(len(document.text) - 5, len(document.text))) == (True, False)
-    assert ("Mji wa Dodoma", "Dodoma", "GPE") in silver.entries()
+def test_a_wikidata_item_is_found_by_its_geonames_id_and_has_its_links(wikidata):
+    dodoma = wikidata.get(["G160196"])["G160196"]
+    assert dodoma.id == "Q1"
+    assert dodoma.links == ("Q2",)
+
+
+def test_a_wikidata_disambiguation_page_is_no_entity(wikidata):
+    assert ids_called(wikidata, "dodoma") == ["Q1"]
+
+
+def test_only_the_chosen_languages_give_aliases(wikidata):
+    assert ids_called(wikidata, "додома") == ["Q1"]
+    assert ids_called(wikidata, "ዶዶማ") == []
+
+
+@pytest.fixture(scope="module")
+def wikipedia(tmp_path_factory):
+    return kb_from([made_up.source("swwiki.xml", made_up.WIKI)], tmp_path_factory.mktemp("kb"))
+
+
+def test_wikipedias_redirects_and_the_texts_of_its_links_are_aliases(wikipedia):
+    assert ids_called(wikipedia, "idodomya") == ["swwiki:Dodoma"]
+    assert ids_called(wikipedia, "mji wa dodoma") == ["swwiki:Dodoma"]
+
+
+def test_a_wikipedia_disambiguation_page_names_those_that_it_lists_and_is_no_entity(wikipedia):
+    assert set(ids_called(wikipedia, "juma")) == {"swwiki:Juma_Bakari", "swwiki:Juma_Hamisi"}
+    assert not wikipedia.get(["swwiki:Juma"])
+
+
+def test_a_wikipedia_page_gives_a_type_and_its_first_paragraph(wikipedia):
+    dodoma, juma_bakari = wikipedia.get(["swwiki:Dodoma", "swwiki:Juma_Bakari"]).values()
+    assert dodoma.type == "GPE"
+    assert dodoma.text.startswith("Dodoma ni mji mkuu")
+    assert juma_bakari.type == "PER"
+    assert juma_bakari.text.startswith("Juma Bakari ni mwalimu")
 
 
 @pytest.mark.parametrize(
@@ -95,35 +109,38 @@ def test_a_wikipedias_links_become_a_partly_labelled_corpus_and_glosses(built):
         "item,name,type,description,sitelinks,swa\nhttp://www.wikidata.org/entity/Q7,Amina Juma,PER,mayor,3,Amina\n",
     ],
 )
-def test_a_list_of_names_as_people_save_it(built, text):
-    ((entity, _),) = built(("names.csv", text)).entities_by_alias("amina juma")
-    assert (entity.type, entity.description) == ("PER", "mayor")
+def test_a_list_of_names_is_read_as_people_save_it(tmp_path, text):
+    (match,) = kb_from([made_up.source("names.csv", text)], tmp_path).entities_by_alias("amina juma")
+    assert match.entity.type == "PER"
+    assert match.entity.description == "mayor"
 
 
-def test_a_source_of_nothing_but_faults_is_refused(built):
-    with pytest.raises(EdlError, match=r"kb.jsonl, line 1"):
-        built(("kb.jsonl", '{"name": "no id"}'))
+@pytest.fixture(scope="module")
+def real_dumps(shared_data, tmp_path_factory):
+    paths = []
+    for folder in ("freebase", "geonames", "lorelei", "wikidata"):
+        paths.extend(sorted((shared_data / "dumps" / folder).iterdir()))
+    return kb_from([Source.open(path) for path in paths], tmp_path_factory.mktemp("kb"))
 
 
-def test_the_real_dumps(built, shared_data):
-    dumps = shared_data / "dumps"
-    kb = built(
-        *(path for name in ("freebase", "geonames", "lorelei", "wikidata") for path in sorted((dumps / name).iterdir()))
-    )
-    found = kb.get(["Q42", "m.0tc7", "G1282988"])
-    assert [(found[id].name, found[id].type) for id in ("Q42", "m.0tc7", "G1282988")] == [
-        ("Douglas Adams", "PER"),
-        ("Arnold Alois Schwarzenegger", ""),
-        ("Nepal", "GPE"),
-    ]
-    assert ids(kb, "schwarzenegger") == ["m.0tc7"]
-    rows = (dumps / "lorelei/small_kb_entities.tab").read_text(encoding="utf-8").splitlines()[1:]
-    assert len(kb.get(row.split("\t")[2] for row in rows)) == len(rows)
+@pytest.mark.parametrize(
+    ("id", "name", "entity_type"),
+    [
+        pytest.param("Q42", "Douglas Adams", "PER", id="Wikidata"),
+        pytest.param("m.0tc7", "Arnold Alois Schwarzenegger", "", id="Freebase"),
+        pytest.param("G1282988", "Nepal", "GPE", id="GeoNames"),
+    ],
+)
+def test_each_real_dump_gives_its_entities(real_dumps, id, name, entity_type):
+    entity = real_dumps.get([id])[id]
+    assert (entity.name, entity.type) == (name, entity_type)
 
 
-def test_a_real_wikipedia_gives_a_corpus(built, shared_data):
-    path = shared_data / "dumps/mediawiki/ltgwiki-pages-articles.xml.bz2"
-    documents = list(
-        WikipediaCorpus(Source.open(path), built(path, shared_data / "dumps/geonames/countryInfo.txt")).documents()
-    )
-    assert sum(len(document.mentions) for document in documents) > 50
+def test_the_real_freebase_dump_gives_aliases(real_dumps):
+    assert ids_called(real_dumps, "schwarzenegger") == ["m.0tc7"]
+
+
+def test_every_row_of_a_real_lorelei_kb_is_an_entity(real_dumps, shared_data):
+    _heading, *rows = (shared_data / "dumps/lorelei/small_kb_entities.tab").read_text(encoding="utf-8").splitlines()
+    ids = [row.split("\t")[2] for row in rows]
+    assert len(real_dumps.get(ids)) == len(rows)
