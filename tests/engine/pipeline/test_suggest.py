@@ -1,3 +1,5 @@
+"""What is suggested with no tagger."""
+
 from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.suggest import suggest
 from edl_core.reading import Note, Reader
@@ -7,14 +9,19 @@ from edl_core.text import DEFAULT_TYPES, Document
 
 
 def suggested(text, verdicts=(), notes=(), types=DEFAULT_TYPES, translation=""):
+    """The names and the hints, each as its text, its type and its first reason."""
     corpus = Corpus([Document("d", text, translation=translation)], "swa")
+    (document,) = corpus.documents
     reader = Reader("swa", corpus.readers["swa"].glossary, notes)
-    document = corpus.documents[0]
-    found = suggest(document, Rules(reader, corpus.kb, KnownNames(verdicts), types), None)
-    return [[(document.surface(m), m.type, *m.reasons[:1]) for m in part] for part in found]
+    suggestions = suggest(document, Rules(reader, corpus.kb, KnownNames(verdicts), types), None)
+
+    def described(mentions):
+        return [(document.surface(mention), mention.type, mention.reasons[0]) for mention in mentions]
+
+    return described(suggestions.names), described(suggestions.hints)
 
 
-def test_kb_names_are_suggested_with_no_model_and_fold_into_the_projects_types():
+def test_kb_names_are_suggested_and_fold_into_the_projects_types():
     names, _ = suggested("Alifika Nairobi na Afrika Kusini.", types=["PER", "LOC"])
     assert names == [
         ("Nairobi", "LOC", "The knowledge base has this name for Nairobi"),
@@ -23,12 +30,16 @@ def test_kb_names_are_suggested_with_no_model_and_fold_into_the_projects_types()
 
 
 def test_the_teams_names_are_suggested_in_inflected_forms_too():
-    names, _ = suggested("रमेश तामाङले भने", [NameVerdict("रमेश तामाङ", "PER", "other", 2)], [Note("suffix", "ले", "by")])
+    tagged_twice = NameVerdict("रमेश तामाङ", "PER", "other", 2)
+    names, _ = suggested("रमेश तामाङले भने", verdicts=[tagged_twice], notes=[Note("suffix", "ले", "by")])
     assert names == [("रमेश तामाङले", "PER", "The team tagged this stem PER 2 times")]
 
 
 def test_a_name_that_the_team_mostly_rejects_is_not_suggested():
-    assert suggested("Alifika Nairobi.", [NameVerdict("nairobi", "", "other")]) == [[], []]
+    rejected = NameVerdict("nairobi", "", "other")
+    names, hints = suggested("Alifika Nairobi.", verdicts=[rejected])
+    assert names == []
+    assert hints == []
 
 
 def test_a_designator_suggests_the_name_beside_it():
@@ -36,11 +47,12 @@ def test_a_designator_suggests_the_name_beside_it():
     assert names == [("Zuberi Mwakalinga", "PER", "“Dkt” comes before a PER name, says asha")]
 
 
-def test_likely_misses_are_pointed_out_but_not_suggested():
-    assert suggested("हिजो सरिता आइन्", translation="Yesterday Sarita came")[1] == [
-        ("सरिता", "", "Sounds like “Sarita” in the translation")
-    ]
-    assert suggested("jana Zuberi alifika") == [
-        [],
-        [("Zuberi", "", "Has a capital letter in the middle of a sentence")],
-    ]
+def test_a_word_that_sounds_like_a_name_in_the_translation_is_a_hint():
+    _, hints = suggested("हिजो सरिता आइन्", translation="Yesterday Sarita came")
+    assert hints == [("सरिता", "", "Sounds like “Sarita” in the translation")]
+
+
+def test_a_capital_letter_inside_a_sentence_is_a_hint_but_no_name():
+    names, hints = suggested("jana Zuberi alifika")
+    assert names == []
+    assert hints == [("Zuberi", "", "Has a capital letter in the middle of a sentence")]
