@@ -5,85 +5,139 @@ import gzip
 import json
 import re
 
-from edl_core.formats import Files, Report, Source, open_all, read_documents, read_lexicon
+import pytest
+
+from edl_core.formats import Source, read_documents, read_lexicon
+from tests.engine.documents import mentions_in, tokens_of
+from tests.engine.files import read_paths
+
+CONLL_COMMENT = re.compile(r"# (newdoc|sent_id|text|newpar|translit|source)|-DOCSTART")
+TAG_THAT_STARTS_A_NAME = re.compile(r"\s[BS]-[A-Za-z][\w.]*(\s|$)")
+WIKTIONARY_HEADWORD = r"(?m)^([^#\t|][^\t|]*)[\t|]"
 
 
-def read(*paths):
-    documents = list(Files(open_all(paths, report := Report())).documents())
-    assert not report.errors, paths
-    return documents, report
+def files_matching(folder, pattern):
+    paths = sorted(folder.glob(pattern))
+    assert paths, pattern
+    return paths
 
 
-def test_annotated_corpora(shared_data):
-    for path in sorted(shared_data.glob("ner/*/*")):
-        lines = [line for line in path.read_text("utf-8-sig", "replace").split("\n") if line.strip()]
-        words = [
-            line for line in lines if not re.match(r"# (newdoc|sent_id|text|newpar|translit|source)|-DOCSTART", line)
-        ]
-        documents, report = read(path)
-        wordless = sum("no word" in note for note in report.notes)
-        assert sum(len(s.tokens) for d in documents for s in d.sentences) + wordless == len(words), path
-        starts = sum(bool(re.search(r"\s[BS]-[A-Za-z][\w.]*(\s|$)", line)) for line in words)
-        repaired = sum("starts one" in note for note in report.notes)
-        assert starts - wordless <= sum(len(d.mentions) for d in documents) - repaired <= starts, path
+def word_lines(path):
+    lines = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    return [line for line in lines if line.strip() and not CONLL_COMMENT.match(line)]
 
 
-def test_jsonl(shared_data):
-    for path in sorted([*shared_data.glob("news/*.jsonl"), *shared_data.glob("linking/*.jsonl")]):
+def count_notes(report, phrase):
+    return sum(phrase in note for note in report.notes)
+
+
+def count_tokens(document):
+    return len(tokens_of(document.sentences))
+
+
+def test_annotated_corpora_keep_every_word_and_every_name(shared_data):
+    for path in files_matching(shared_data, "ner/*/*"):
+        lines = word_lines(path)
+        documents, report = read_paths(path)
+
+        lines_with_no_word = count_notes(report, "no word")
+        assert sum(map(count_tokens, documents)) + lines_with_no_word == len(lines), path
+
+        name_starts = sum(1 for line in lines if TAG_THAT_STARTS_A_NAME.search(line))
+        unrepaired_names = len(mentions_in(documents)) - count_notes(report, "starts one")
+        assert name_starts - lines_with_no_word <= unrepaired_names <= name_starts, path
+
+
+@pytest.mark.parametrize("folder", ["news", "linking"])
+def test_jsonl_keeps_every_text_and_every_mention(shared_data, folder):
+    for path in files_matching(shared_data, f"{folder}/*.jsonl"):
         records = [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
-        assert [(d.text, len(d.mentions)) for d in read(path)[0]] == [
-            (r["text"], len(r.get("mentions", ()))) for r in records
-        ]
+        expected = [(record["text"], len(record.get("mentions", ()))) for record in records]
+        documents, _ = read_paths(path)
+        assert [(document.text, len(document.mentions)) for document in documents] == expected, path
 
 
-def test_tables(shared_data):
-    for name, separator in (("swa-voa.csv", ","), ("som-topics.tsv", "\t"), ("kik-sentences.tsv", "\t")):
-        with (shared_data / "news" / name).open(encoding="utf-8", newline="") as file:
-            rows = list(csv.DictReader(file, delimiter=separator))
-        column = max(rows[0], key=lambda own: sum(len(row[own]) for row in rows))
-        expected = [row[column].split() for row in rows if row[column].strip()]
-        assert [document.text.split() for document in read(shared_data / "news" / name)[0]] == expected
+@pytest.mark.parametrize(
+    ("name", "separator"), [("swa-voa.csv", ","), ("som-topics.tsv", "\t"), ("kik-sentences.tsv", "\t")]
+)
+def test_a_table_gives_a_document_for_each_cell_of_its_longest_column(shared_data, name, separator):
+    path = shared_data / "news" / name
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter=separator))
+
+    def characters_in(column):
+        return sum(len(row[column]) for row in rows)
+
+    longest_column = max(rows[0], key=characters_in)
+    expected = [row[longest_column].split() for row in rows if row[longest_column].strip()]
+    documents, _ = read_paths(path)
+    assert [document.text.split() for document in documents] == expected
 
 
-def test_lexicons(shared_data):
-    for path in sorted(shared_data.glob("lexicons/*.tsv")):
-        rows = [line.split("\t") for line in path.read_text(encoding="utf-8").split("\n")]
-        expected = sum(bool(cell.strip()) for word, *glosses in rows if word.strip() for cell in glosses)
-        assert len(list(read_lexicon(Source.open(path)))) == expected, path
-    other = shared_data / "lexicons" / "other"
-    for name, pattern in [
-        ("che-wiktionary.tsv", r"(?m)^([^#\t|][^\t|]*)[\t|]"),
-        ("yor-wiktionary.tsv", r"(?m)^([^#\t|][^\t|]*)[\t|]"),
+def test_a_lexicon_gives_an_entry_for_each_gloss(shared_data):
+    for path in files_matching(shared_data, "lexicons/*.tsv"):
+        gloss_count = 0
+        for line in path.read_text(encoding="utf-8").split("\n"):
+            word, *glosses = line.split("\t")
+            if word.strip():
+                gloss_count += sum(1 for gloss in glosses if gloss.strip())
+        assert len(list(read_lexicon(Source.open(path)))) == gloss_count, path
+
+
+@pytest.mark.parametrize(
+    ("name", "headword_pattern"),
+    [
+        ("che-wiktionary.tsv", WIKTIONARY_HEADWORD),
+        ("yor-wiktionary.tsv", WIKTIONARY_HEADWORD),
         ("swa-freedict.tei", r"<orth>([^<]+)</orth>"),
         ("zho-cedict.txt.gz", r"(?m)^([^#\s]+) "),
-    ]:
-        data, source = (other / name).read_bytes(), Source.open(other / name)
-        headwords = set(re.findall(pattern, (gzip.decompress(data) if name.endswith("gz") else data).decode()))
-        missing = {word.strip() for word in headwords} - {entry.word for entry in read_lexicon(source)}
-        assert len(missing) <= 2 * (source.report.notes.total + source.report.errors.total), (name, missing)
+    ],
+)
+def test_a_published_dictionary_loses_no_headword_in_silence(shared_data, name, headword_pattern):
+    path = shared_data / "lexicons" / "other" / name
+    data = path.read_bytes()
+    if path.suffix == ".gz":
+        data = gzip.decompress(data)
+    headwords = {word.strip() for word in re.findall(headword_pattern, data.decode())}
+
+    source = Source.open(path)
+    missing = headwords - {entry.word for entry in read_lexicon(source)}
+    reported = source.report.notes.total + source.report.errors.total
+    assert len(missing) <= 2 * reported, missing
 
 
 def test_ltf_has_its_raw_text_and_its_own_tokens(shared_data):
-    (ltf,), (raw,) = (list(shared_data.glob(f"formats/*.{ending}")) for ending in ("ltf.xml", "rsd.txt"))
-    (document,), _ = read(ltf, raw)
-    assert document.text == raw.read_bytes().decode()
-    assert sum(len(sentence.tokens) for sentence in document.sentences) == ltf.read_text(encoding="utf-8").count(
-        "<TOKEN"
-    )
+    (ltf,) = shared_data.glob("formats/*.ltf.xml")
+    (raw_text,) = shared_data.glob("formats/*.rsd.txt")
+    (document,), _ = read_paths(ltf, raw_text)
+    assert document.text == raw_text.read_bytes().decode()
+    assert count_tokens(document) == ltf.read_text(encoding="utf-8").count("<TOKEN")
 
 
-def test_a_lorelei_table(shared_data):
+def test_a_lorelei_table_gives_a_mention_for_each_row(shared_data):
     path = shared_data / "formats" / "lorelei-edl.tab"
-    rows = re.findall(r":\d+-\d+\t", path.read_text(encoding="utf-8"))
-    assert sum(len(document.mentions) for document in read_documents(Source.open(path))) == len(rows)
+    offsets = re.findall(r":\d+-\d+\t", path.read_text(encoding="utf-8"))
+    assert len(mentions_in(read_documents(Source.open(path)))) == len(offsets)
 
 
-def test_dragonflys_ragged_rows_and_broken_tags_are_repaired_and_reported(shared_data):
-    folder = shared_data / "formats" / "dragonfly"
-    documents, report = read(folder)
-    rows = [line for line in (folder / "doc5_ragged.txt").read_text(encoding="utf-8").splitlines()[1:] if line.strip()]
-    assert documents[0].text.split() == [row.split()[0] for row in rows]
+@pytest.fixture
+def dragonfly(shared_data):
+    return shared_data / "formats" / "dragonfly"
+
+
+def test_dragonflys_ragged_rows_keep_their_words(dragonfly):
+    _heading, *rows = (dragonfly / "doc5_ragged.txt").read_text(encoding="utf-8").splitlines()
+    documents, _ = read_paths(dragonfly)
+    assert documents[0].text.split() == [row.split()[0] for row in rows if row.strip()]
+
+
+def test_dragonflys_folders_give_annotators_and_translations(dragonfly):
+    documents, _ = read_paths(dragonfly)
     assert [document.annotator for document in documents] == ["", "annotations", "annotations-invalid-bio"]
     assert documents[1].translation
-    for name in ("doc5_ragged.txt, line", "annotations-invalid-bio/doc1.txt.anno, line"):
-        assert any(name in note for note in report.notes), report.notes
+
+
+def test_dragonflys_ragged_rows_and_broken_tags_are_reported(dragonfly):
+    _, report = read_paths(dragonfly)
+    assert count_notes(report, "doc5_ragged.txt, line"), report.notes
+    assert count_notes(report, "annotations-invalid-bio/doc1.txt.anno, line"), report.notes

@@ -1,0 +1,31 @@
+import json
+
+import pytest
+
+from edl_core.formats import read_documents
+from tests import made_up
+from tests.engine.documents import names_in
+from tests.engine.files import read_together
+
+
+def test_a_bad_line_is_named_and_the_good_ones_arrive():
+    span_past_the_end = json.dumps({"text": "abc", "mentions": [{"start": 0, "end": 99, "type": "PER"}]})
+    lines = ['{"TEXT": "one"}', span_past_the_end, "", "{oops", '{"id": 7, "text": "two"}', "{}"]
+    source = made_up.source("d.jsonl", "\n".join(lines))
+    assert [(document.id, document.text) for document in read_documents(source)] == [("d-1", "one"), ("7", "two")]
+    errors = [str(error) for error in source.report.errors]
+    assert [error.split(":")[0] for error in errors] == ["d.jsonl, line 2", "d.jsonl, line 4", "d.jsonl, line 6"]
+    assert "[0, 99]" in errors[0]
+
+
+@pytest.mark.parametrize(
+    "annotations",
+    [
+        {"label": [[0, 3, "PER"]]},
+        {"labels": [[0, 3, "PER"]]},
+        {"entities": [{"start_offset": 0, "end_offset": 3, "label": "PER"}]},
+    ],
+)
+def test_doccano_is_read_in_each_of_its_forms(annotations):
+    documents, _ = read_together({"d.jsonl": json.dumps({"text": "Ali yuko", **annotations})})
+    assert names_in(documents) == [("Ali", "PER", "NAM")]
