@@ -17,7 +17,7 @@ SENTENCES, WORDS = MASK.shape
 def crf():
     torch.manual_seed(0)
     crf = Crf(WIDTH, TAGS)
-    torch.nn.init.normal_(crf.steps)
+    torch.nn.init.normal_(crf.transitions)
     return crf
 
 
@@ -28,7 +28,7 @@ def states(crf):
 
 def scores_by_path(crf, emissions):
     """`emissions` are one sentence's, [words, tags]. Its first tag follows an O, which is tag 0."""
-    transitions = crf.steps + crf.allowed
+    transitions = crf.transitions + crf.allowed
     scores = {}
     for path in itertools.product(range(TAGS), repeat=len(emissions)):
         emitted = emissions[range(len(path)), path].sum()
