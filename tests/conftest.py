@@ -8,8 +8,8 @@ import pytest
 from hypothesis import settings
 
 from edl_core.kb import starter_kb
+from tests import prepared
 from tests.server import Server
-from tests.tiny_models import save_encoder
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -57,9 +57,9 @@ def kb():
 
 
 @pytest.fixture(scope="session")
-def encoder(tmp_path_factory):
-    """The folder of a tiny encoder."""
-    return str(save_encoder(tmp_path_factory.mktemp("encoder")))
+def encoder():
+    """The folder of a tiny encoder, which no test may change."""
+    return str(prepared.tiny_encoder())
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -17,6 +18,7 @@ import psycopg
 import redis
 
 from edl_core.files import home
+from tests import prepared
 
 PATIENCE_SECONDS = 300
 """The limit of every wait. It is there to end a test that hangs, so it is far more than a busy machine needs."""
@@ -105,6 +107,8 @@ class Server:
         """Nothing runs yet. The log goes in `folder`, and so does the data folder unless `data` names another.
 
         With `team`, it gets a new PostgreSQL database and a Redis database of its own. Left out, TEST_SETUP decides.
+        A test that gives `team` or `settings` is about installing, so its server starts from an empty database.
+        Any other starts from SQLite tables that are migrated already, which saves seconds.
         """
         self.folder = folder
         self.port = free_port()
@@ -124,6 +128,7 @@ class Server:
         self.env.update(CHINESE_ROOM_HOME=str(self.home), CHINESE_ROOM_ENCODER=encoder, DJANGO_SETTINGS_MODULE=settings)
         self.env.update(env)
 
+        self._may_skip_migrating = team is None and settings == _TEST_SETTINGS
         self.database = None
         if team is None:
             team = os.environ.get("TEST_SETUP") == "team"
@@ -165,6 +170,9 @@ class Server:
         return url
 
     def start(self, *options):
+        sqlite_file = self.home / prepared.SQLITE_FILE
+        if self._may_skip_migrating and "DATABASE_URL" not in self.env and not sqlite_file.exists():
+            shutil.copy(prepared.migrated_database(), sqlite_file)
         self._serve(self.port, *options)
         return self
 

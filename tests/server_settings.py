@@ -1,11 +1,15 @@
 """The settings of the tests' servers: the real ones, with shortcuts that make a server cheaper to start and to use."""
 
+import gc
 import os
 from dataclasses import replace
 
 from annotator.settings import *  # noqa: F403
 from edl_core.romanize import Romanizer
 from edl_core.tagging.settings import PRESETS
+
+# By default Python looks for garbage after every 700 new objects, which is a third of the cost of the big imports.
+gc.set_threshold(50_000)
 
 # New passwords get the first, which is quick. The second reads those in stored databases.
 PASSWORD_HASHERS = [

@@ -4,38 +4,40 @@ TEST_POSTGRES_URL and TEST_REDIS_URL say that those servers are there. TEST_SETU
 """
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
-import zlib
 from dataclasses import replace
 from pathlib import Path
 
 from edl_core.tagging.settings import PRESETS
+from tests import prepared
 
-_home = tempfile.mkdtemp(prefix="chinese-room-tests-")
+# By default Python looks for garbage after every 700 new objects, which is a third of the cost of the big imports.
+gc.set_threshold(50_000)
+
+_home = Path(tempfile.mkdtemp(prefix="chinese-room-tests-"))
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
-# The starter KB and the primer take a while to prepare, so each is kept while the code that makes it stays the same.
-_root = Path(__file__).parent.parent
-for _name, _makers in {"kb": ("kb", "romanize", "text", "transliteration"), "primed": ("",)}.items():
-    _paths = [path for maker in _makers for path in sorted((_root / "edl_core" / maker).rglob("*.py"))]
-    _sources = b"".join(path.read_bytes() for path in [*_paths, _root / "requirements.txt"])
-    _cache = _root / ".pytest_cache" / f"{_name}-{zlib.crc32(_sources):08x}"
-    for _older in set(_cache.parent.glob(f"{_name}-*")) - {_cache}:
-        shutil.rmtree(_older, ignore_errors=True)
-    _cache.mkdir(parents=True, exist_ok=True)
-    Path(_home, _name).symlink_to(_cache)
-for _name in ("DATABASE_URL", "CELERY_BROKER_URL", "CHINESE_ROOM_URL"):
-    os.environ.pop(_name, None)
-os.environ.update(CHINESE_ROOM_HOME=_home, CHINESE_ROOM_ENCODER="", HF_HUB_OFFLINE="1", HF_HUB_CACHE=f"{_home}/hub")
-os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop open on the main thread
+(_home / "kb").symlink_to(prepared.kb_folder())
+(_home / "primed").symlink_to(prepared.primed_folder())
+
+# The real settings read the environment as they are imported, so it is set first.
+for _variable in ("DATABASE_URL", "CELERY_BROKER_URL", "CHINESE_ROOM_URL"):
+    os.environ.pop(_variable, None)
 if os.environ.get("TEST_SETUP") == "team":
-    os.environ.update(DATABASE_URL=os.environ["TEST_POSTGRES_URL"], CELERY_BROKER_URL=os.environ["TEST_REDIS_URL"])
+    os.environ["DATABASE_URL"] = os.environ["TEST_POSTGRES_URL"]
+    os.environ["CELERY_BROKER_URL"] = os.environ["TEST_REDIS_URL"]
+os.environ["CHINESE_ROOM_HOME"] = str(_home)
+os.environ["CHINESE_ROOM_ENCODER"] = ""
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["HF_HUB_CACHE"] = str(_home / "hub")
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop open on the main thread
 
 from annotator.settings import *  # noqa: E402, F403
 from annotator.settings import DATABASES  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"]["TEST"] = {"NAME": f"{_home}/tests.sqlite3"}
+    DATABASES["default"]["TEST"] = {"NAME": str(_home / "tests.sqlite3")}
 PRESETS["light"] = replace(PRESETS["light"], min_steps=150)
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
