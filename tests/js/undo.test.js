@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { narrowed } from "../../static/js/edits/narrowing.js";
 import { DOCUMENT, MemoryServer, ORG, OTHER_DOCUMENT, PER, Tab } from "./support/tabs.js";
 
 /** Change a slot without a trace in the history, as a lead's relinking or an edit from another document does. */
@@ -144,6 +145,18 @@ test("undo builds on what the server stored, where that differs from what was se
   tab.reverse("undo");
   await tab.sync();
   assert.deepEqual(tab.server.slots(), {});
+});
+
+test("a NIL that has only joined a cluster does not count as changed since", async () => {
+  const removal = (slot) => ({ slot, before: { ...PER, link: "NIL" }, after: null });
+  const reversal = { document: DOCUMENT, action: "undo", changes: [removal("span:0-4"), removal("span:5-9")] };
+  const held = { "span:0-4": { ...PER, link: "NIL0007" }, "span:5-9": { ...PER, link: "G1" } };
+  const changes = reversal.changes.map((change) => ({ ...change, before: held[change.slot] }));
+  const narrower = await narrowed(reversal, { status: "conflict", changes }, new MemoryServer());
+  assert.deepEqual(
+    narrower.changes.map((change) => change.slot),
+    ["span:0-4"],
+  );
 });
 
 test("any gestures, sent at any moments, can be undone and redone through every state that they passed", async () => {
