@@ -1,5 +1,7 @@
 """Steps for tests of links. The sheets are model-written."""
 
+import json
+
 from annotator.services.layers import edits, layers
 from annotator.services.linking import candidates
 from tests.app.steps import edit, upload
@@ -30,3 +32,16 @@ def undo(user, document, entry, **fields) -> edits.Result:
     """As the room does, from an entry of the history."""
     changes = [(change["slot"], change["after"], change["before"]) for change in entry["changes"]]
     return edit(user, document, *changes, action="undo", **fields)
+
+
+BETTER_KB = [
+    {"id": "Q3866", "name": "Dodoma", "type": "GPE", "same_as": ["G160196"]},
+    {"id": "Q7", "name": "Zuberi Hamisi", "type": "PER", "description": "mayor"},
+    {"id": "Q8", "name": "Kilimo Bank", "type": "ORG"},
+]
+
+
+def build_better_kb(project, **options):
+    job = upload(project, "kb.jsonl", "\n".join(map(json.dumps, BETTER_KB)), "kb", **options)
+    assert job.state == "done", job.message
+    return job

@@ -8,10 +8,13 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 
 from annotator import tasks
+from annotator.job_kinds import JobKind
 from annotator.models import Job, Membership, Role
 from annotator.services.exports import exports
 from annotator.services.imports import uploads
+from annotator.services.jobs import runs
 from annotator.services.layers import edits, layers
+from annotator.services.review import dashboard, stats
 from edl_core.formats.jsonl import as_record
 
 
@@ -89,3 +92,9 @@ def mark(user, document, *names, done=None, **fields):
 
 def names_in(records):
     return [(m["text"], m["type"]) for record in records for m in record["mentions"]]
+
+
+def figures(project):
+    runs.enqueue(JobKind.STATS, project)
+    work()
+    return dashboard.figures(stats.summary_of(project))

@@ -17,8 +17,7 @@ from annotator.models import Job, Layer, LexiconEntry, Mention, Note, Project, U
 from annotator.services.imports import archive_format, archive_projects, old_archives
 from annotator.services.team import members
 from tests.app.steps import add_text, edit, exported, finished, join, mark, upload, work
-from tests.app.test_holdings import RIGHT, WRONG, at_stake, delete, document_names, labelled
-from tests.app.test_moving import zipped
+from tests.app.upload_steps import RIGHT, WRONG, at_stake, delete, document_names, labelled, zipped
 
 
 def files_in(archive):

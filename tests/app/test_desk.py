@@ -7,28 +7,32 @@ import json
 import pytest
 from django.urls import reverse
 
-from annotator.job_kinds import JobKind
 from annotator.models import ADJUDICATED, Project
-from annotator.services.jobs import runs
 from annotator.services.layers import layers
 from annotator.services.linking import candidates, team_labels
 from annotator.services.projects import document_actions, document_search, mention_types, projects
 from annotator.services.reading import notes
-from annotator.services.review import adjudication, consistency, dashboard, scores, stats
+from annotator.services.review import adjudication, consistency, scores
 from annotator.services.schedule import queue
 from annotator.services.team import members
 from annotator.services.visibility import visibility
 from edl_core.errors import EdlError
 from edl_core.scoring import NERC
 from tests import made_up
-from tests.app.steps import add_text, edit, exported, finished, mark, names_in, slots, upload, upload_documents, work
-from tests.app.test_learning import retrain, state, suggested
-
-
-def figures(project):
-    runs.enqueue(JobKind.STATS, project)
-    work()
-    return dashboard.figures(stats.summary_of(project))
+from tests.app.steps import (
+    add_text,
+    edit,
+    exported,
+    figures,
+    finished,
+    mark,
+    names_in,
+    slots,
+    upload,
+    upload_documents,
+    work,
+)
+from tests.app.suggested import retrain, state, suggested
 
 
 def next_name(user, project):

@@ -1,7 +1,5 @@
 """Knowledge bases in the app, and the entities page."""
 
-import json
-
 import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
@@ -13,27 +11,16 @@ from annotator.services.projects import projects
 from annotator.services.training import borrowing
 from annotator.services.visibility.visibility import Visibility
 from edl_core.errors import EdlError
+from tests.app.linking_steps import build_better_kb
 from tests.app.steps import add_text, edit, finished, mark, slots, upload
-from tests.app.test_learning import suggested
+from tests.app.suggested import suggested
 from tests.made_up import WIKI
-
-BETTER = [
-    {"id": "Q3866", "name": "Dodoma", "type": "GPE", "same_as": ["G160196"]},
-    {"id": "Q7", "name": "Zuberi Hamisi", "type": "PER", "description": "mayor"},
-    {"id": "Q8", "name": "Kilimo Bank", "type": "ORG"},
-]
 
 
 def linked(user, document):
     return [
         value["link"] for slot, value in sorted(slots(user, document).items(), key=lambda own: own[0]) if "span" in slot
     ]
-
-
-def build(project, **options):
-    job = upload(project, "kb.jsonl", "\n".join(map(json.dumps, BETTER)), "kb", **options)
-    assert job.state == "done", job.message
-    return job
 
 
 def test_a_better_kb_loses_no_link_and_offers_its_entities_to_nil_clusters(client, project, lead):
@@ -46,7 +33,7 @@ def test_a_better_kb_loses_no_link_and_offers_its_entities_to_nil_clusters(clien
         ("Mwajuma", "PER", "NIL"),
         ("Zuberi Hamisi", "PER", "NIL"),
     )
-    assert "changed: 1. Kept as added entities: 1. 1 NIL cluster has a candidate" in build(project).message
+    assert "changed: 1. Kept as added entities: 1. 1 NIL cluster has a candidate" in build_better_kb(project).message
     assert linked(lead, document) == ["Q3866", "G184745", "NIL1", "NIL2"]
     assert candidates.search(Visibility(project), "Nairobi")[0]["id"] == "G184745"
     client.force_login(lead)
@@ -63,7 +50,7 @@ def test_a_better_kb_loses_no_link_and_offers_its_entities_to_nil_clusters(clien
 
 
 def test_a_kb_is_shared_only_among_its_leads_projects(project, lead):
-    build(project)
+    build_better_kb(project)
     own = projects.create_project(lead, "yor", name="Own")
     assert "3 entities" in finished(knowledge_bases.request_switch(own, lead, project.kb_id)).message
     stranger = User.objects.create_user("stranger", is_staff=True)

@@ -19,29 +19,8 @@ from annotator.services.projects import document_actions, mention_types
 from annotator.services.team import members
 from tests.app.migrating import repair_with
 from tests.app.steps import add_text, edit, finished, join, lead_of, mark, slots, upload, work
-from tests.app.test_learning import retrain
-
-WRONG = "id,text\nn1,Ali yuko.\nn2,Juma yuko.\nn3,Asha yuko.\noops,Kosa hili."
-RIGHT = "id,text\nn1,Ali yuko.\nn2,Juma yuko.\nn3,Asha yuko.\nn4,Omari yuko.\nn5,Amina yuko."
-
-
-def delete(project, name):
-    deletion.delete_upload(project.uploads.get(name=name), lead_of(project))
-    work()
-    return project.jobs.filter(kind=JobKind.DELETE).first()
-
-
-def at_stake(project, name):
-    return {what: count for what, count in deletion.at_stake(project.uploads.get(name=name)).items() if count}
-
-
-def document_names(project):
-    return list(project.documents.values_list("name", flat=True))
-
-
-def labelled(type="PER", kb_id=None, text="Ali yuko Dodoma.", **fields):
-    mention = {"start": 0, "end": 3, "type": type, "kb_id": kb_id}
-    return json.dumps({"id": text[:3], "text": text, "mentions": [mention], **fields}) + "\n"
+from tests.app.suggested import retrain
+from tests.app.upload_steps import RIGHT, WRONG, at_stake, delete, document_names, labelled
 
 
 def listed(client, project):

@@ -9,7 +9,7 @@ from annotator.services.layers import loading
 from edl_core import scoring
 from edl_core.formats import WRITERS, Files, Report, open_all, write_documents
 from edl_core.text import Document, Mention, segmented
-from tests.app.test_reading_work import SENTENCE, calls_made, long_document
+from tests.app.long_documents import SENTENCE, calls_made, long_document
 
 
 def half_skipped(sentence_count):

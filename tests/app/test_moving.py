@@ -1,9 +1,7 @@
 """Corpora in with a preview, and out with a split, a card or the whole project."""
 
-import io
 import json
 import os
-import zipfile
 from datetime import timedelta
 
 import pytest
@@ -25,17 +23,10 @@ from annotator.services.reading import notes
 from annotator.services.team import members
 from edl_core.formats import WRITERS
 from tests import made_up
-from tests.app.steps import add_text, edit, exported, finished, mark, names_in, upload, upload_documents, work
-from tests.app.test_desk import figures
-from tests.app.test_entities import build
-from tests.app.test_learning import retrain, suggested
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
+from tests.app.linking_steps import build_better_kb
+from tests.app.steps import add_text, edit, exported, figures, finished, mark, names_in, upload, upload_documents, work
+from tests.app.suggested import retrain, suggested
+from tests.app.upload_steps import zipped
 
 
 def test_nothing_is_saved_until_the_preview_is_accepted(client, project, lead):
@@ -156,7 +147,7 @@ def test_an_archive_restores_everything(project, lead, asha):
     elsewhere = {"document": second.pk, "slot": "span:0-6", "after": {"type": "PER"}}
     edit(asha, first, changes=[elsewhere, {"slot": "question:0", "after": "Who?"}])
     notes.save_note(project, asha, "gloss", "bwana", "mister")
-    build(project)
+    build_better_kb(project)
     relinking.move(project, lead, "NIL1", "Q7")
     retrain(project, lead)
     exported(project, "archive")

@@ -8,8 +8,7 @@ from annotator.services.layers import layers
 from annotator.services.review import adjudication, consistency, fixes
 from edl_core.errors import EdlError
 from tests.app.migrating import repair_with
-from tests.app.steps import add_text, edit, exported, finished, mark, names_in, upload, work
-from tests.app.test_desk import figures
+from tests.app.steps import add_text, edit, exported, figures, finished, mark, names_in, upload, work
 
 CITY, COUNTY = "K1", "K2"
 

@@ -13,8 +13,7 @@ from annotator.services.projects import document_actions
 from annotator.services.review import stats, stats_job
 from annotator.services.schedule import queue
 from tests import made_up
-from tests.app.steps import add_text, edit, mark, upload_documents, work
-from tests.app.test_desk import figures
+from tests.app.steps import add_text, edit, figures, mark, upload_documents, work
 
 
 def test_gold_and_what_is_set_aside_are_not_to_be_annotated_unless_somebody_has_them(project, asha):

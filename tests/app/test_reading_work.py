@@ -1,9 +1,6 @@
 """Reading a document's layers: at one moment, and at a cost in step with its length."""
 
-import cProfile
 import hashlib
-import json
-import pstats
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,44 +9,12 @@ import pytest
 from django.db import connection
 
 from annotator.job_kinds import JobKind
-from annotator.models import ADJUDICATED, Document, Job, Layer, Mention, Rejection, Review
+from annotator.models import Document, Job
 from annotator.services.jobs import runs
 from annotator.services.layers import loading
-from annotator.services.projects import projects
 from annotator.services.review import adjudication, stats_job
-from tests.app.steps import add_text, edit, exported, mark, names_in, upload
-
-SENTENCE = "Ali na Juma wako Pemba."
-
-
-def long_document(project, sentences):
-    """Two people differ in every sentence, one has left every third, and every other one is adjudicated."""
-    projects.update_project(project, copies=0)  # so that no time goes on suggestions
-    upload(project, f"{sentences}.jsonl", json.dumps({"text": "\n".join([SENTENCE] * sentences)}))
-    document = project.documents.last()
-    starts = [start for start, _ in document.sentence_spans()]
-    every = range(sentences)
-    for name, type, done in (
-        ("asha", "PER", every),
-        ("juma", "ORG", [position for position in every if position % 3]),
-        (ADJUDICATED, "PER", every[::2]),
-    ):
-        layer = Layer.objects.create(project=project, document=document, name=name)
-        place = {"project": project, "layer": layer}
-        Mention.objects.bulk_create(Mention(**place, start=start, end=start + 3, type=type) for start in starts)
-        Rejection.objects.bulk_create(Rejection(**place, start=start + 4, end=start + 6) for start in starts)
-        Review.objects.bulk_create(
-            Review(layer=layer, sentence=i, status="done", source_digest="earlier") for i in done
-        )
-    for name in ("asha", "juma"):
-        edit(project.memberships.get(user__username=name).user, document, ("question:0", "Who?"))
-    return document
-
-
-def calls_made(action):
-    with cProfile.Profile() as profile:
-        action()
-    return pstats.Stats(profile).total_calls
+from tests.app.long_documents import SENTENCE, calls_made, long_document
+from tests.app.steps import add_text, edit, exported, mark, names_in
 
 
 def tally(document, lead):

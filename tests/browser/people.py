@@ -1,6 +1,7 @@
 """A person at a browser."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -99,3 +100,19 @@ class Person:
         self.api("POST", f"projects/{self.project}/exports/", data={"format": format})
         exports = wait_for(lambda: self.api("GET", f"projects/{self.project}/exports/")["results"])
         return self.api("GET", f"exports/{exports[0]['id']}/file/")
+
+
+def choose_file(page, label, name, content):
+    with page.expect_navigation():
+        page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": content.encode()})
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import").click(timeout=90_000)
+
+
+def download(page, label, count):
+    page.get_by_role("radio", name=re.compile(f"^{label}")).check()
+    page.get_by_role("button", name="Export").click()
+    expect(page.get_by_role("link", name="Download")).to_have_count(count)
+    with page.expect_download() as started:
+        page.get_by_role("link", name="Download").first.click()
+    return started.value.path().read_text(encoding="utf-8")

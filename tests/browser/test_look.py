@@ -2,25 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-PAGES = ["", "lexicon/?q=flood", "concordance/?q=flood", "entities/mentions/?link=G1282898", "delete/"] + [
-    f"{name}/"
-    for name in (
-        "documents",
-        "entities",
-        "adjudication",
-        "consistency",
-        "questions",
-        "dashboard",
-        "scores",
-        "models",
-        "export",
-        "team",
-        "queue",
-        "uploads",
-        "kb",
-        "settings",
-    )
-]
+from tests.browser.pages import PAGES
 
 
 def serious_faults(page):

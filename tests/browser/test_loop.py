@@ -1,31 +1,14 @@
 import json
-import re
 import shutil
 
 from playwright.sync_api import expect
 
-from tests.browser.people import Person, sign_up
+from tests.browser.people import Person, choose_file, download, sign_up
 
 NEWS = [
     {"id": "one", "text": "😀 रमेश तामाङ काठमाडौं पुगे।\r\nकान्तिपुर ठूलो छ।\r\nबाढी आयो।"},
     {"id": "two", "text": "रमेश तामाङ आए।"},
 ]
-
-
-def choose_file(page, label, name, content):
-    with page.expect_navigation():
-        page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": content.encode()})
-    with page.expect_navigation():
-        page.get_by_role("button", name="Import").click(timeout=90_000)
-
-
-def download(page, label, count):
-    page.get_by_role("radio", name=re.compile(f"^{label}")).check()
-    page.get_by_role("button", name="Export").click()
-    expect(page.get_by_role("link", name="Download")).to_have_count(count)
-    with page.expect_download() as started:
-        page.get_by_role("link", name="Download").first.click()
-    return started.value.path().read_text(encoding="utf-8")
 
 
 def test_import_read_correct_export_and_retrain(new_server, new_page, encoder, tmp_path):

@@ -5,8 +5,8 @@ import uuid
 
 from playwright.sync_api import expect
 
+from tests.browser.pages import PAGES
 from tests.browser.people import Person, sign_up
-from tests.browser.test_look import PAGES
 
 PHONE = {"width": 360, "height": 740}
 LAPTOP = {"width": 1280, "height": 720}

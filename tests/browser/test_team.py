@@ -2,8 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.people import Person, sign_up
-from tests.browser.test_loop import choose_file, download
+from tests.browser.people import Person, choose_file, download, sign_up
 
 TEXT = "leo zuberi hamisi alifika.\nmvua imenyesha.\nsimba wamefika kwa mwajuma.\nkesho bakari atakuja."
 
