@@ -4,7 +4,7 @@ import json
 
 from annotator.services.layers import edits, layers
 from annotator.services.linking import candidates
-from tests.app.steps import edit, upload
+from tests.app.steps import edit, slots, upload
 
 
 def build_sheet(project, *rows, heading="id,name,type,description"):
@@ -45,3 +45,9 @@ def build_better_kb(project, **options):
     job = upload(project, "kb.jsonl", "\n".join(map(json.dumps, BETTER_KB)), "kb", **options)
     assert job.state == "done", job.message
     return job
+
+
+def linked(user, document):
+    return [
+        value["link"] for slot, value in sorted(slots(user, document).items(), key=lambda own: own[0]) if "span" in slot
+    ]

@@ -98,3 +98,8 @@ def figures(project):
     runs.enqueue(JobKind.STATS, project)
     work()
     return dashboard.figures(stats.summary_of(project))
+
+
+def add_named(project, **texts):
+    """Each keyword is a document's name."""
+    upload(project, "a.jsonl", "\n".join(json.dumps({"id": name, "text": text}) for name, text in texts.items()))

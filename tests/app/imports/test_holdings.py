@@ -6,19 +6,17 @@ import pytest
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
-from annotator import tasks
-from annotator.job_kinds import JobKind
 from annotator.models import ADJUDICATED, LexiconEntry, Project, Proposal, Upload
 from annotator.models.document import HeldDocument, HeldLayer
 from annotator.models.lexicon import RepeatedEntry
 from annotator.services.imports import import_job, uploads
 from annotator.services.jobs import runs
 from annotator.services.linking import relinking
-from annotator.services.maintenance import delete_job, deletion
+from annotator.services.maintenance import deletion
 from annotator.services.projects import document_actions, mention_types
 from annotator.services.team import members
 from tests.app.migrating import repair_with
-from tests.app.steps import add_text, edit, finished, join, lead_of, mark, slots, upload, work
+from tests.app.steps import add_text, edit, join, lead_of, mark, slots, upload
 from tests.app.suggested import retrain
 from tests.app.upload_steps import RIGHT, WRONG, at_stake, delete, document_names, labelled
 
@@ -232,64 +230,6 @@ def test_an_import_follows_a_cluster_that_is_merged_in_the_middle_of_it(project,
 def test_the_ids_in_a_file_are_recorded(project, use):
     upload(project, "a.jsonl", labelled(kb_id="X7") + labelled(kb_id="NIL1", text="Abu yuko."), use=use)
     assert list(project.imported_ids.values_list("link", flat=True)) == ["X7"]
-
-
-def test_work_that_is_saved_after_the_lead_confirmed_stops_the_deletion(project, lead, asha):
-    upload(project, "wrong.csv", WRONG)
-    deletion.delete_upload(project.uploads.get(), lead)
-    mark(asha, project.documents.get(name="n3"), ("Asha", "PER"), done=[])
-    job = finished(project.jobs.get(kind=JobKind.DELETE))
-    assert (job.state, job.message[:57]) == ("failed", "asha has worked on “n3” meanwhile. Nothing was deleted. D")
-    assert len(document_names(project)) == 4
-
-
-def test_a_deletion_that_is_under_way_stops_at_new_work(project, lead, asha, monkeypatch):
-    upload(project, "wrong.csv", WRONG)
-    deletion.delete_upload(project.uploads.get(), lead)
-    job, last = project.jobs.get(kind=JobKind.DELETE), project.documents.get(name="oops")
-    monkeypatch.setattr(delete_job, "BATCH_DOCUMENTS", 2)
-    monkeypatch.setattr(runs.Run, "progress", lambda run, stage, done, total: done and mark(asha, last, done=[0]))
-    tasks.claim_and_run(job.pk)
-    job.refresh_from_db()
-    assert "The deleting stopped after 2 documents." in job.message
-    assert document_names(project) == ["n3", "oops"]
-
-
-@pytest.mark.parametrize("doomed", ["upload", "project"])
-def test_work_that_the_delete_page_did_not_show_brings_the_page_back(client, project, lead, asha, doomed):
-    document = add_text(project, "Ali yuko.")
-    url = reverse(f"delete-{doomed}", args=[getattr(document, doomed).pk])
-    client.force_login(lead)
-
-    def form(page):
-        return {**page.context["at_stake"], "last_edit": page.context.get("last_edit", 0), "name": project.name}
-
-    shown = client.get(url)
-    edit(asha, document, ("span:4-8", "rejected"))
-    again = client.post(f"{url}confirm/", form(shown))
-    work()
-    assert (project.documents.exists(), "Nothing was deleted." in again.text) == (True, True)
-    client.post(f"{url}confirm/", form(again))
-    work()
-    assert not project.documents.exists()
-
-
-def test_a_legacy_encoding_is_shown_in_the_preview_and_can_be_changed(client, api, project, lead):
-    text = "Kryeministri tha të mërkurën në Tiranë se çështja e përmbytjeve në Shkodër është zgjidhur."
-    client.force_login(lead)
-    form = {"kind": "documents", "file": ContentFile(text.encode("cp1252"), "a.txt")}
-    url = client.post(reverse("add-files", args=[project.pk]), form).url
-    work()
-    assert 'name="encoding"' in client.get(url).text
-    client.post(f"{url}preview-again/", {"encoding": "Windows-1252"})
-    work()
-    assert ("in Windows-1252" in client.get(url).text, text in client.get(url).text) == (True, True)
-    client.post(f"{url}import/", {"encoding": "Windows-1252"})
-    sent = {"file": ContentFile(text[:40].encode("cp1252"), "b.txt"), "encoding": "cp1252"}
-    api.post(f"/api/projects/{project.pk}/uploads/", sent)
-    work()
-    assert [document.text for document in project.documents.all()] == [text, text[:40]]
-    assert api.post(f"/api/projects/{project.pk}/uploads/", {"text": "a", "encoding": "zip"}).status_code == 400
 
 
 def test_a_form_that_is_sent_twice_makes_one_project(client, lead):

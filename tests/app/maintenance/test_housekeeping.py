@@ -9,7 +9,9 @@ from django.conf import settings
 
 from annotator.models import KnowledgeBase
 from annotator.services.maintenance import cleanup, deletion
-from tests.app.steps import add_text, work
+from tests import made_up
+from tests.app.steps import add_text, exported, upload_documents, work
+from tests.app.suggested import retrain
 
 
 @pytest.fixture(autouse=True)
@@ -55,3 +57,28 @@ def test_what_a_crash_left_half_written_goes(project):
     cleanup.tidy()
     project.refresh_from_db()
     assert (scratch.exists(), (project.folder / "indexes" / project.glossary).exists()) == (False, True)
+
+
+def test_housekeeping_bounds_exports_and_removes_only_files_that_no_row_names(project, lead, monkeypatch):
+    monkeypatch.setattr(cleanup, "EXPORTS_KEPT", 2)
+    monkeypatch.setattr(cleanup, "GRACE", timedelta(seconds=-5))
+    upload_documents(project, made_up.documents(1))
+    add_text(project, "Tena")
+    retrain(project, lead)
+    for _ in range(3):
+        exported(project)
+    cleanup.tidy()
+    project.refresh_from_db()
+    assert set((project.folder / "exports").iterdir()) == {export.path for export in project.exports.all()}
+    assert (project.exports.count(), project.live_model.folder.exists()) == (2, True)
+    assert {path.name for path in (project.folder / "indexes").iterdir()} == {project.glossary, project.survey}
+
+
+def test_housekeeping_keeps_only_the_newest_of_what_the_engine_can_make_again(settings, tmp_path, monkeypatch):
+    settings.DATA_FOLDER = tmp_path
+    monkeypatch.setattr(cleanup, "CACHED_FILES_KEPT", 2)
+    for age in range(4):
+        (folder := tmp_path / "primed" / str(age)).mkdir(parents=True)
+        os.utime(folder, (0, 1000 - age))
+    cleanup.tidy()
+    assert {path.name for path in (tmp_path / "primed").iterdir()} == {"0", "1"}

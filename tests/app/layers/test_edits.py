@@ -1,11 +1,11 @@
+"""Saving edits: repeats, conflicts and refusals."""
+
 import uuid
 
 import pytest
 
 from annotator.models import Edit
 from annotator.services.layers import edits, layers, questions
-from annotator.services.schedule import queue
-from annotator.services.team import members
 from tests.app.steps import add_text, edit, slots
 
 PER = {"type": "PER"}
@@ -76,14 +76,6 @@ def test_people_have_layers_of_their_own(asha, lead, document):
     assert slots(lead, document) == {}
 
 
-def test_the_queue_gives_each_person_their_own_document_until_they_finish(asha, lead, project, document):
-    second = add_text(project, "Pili.")
-    assert [queue.next_document(user, project) for user in (asha, lead, asha)] == [document, second, document]
-    layers.finish(asha.username, document)
-    assert queue.next_document(asha, project) is None
-    assert slots(asha, document) == {}
-
-
 def test_another_question_is_unanswered_and_an_undo_brings_the_answer_back(asha, project, document):
     def answers():
         return layers.snapshot(document.layers.get())["answers"]
@@ -106,9 +98,3 @@ def test_a_plain_save_makes_few_queries(asha, document, django_assert_max_num_qu
     edit(asha, document, ("span:0-7", PER))
     with django_assert_max_num_queries(11):
         edit(asha, document, ("span:11-15", {"type": "GPE", "link": "G160196"}))
-
-
-def test_a_removed_members_unfinished_document_returns_to_the_queue(asha, lead, project, document):
-    queue.next_document(asha, project)
-    members.remove(project, "asha")
-    assert queue.next_document(lead, project) == document

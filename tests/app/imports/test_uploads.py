@@ -1,14 +1,14 @@
+"""What arrives from an uploaded file, and the message that a bad one gets."""
+
 import json
 
 import pytest
 from django.core.files.base import ContentFile
 
-from annotator.models import Job, LexiconEntry
-from annotator.services.exports import exports
+from annotator.models import LexiconEntry
 from annotator.services.imports import import_job, uploads
 from annotator.services.jobs import runs
-from annotator.services.projects import projects
-from tests.app.steps import add_text, edit, exported, finished, slots, upload
+from tests.app.steps import add_text, exported, finished, slots, upload
 
 
 def test_text_is_stored_as_it_came(project):
@@ -58,44 +58,6 @@ def test_conll_arrives_as_the_uploaders_layer_with_its_tokens_and_types(project,
     assert "DATE" in project.types
     assert slots(lead, project.documents.get())["span:0-13"]["origin"] == "imported"
     assert exported(project, "conll") == conll
-
-
-def test_only_done_sentences_are_exported(project, asha):
-    document = add_text(project, "Ali yuko.\nJuma yuko.\nAsha yuko.")
-    assert "nothing to export" in finished(exports.request_export(project, asha, "jsonl")).message
-    per = {"type": "PER"}
-    edit(asha, document, ("span:0-3", per), ("span:10-14", per), ("sentence:0", "done"), ("sentence:2", "skipped"))
-    (record,) = exported(project)
-    assert ([m["text"] for m in record["mentions"]], record["reviewed"], record["skipped"]) == (
-        ["Ali"],
-        [[0, 9]],
-        [[21, 31]],
-    )
-    assert exported(project, "conll") == "Ali B-PER\nyuko O\n. O\n\n"
-    assert finished(exports.request_export(project, asha, "tac")).state == Job.State.FAILED
-    edit(asha, document, ("sentence:1", "done"))
-    assert len(exported(project, "tac").splitlines()) == 2
-    assert f"Skipped, not annotated: {document.name} [21, 31]" in project.exports.first().notes
-
-
-def test_an_export_imported_again_loses_nothing(project, asha, lead):
-    document = add_text(project, "Bank of Nepal 😀 na Ali.\r\nJuma.\nAsha.")
-    bank = {"type": "ORG", "link": "NIL", "translation": "The bank", "mention_type": "NOM"}
-    changes = [("span:0-13", bank), ("span:8-13", {"type": "GPE", "link": "G1282988"}), ("span:19-22", "rejected")]
-    edit(asha, document, *changes, ("sentence:0", "done"), ("sentence:1", "skipped"))
-    (first,) = exported(project)
-    other = projects.create_project(lead, "eng", name="Copy")
-    upload(other, "a.jsonl", json.dumps(first))
-    (second,) = exported(other)
-    assert second == first
-
-
-def test_half_of_a_name_that_crosses_a_sentence_break_never_passes_for_no_name(project, asha):
-    document = add_text(project, "Alikuja Abu\nAli jana.\nSawa.")
-    edit(asha, document, ("span:8-15", {"type": "PER"}), ("sentence:1", "done"), ("sentence:2", "done"))
-    assert exported(project, "conll") == "Sawa O\n. O\n\n"
-    edit(asha, document, ("sentence:0", "done"))
-    assert exported(project, "conll").startswith("Alikuja O\nAbu B-PER\nAli I-PER\njana O\n")
 
 
 def test_an_import_that_is_run_again_goes_on_with_its_nil_clusters(project, lead, monkeypatch):

@@ -5,9 +5,22 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
+from annotator.services.linking import team_labels
 from annotator.services.review import scores
+from annotator.services.schedule import queue
+from annotator.services.visibility import visibility
+from edl_core.scoring import NERC
 from edl_core.text import Document, Mention
-from tests.app.steps import add_text, finished, mark, upload, upload_documents
+from tests import made_up
+from tests.app.steps import (
+    add_text,
+    exported,
+    finished,
+    mark,
+    upload,
+    upload_documents,
+)
+from tests.app.suggested import retrain
 
 NERLC = "strong_typed_all_match"
 DODOMA, NEPAL = "G160196", "G1282988"
@@ -77,3 +90,26 @@ def test_the_dashboard_does_not_wait_for_gold_to_be_finished(client, project, le
     add_text(project, "Juma yuko.")
     client.force_login(lead)
     assert "<dd>0 of 1</dd>" in client.get(reverse("dashboard", args=[project.pk])).text
+
+
+def test_gold_is_scored_against_and_never_learned_from(client, project, lead, asha):
+    upload_documents(project, silver := made_up.documents(5))
+    upload_documents(project, gold := made_up.documents(2, seed=3), use="gold")
+    retrain(project, lead)
+    gold_lines = {line for document in gold for line in document.text.splitlines()}
+    silver_lines = [line for document in silver for line in document.text.splitlines()]
+    assert project.live_model.sentences == sum(line not in gold_lines for line in silver_lines)
+    assert (len(exported(project)), len(exported(project, of="(gold)"))) == (5, 2)
+    gold_names = [gold[0].surface(mention).lower() for mention in gold[0].mentions]
+    assert not list(team_labels.team_names(visibility.Visibility(project), gold_names))
+    assert queue.next_document(asha, project) is None
+
+    finished(scores.request_score(project, lead))
+    assert project.scores.get().results[NERC]["fscore"] > 0.7
+    mark(asha, project.documents.last(), done=range(5))
+    finished(scores.request_score(project, lead, "asha"))
+    score = project.scores.first()
+    assert {error["kind"] for error in score.errors} == {"missed"}
+    assert len(score.errors) == sum(m.start < gold[1].sentences[5].start for m in gold[1].mentions)
+    client.force_login(lead)
+    assert f"?of=(adjudicated)#at{score.errors[0]['start']}" in client.get(score.get_absolute_url()).text

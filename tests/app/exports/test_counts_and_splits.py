@@ -13,6 +13,7 @@ from annotator.services.jobs import runs
 from annotator.services.projects import mention_types
 from edl_core.formats import WRITERS
 from edl_core.text import Document, Mention
+from tests import made_up
 from tests.app.migrating import repair_with
 from tests.app.steps import add_text, edit, exported, mark, names_in, upload_documents
 
@@ -183,3 +184,15 @@ def test_the_parts_of_an_earlier_split_are_kept_as_far_as_its_files_show_them(pr
     project.documents.update(split_part="")
     repair_with("keep_split_parts")
     assert dict(project.documents.values_list("name", "split_part")) == earlier | {"1-0": ""}
+
+
+def test_a_split_is_stable_and_comes_with_a_card(project, lead):
+    def parts():
+        archive = exported(project, split=True)
+        assert "Suggestions that were accepted" in archive.read("DATACARD.md").decode()
+        return {json.loads(line)["id"]: part for part in export_job.SPLITS for line in archive.open(f"{part}.jsonl")}
+
+    upload_documents(project, made_up.documents(40, lines=3))
+    before = parts()
+    upload_documents(project, made_up.documents(10, seed=1, lines=3))
+    assert (len(before), set(before.values()), before.items() < parts().items()) == (40, set(export_job.SPLITS), True)

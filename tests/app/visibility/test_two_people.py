@@ -5,10 +5,21 @@ import json
 import pytest
 from django.urls import reverse
 
+from annotator.models import ADJUDICATED
 from annotator.services.layers import layers
+from annotator.services.linking import candidates
 from annotator.services.projects import document_actions, projects
+from annotator.services.reading import notes
 from annotator.services.schedule import queue
-from tests.app.steps import add_text, edit, slots, upload
+from annotator.services.visibility import visibility
+from tests.app.steps import (
+    add_text,
+    edit,
+    figures,
+    mark,
+    slots,
+    upload,
+)
 from tests.app.suggested import state, suggested
 
 TEXT = "Leo Zuberi yuko nyumbani."
@@ -91,3 +102,25 @@ def test_names_that_come_with_gold_give_no_cluster_and_no_gazetteer(client, proj
     assert suggested(document, asha) == []
     edit(asha, document, ("span:5-11", {"type": "PER", "link": "NIL"}))
     assert project.mentions.values("link").distinct().count() == 2
+
+
+def test_a_blind_document_has_no_aid_that_is_made_from_labels(project, asha, juma):
+    seen, blind = add_text(project, "Zuberi yuko Dodoma."), add_text(project, "Leo Zuberi yuko Dodoma.")
+    mark(asha, seen, ("Zuberi", "PER", "NIL"))
+    notes.save_note(project, asha, "name", "Zuberi", "Zubair")
+    assert document_actions.act(project, [seen.pk, blind.pk], "blind") == 1
+    shown = state(blind)
+    assert (shown["suggestions"], "Zubair" in str(shown), "Zubair" in str(state(seen))) == (None, False, True)
+    for person, is_offered in ((ADJUDICATED, True), ("juma", False)):
+        found = candidates.candidates(visibility.in_document(blind, person), 4, 10, "PER", "")
+        assert ("NIL1" in [candidate["id"] for candidate in found]) == is_offered
+    for user in (asha, juma):
+        assert queue.next_document(user, project) in (seen, blind)
+        mark(user, blind, ("Dodoma", "GPE"))
+    assert [pair["all"] for name in ("agreement", "blind_agreement") for pair in figures(project)[name]] == [None, 1.0]
+
+
+def test_one_annotators_names_never_reach_another_on_the_same_document_as_suggestions(project, asha):
+    projects.update_project(project, copies=2)
+    mark(asha, document := add_text(project, "Zuberi yuko."), ("Zuberi", "PER"))
+    assert (suggested(document), suggested(add_text(project, "Leo Zuberi."))[0][0]) == ([], "Zuberi")

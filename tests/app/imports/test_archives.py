@@ -13,10 +13,26 @@ from django.db.migrations import RunPython
 from django.urls import reverse
 
 from annotator.job_kinds import JobKind
-from annotator.models import Job, Layer, LexiconEntry, Mention, Note, Project, Upload
+from annotator.models import Edit, Job, Layer, LexiconEntry, Mention, Note, Project, Upload
 from annotator.services.imports import archive_format, archive_projects, old_archives
+from annotator.services.layers import layers
+from annotator.services.linking import relinking
+from annotator.services.reading import notes
 from annotator.services.team import members
-from tests.app.steps import add_text, edit, exported, finished, join, mark, upload, work
+from tests import made_up
+from tests.app.linking_steps import build_better_kb
+from tests.app.steps import (
+    add_text,
+    edit,
+    exported,
+    finished,
+    join,
+    mark,
+    upload,
+    upload_documents,
+    work,
+)
+from tests.app.suggested import retrain
 from tests.app.upload_steps import RIGHT, WRONG, at_stake, delete, document_names, labelled, zipped
 
 
@@ -26,7 +42,7 @@ def files_in(archive):
 
 def released_archive():
     """The one that the first release wrote."""
-    backup = zipfile.ZipFile(Path(__file__).parents[1] / "stored" / "1.zip")
+    backup = zipfile.ZipFile(Path(__file__).parents[2] / "stored" / "1.zip")
     (name,) = (name for name in backup.namelist() if name.endswith(".zip"))
     return files_in(zipfile.ZipFile(io.BytesIO(backup.read(name))))
 
@@ -211,3 +227,61 @@ def test_a_restore_that_fails_later_says_so_and_can_be_removed_at_once(client, l
     client.post(reverse("confirm-delete-project", args=[copy.pk]), {"name": copy.name})
     work()
     assert not Project.objects.exists()
+
+
+def test_an_archive_restores_everything(project, lead, asha):
+    upload(project, "l.tsv", "yuko\tis in", "lexicon")
+    upload_documents(project, made_up.documents(3))
+    upload(project, "b.conll", "Amina B-PER\nyuko O\n", use="borrow")
+    first, second = add_text(project, "Zuberi yuko Dodoma."), add_text(project, "Zuberi")
+    mark(asha, first, ("Zuberi", "PER", "NIL"), ("Dodoma", "GPE", "G160196"))
+    elsewhere = {"document": second.pk, "slot": "span:0-6", "after": {"type": "PER"}}
+    edit(asha, first, changes=[elsewhere, {"slot": "question:0", "after": "Who?"}])
+    notes.save_note(project, asha, "gloss", "bwana", "mister")
+    build_better_kb(project)
+    relinking.move(project, lead, "NIL1", "Q7")
+    retrain(project, lead)
+    exported(project, "archive")
+
+    other = User.objects.create_user("other", is_staff=True)
+    copy = archive_projects.create_from_archive(other, ContentFile(project.exports.first().path.read_bytes(), "a.zip"))
+    work()
+    copy.refresh_from_db()
+    assert (copy.name, copy.lang, copy.kb.size, copy.live_model.number) == ("Floods", "swa", 3, 1), (
+        copy.jobs.last().message
+    )
+    assert exported(copy) == exported(project)
+    old, new = (layers.snapshot(own.layers.get(document__name=first.name)) for own in (project, copy))
+    assert new["history"][1]["changes"][0].pop("document") == copy.documents.get(name=second.name).pk
+    del old["history"][1]["changes"][0]["document"]
+    assert old == new
+    assert [edit.created_at for edit in Edit.objects.filter(layer__project=copy)] == [
+        e.created_at for e in Edit.objects.filter(layer__project=project)
+    ]
+    relinking.undo(copy.relinks.get(), other)
+    assert copy.mentions.filter(link="NIL1").count() == 1
+    assert "1 borrowed" in retrain(copy, other).message
+    assert members.hand_over(copy, "asha (imported)", "other") == 2
+
+
+def test_an_archive_cannot_reach_outside_its_project(project, lead):
+    mark(lead, document := add_text(project, "Ali"), ("Ali", "PER"))
+    retrain(project, lead)
+    good = {name: archive.read(name) for archive in [exported(project, "archive")] for name in archive.namelist()}
+    model = json.loads(good["models/1/model.json"])
+    model["settings"] |= {"encoder_use": "frozen", "encoder": "/etc"}
+    stray = json.loads(good["layer.jsonl"]) | {"document_id": document.pk + 99, "name": "stray"}
+
+    def restored(files):
+        copy = archive_projects.create_from_archive(lead, ContentFile(zipped(good | files), "a.zip"))
+        return finished(copy.jobs.get(kind=JobKind.IMPORT))
+
+    job = restored({"models/1/model.json": json.dumps(model), "models/1/../../../../evil": "x"})
+    assert (job.state, job.project.live_model, "never run" in job.project.models.get().unusable_reason) == (
+        "done",
+        None,
+        True,
+    )
+    assert not list(project.folder.parents[1].glob("**/evil"))
+    job = restored({"layer.jsonl": json.dumps(stray)})
+    assert ("not a whole project archive" in job.message, job.project.documents.exists()) == (True, False)
