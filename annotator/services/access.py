@@ -4,14 +4,17 @@ from typing import TypeVar
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.db.models import Model, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from annotator.models import Document, Layer, Membership, Project, Role
+from annotator.models import Document, Layer, Project, Role
 
 Person = User | AnonymousUser
 M = TypeVar("M", bound=Model)
+
+_ROLE = "SELECT role FROM annotator_membership WHERE user_id = %s AND project_id = %s"
 
 
 def at_least(role: str) -> list[str]:
@@ -22,18 +25,22 @@ def projects_of(user: Person, role: str = Role.ANNOTATOR) -> QuerySet[Project]:
     return Project.objects.filter(memberships__user=user.pk, memberships__role__in=at_least(role))
 
 
-def documents_of(user: Person, role: str = Role.ANNOTATOR) -> QuerySet[Document]:
-    """Those of the projects in which they have that role, or a higher one."""
-    return Document.objects.filter(project__memberships__user=user.pk, project__memberships__role__in=at_least(role))
-
-
 def role_in(user: Person, project_id: int | None) -> str | None:
-    return Membership.objects.filter(user=user.pk, project=project_id).values_list("role", flat=True).first()
+    # Every save asks this, and building the query in the ORM would take longer than all of the save's writes.
+    with connection.cursor() as cursor:
+        cursor.execute(_ROLE, [user.pk, project_id])
+        row = cursor.fetchone()
+    return row[0] if row else None
+
+
+def has_role(user: Person, project_id: int | None, role: str) -> bool:
+    """That one, or a higher one."""
+    return role_in(user, project_id) in at_least(role)
 
 
 def sees_all(user: Person, project: Project) -> bool:
     """Whether they may see other people's work."""
-    return role_in(user, project.pk) in at_least(Role.ADJUDICATOR)
+    return has_role(user, project.pk, Role.ADJUDICATOR)
 
 
 def check(user: Person, project_id: int | None, role: str = Role.ANNOTATOR) -> None:

@@ -25,18 +25,6 @@ from edl_core.linking import Name, name_of
 from edl_core.reading import Reader
 from edl_core.text import NIL, is_nil
 
-_FIELDS_FOR_SAVING = (
-    "lang",
-    "sentence_count",
-    "content__text",
-    "project__types",
-    "project__renamed",
-    "project__type_renames",
-    "project__kb_switches",
-    "project__kb",
-)
-"""A plain save reads no more than these. Any other field is fetched when it is used."""
-
 
 class Result(NamedTuple):
     status: Literal["saved", "conflict", "refused"]
@@ -119,17 +107,19 @@ def _documents(edit: _Edit, is_plain: bool) -> dict[int, Document]:
     """In the order of their ids, in which every edit locks them."""
     request = edit.request
     ids = {request.document, *map(request.document_of, request.changes)}
+    if is_plain:
+        rows = store.documents_for_saving(ids)
+    else:
+        rows = list(Document.objects.filter(pk__in=ids).select_related("content", "project").defer("content__tokens"))
+    project_ids = {document.project_id for document in rows}
     is_adjudicating = request.layer == "adjudicated"
-    allowed = access.documents_of(edit.user, Role.ADJUDICATOR if is_adjudicating else Role.ANNOTATOR)
-    rows = allowed.filter(pk__in=ids).select_related("content", "project")
-    rows = rows.only(*_FIELDS_FOR_SAVING) if is_plain else rows.defer("content__tokens")
-    documents = {document.pk: document for document in rows}
-    if len(documents) < len(ids):
+    role = Role.ADJUDICATOR if is_adjudicating else Role.ANNOTATOR
+    if len(rows) < len(ids) or not all(access.has_role(edit.user, project_id, role) for project_id in project_ids):
         what = "yours to adjudicate" if is_adjudicating else "in any of your projects"
         raise _NotAllowed(f"That document is not {what}.")
-    if len({document.project_id for document in documents.values()}) > 1:
+    if len(project_ids) > 1:
         raise _NotAllowed("An edit's documents must be in one project.")
-    return documents
+    return {document.pk: document for document in sorted(rows, key=lambda document: document.pk)}
 
 
 def _nil_names(edit: _Edit, documents: dict[int, Document]) -> dict[int, Name]:

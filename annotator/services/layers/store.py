@@ -1,14 +1,23 @@
 """The reads and writes of a save. Those that every save makes are plain SQL (see sql.py)."""
 
+import json
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from annotator.models import Document, Layer, Mention, Question, Rejection, Review
+from annotator.models import Content, Document, Layer, Mention, Project, Question, Rejection, Review
 from annotator.services.layers import layers, sql
 from annotator.services.layers.slots import REJECTED, Change, MentionValue, Value, value_of_row
 from annotator.services.schedule import queue
 
+_READ_DOCUMENT = """
+    SELECT d.lang, d.sentence_count, c.text, p.id, p.kb_id, p.kb_switches, p.types, p.renamed, p.type_renames
+    FROM annotator_document d
+    JOIN annotator_content c ON c.document_id = d.id
+    JOIN annotator_project p ON p.id = d.project_id
+    WHERE d.id = %s
+"""
 _MARK_UNCOUNTED = "UPDATE annotator_document SET changes = changes + 1 WHERE id = %s"
 _REVISE = """
     UPDATE annotator_layer SET revision = revision + 1, updated_at = %s WHERE document_id = %s AND name = %s
@@ -30,6 +39,33 @@ class Revised(NamedTuple):
     layer: Layer
     had_work: bool
     """Whether it held a verdict on a span or a sentence. A question is no work."""
+
+
+def documents_for_saving(ids: Iterable[int]) -> list[Document]:
+    """Those that exist, with what a plain save reads of them. Any other field is fetched when it is used."""
+    documents = []
+    for document_id in ids:
+        for lang, sentence_count, text, *project_columns in sql.run(_READ_DOCUMENT, document_id):
+            project = _project(*project_columns)
+            document = sql.row(
+                Document, id=document_id, project_id=project.pk, lang=lang, sentence_count=sentence_count
+            )
+            document.content = sql.row(Content, document_id=document_id, text=text)
+            document.project = project
+            documents.append(document)
+    return documents
+
+
+def _project(id: int, kb_id: int | None, kb_switches: int, types: str, renamed: str, type_renames: str) -> Project:
+    return sql.row(
+        Project,
+        id=id,
+        kb_id=kb_id,
+        kb_switches=kb_switches,
+        types=json.loads(types),
+        renamed=json.loads(renamed),
+        type_renames=json.loads(type_renames),
+    )
 
 
 def revise(layer_name: str, document: Document) -> Revised:
