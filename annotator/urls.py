@@ -59,7 +59,6 @@ project_patterns = [
     # Adjudication. People may have bookmarked its earlier address, disputes/.
     path("adjudication/", adjudication.adjudication_page, name="adjudication"),
     path("adjudication/next/", adjudication.open_next, name="adjudicate-next"),
-    path("adjudication/next/", adjudication.open_next, name="disputes"),  # as templates/room/room.html calls it
     path("disputes/", RedirectView.as_view(pattern_name="adjudication", query_string=True)),
     # Consistency
     path("consistency/", consistency.consistency_page, name="consistency"),

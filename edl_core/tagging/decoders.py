@@ -55,11 +55,6 @@ class Crf(nn.Module):
         self.transitions = nn.Parameter(torch.zeros(tags, tags))  # [from, to]
         self.register_buffer("allowed", bio_constraints(tags), persistent=False)
 
-    @property
-    def steps(self) -> Tensor:
-        """The transitions, under the name that they are stored by."""
-        return self.transitions
-
     def loss(self, states: Tensor, weights: Tensor, mask: Tensor) -> Loss:
         """A loss that favours the paths that the labels permit. Its gradient is the negative log likelihood's.
 

@@ -21,13 +21,11 @@ from edl_core.tagging.examples import Example, labelled_examples
 from edl_core.tagging.known_names import names_in
 from edl_core.tagging.loop import fit
 from edl_core.tagging.missed import trust
-from edl_core.tagging.primer_text import FOLDER, parse, primer
+from edl_core.tagging.primer_text import FOLDER, primer
 from edl_core.tagging.rules import Rules
 from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.tagger import FORMAT, Tagger
 from edl_core.text import DEFAULT_TYPES, TypeSet, map_type, map_types
-
-__all__ = ["folder_for", "labels_for", "parse", "primed", "primer", "primer_examples"]
 
 RECIPE = 4
 """Part of the cache key: raise it when priming would come out differently."""
