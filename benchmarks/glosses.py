@@ -16,7 +16,7 @@ import numpy as np
 
 from edl_core.formats import Source, read_documents, read_lexicon
 from edl_core.kb import starter_kb
-from edl_core.reading import Glossary, Reader, study
+from edl_core.reading import Glossary, Reader, build_glossary
 from edl_core.reading.english import FUNCTION_WORDS, english_words
 from edl_core.text import is_word, segmented
 
@@ -49,7 +49,7 @@ def run(data, lang):
     entries = list(read_lexicon(Source.open(data / "lexicons" / f"{lang}.tsv")))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "glossary")
-        study((replace(d, translation="") for d in documents), lambda _: entries, starter_kb(), path)
+        build_glossary((replace(d, translation="") for d in documents), lambda _: entries, starter_kb(), path)
         return measure(documents, Reader(lang, Glossary(path)))
 
 

@@ -10,7 +10,7 @@ from edl_core.pipeline.tag import pipeline_for
 from edl_core.pipeline.training import TrainingData, train_model
 from edl_core.progress import quiet
 from edl_core.tagging.known_names import names_in
-from edl_core.tagging.priming import primed
+from edl_core.tagging.priming import day_zero_tagger
 from edl_core.text import Mention
 
 
@@ -38,7 +38,7 @@ def propagated(document, earlier):
 
 def simulate(corpus, settings):
     """Corrections per 100 names: with the engine, and with propagation alone."""
-    model, done, counts = Model(primed(settings.encoder, TYPES, quiet)), [], [0, 0]
+    model, done, counts = Model(day_zero_tagger(settings.encoder, TYPES, quiet)), [], [0, 0]
     for document in corpus.documents:
         if done:
             model = trained(corpus, heldout.split(done)[0], settings)
@@ -55,7 +55,7 @@ def as_in_the_room(corpus, model, done):
 
 def by_uncertainty(corpus, settings, steps):
     """The model after each number of documents in `steps`, if the queue always hands out the most doubtful."""
-    model, pool, done = Model(primed(settings.encoder, TYPES, quiet)), list(corpus.documents), []
+    model, pool, done = Model(day_zero_tagger(settings.encoder, TYPES, quiet)), list(corpus.documents), []
     while len(done) < max(steps):
         pipeline = as_in_the_room(corpus, model, done)
         done.append(max(pool, key=lambda document: pipeline.find(document).uncertainty))

@@ -20,12 +20,12 @@ from benchmarks.ner import LANGUAGES, TYPES, corpus, crf_baseline, f1, read, wit
 from benchmarks.simulation import at_random, by_uncertainty, simulate
 from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.model import Model
-from edl_core.pipeline.tag import pipeline_for, tagged
+from edl_core.pipeline.tag import pipeline_for, tag_corpus
 from edl_core.pipeline.training import TrainingData, train_model
 from edl_core.pretrained import encoder_setting
 from edl_core.progress import quiet
 from edl_core.tagging.evidence import Passage, with_evidence
-from edl_core.tagging.priming import primed
+from edl_core.tagging.priming import day_zero_tagger
 from edl_core.tagging.settings import PRESETS
 
 
@@ -58,7 +58,7 @@ class Benchmark:
         return corpus(self.path(lang, self.on), lang)
 
     def score(self, lang, model):
-        return f1(self.test(lang).documents, tagged(self.test(lang), model, TYPES))
+        return f1(self.test(lang).documents, tag_corpus(self.test(lang), model, TYPES))
 
     def rows(self, title, make):
         row(title, [self.score(lang, make(lang)) for lang in LANGUAGES])
@@ -71,7 +71,7 @@ class Benchmark:
         )
 
     def curve(self):
-        self.rows("quick, 0 sentences", lambda lang: Model(primed(encoder_setting(), TYPES, quiet)))
+        self.rows("quick, 0 sentences", lambda lang: Model(day_zero_tagger(encoder_setting(), TYPES, quiet)))
         for n in (50, 200, 800):
             self.rows(f"quick, {n}", lambda lang, n=n: train_on(self.training(lang, n), preset("quick"), TYPES))
             self.crf(f"CRF, {n}", n)
@@ -166,7 +166,7 @@ class Benchmark:
             model.tagger.tag([Passage(document) for document in documents])
             rates.append(words / (time.perf_counter() - started))
             started = time.perf_counter()
-            list(tagged(Corpus(documents, lang), model, TYPES))
+            list(tag_corpus(Corpus(documents, lang), model, TYPES))
             whole.append(words / (time.perf_counter() - started))
         row("light: words a second, the network alone", rates, 0)
         row("light: words a second, with romanizing, glossing and rules", whole, 0)
@@ -174,7 +174,7 @@ class Benchmark:
     def alone(self, title, train, test, lang, types, name, sentences=None):
         """One language, beside the CRF."""
         training, held = corpus(train, lang, sentences, types), corpus(test, lang, None, types)
-        ours = f1(held.documents, tagged(held, train_on(training, preset(name), types), types))
+        ours = f1(held.documents, tag_corpus(held, train_on(training, preset(name), types), types))
         baseline = f1(held.documents, crf_baseline(training.documents, held.documents))
         print(f"| {title}: {ours:.1f} (CRF {baseline:.1f}) | | | | | |", flush=True)
 

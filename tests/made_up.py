@@ -4,7 +4,7 @@ import io
 import random
 
 from edl_core.formats import Source
-from edl_core.tagging.priming import parse
+from edl_core.tagging.primer_text import parse
 
 FRAMES = (
     "rais [{person}|PER] alifika [{place}|GPE] jana .",

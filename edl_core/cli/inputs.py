@@ -8,7 +8,7 @@ from edl_core import formats
 from edl_core.cli import console
 from edl_core.cli.options import chosen_encoding
 from edl_core.errors import EdlError
-from edl_core.formats import Entry, Files, Report, Source, tac
+from edl_core.formats import Entry, FileSet, Report, Source, tac
 from edl_core.formats.detect import TITLES, companions
 from edl_core.kb import KnowledgeBase, starter_kb
 from edl_core.pipeline.corpus import Corpus
@@ -20,7 +20,7 @@ def dumps_in(paths: Iterable[Path], report: Report) -> list[Source]:
     return formats.open_all(paths, report, limit=None, progress=console.progress, encoding=chosen_encoding())
 
 
-def files_in(paths: Iterable[Path], report: Report, format: str | None = None, column: str = "") -> Files:
+def files_in(paths: Iterable[Path], report: Report, format: str | None = None, column: str = "") -> FileSet:
     """Unless the format is given, a file brings its companions, as a brat text brings its annotations."""
     all_paths: list[Path] = []
     for path in paths:
@@ -28,7 +28,7 @@ def files_in(paths: Iterable[Path], report: Report, format: str | None = None, c
         if not format:
             all_paths.extend(companions(path))
     sources = formats.open_all(dict.fromkeys(all_paths), report, progress=console.progress, encoding=chosen_encoding())
-    return Files(sources, format, column)
+    return FileSet(sources, format, column)
 
 
 def documents_in(path: Path, format: str | None = None, need_text: bool = True) -> list[Document]:

@@ -175,10 +175,10 @@ def _day_zero_model(encoder: str, types: Sequence[str]) -> "Model | None":
     """None if the encoder cannot be had."""
     from edl_core.pipeline.model import Model
     from edl_core.pretrained.hub import Unavailable
-    from edl_core.tagging.priming import primed
+    from edl_core.tagging.priming import day_zero_tagger
 
     try:
-        return Model(primed(encoder, types, console.progress))
+        return Model(day_zero_tagger(encoder, types, console.progress))
     except Unavailable as error:
         console.say(f"{error} Only the knowledge base's names are tagged.")
         return None

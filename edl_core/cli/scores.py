@@ -89,7 +89,7 @@ def _print_table(results: dict[str, dict[str, Any]], by: list[str], has_links: b
         if measure.needs_links and not has_links:
             continue
         line = f"{_row(measure.title, result)}  {name}"
-        if interval := scoring.measured(result).get("interval"):
+        if interval := scoring.shown_figures(result).get("interval"):
             low, high = interval
             line += f"  F1 from {low:.3f} to {high:.3f}"
         click.echo(line)
@@ -99,7 +99,7 @@ def _print_table(results: dict[str, dict[str, Any]], by: list[str], has_links: b
 
 
 def _row(title: str, figures: dict[str, Any]) -> str:
-    shown = scoring.measured(figures)
+    shown = scoring.shown_figures(figures)
     return _ROW.format(
         title=title,
         precision=_figure(shown["precision"]),

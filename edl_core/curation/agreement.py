@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from edl_core.curation.vote import by_sentence, same_link
+from edl_core.curation.vote import by_sentence, comparable_link
 from edl_core.scoring import Counts
 from edl_core.text import Document, Mention, Span
 
@@ -50,7 +50,7 @@ def _compare_links(first: dict[Span, Mention], second: dict[Span, Mention]) -> C
         counterpart = second.get(span)
         if counterpart and counterpart.kb_id and mention.kb_id:
             linked_by_both += 1
-            if same_link(counterpart.kb_id) == same_link(mention.kb_id):
+            if comparable_link(counterpart.kb_id) == comparable_link(mention.kb_id):
                 matched += 1
     return Counts(matched=matched, system=linked_by_both, gold=linked_by_both)
 

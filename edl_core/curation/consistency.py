@@ -231,7 +231,7 @@ def _longest_known_name(word_keys: list[str], known: Container[str]) -> list[str
     return []
 
 
-def doubted(document: Document, names: list[Mention], doubts: list[Mention]) -> Iterator[Difference]:
+def model_disagreements(document: Document, names: list[Mention], doubts: list[Mention]) -> Iterator[Difference]:
     """Where a tagger is sure that the labels are wrong.
 
     `names` are the names that it found, and `doubts` the spans that it thought possible but did not tag.

@@ -56,7 +56,7 @@ def store_vectors(db: sqlite3.Connection, rows: Sequence[int], vectors: np.ndarr
     db.execute("INSERT INTO meaning VALUES (?, ?)", (row_bytes, vector_bytes))
 
 
-class Index:
+class KeywordIndex:
     """The file that has `TABLES`. A row is a document's number."""
 
     def __init__(self, path: Path) -> None:

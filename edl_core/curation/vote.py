@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from edl_core.text import NIL, Document, Mention, Span, is_nil
 
-PASSIVE = "suggested"
+ACCEPTED_SUGGESTION = "suggested"
 """The origin of a suggestion that was accepted as it was."""
 Choice = TypeVar("Choice", bound=Hashable)
 
@@ -117,7 +117,7 @@ def _done_sentences(document: Document) -> set[int]:
     return done
 
 
-def same_link(link: str | None) -> str | None:
+def comparable_link(link: str | None) -> str | None:
     """People who both say NIL agree, whichever clusters their names fell in."""
     return NIL if is_nil(link) else link
 
@@ -282,17 +282,17 @@ def _is_rejected_by_a_rival(spans: tuple[Span, ...], ballots: list[_Ballot]) -> 
 def _was_only_accepted(spans: tuple[Span, ...], ballots: list[_Ballot]) -> bool:
     """Whether everybody who has these spans took them as they were suggested."""
     for ballot in ballots:
-        if ballot.spans == spans and any(mention.origin != PASSIVE for mention in ballot.mentions):
+        if ballot.spans == spans and any(mention.origin != ACCEPTED_SUGGESTION for mention in ballot.mentions):
             return False
     return True
 
 
 def _vote_on_name(on_one_span: Sequence[Mention]) -> _NameVote:
     # A mention that somebody worked on speaks for the rest.
-    mentions = sorted(on_one_span, key=lambda mention: (mention.origin == PASSIVE, not mention.translation))
+    mentions = sorted(on_one_span, key=lambda mention: (mention.origin == ACCEPTED_SUGGESTION, not mention.translation))
     types = [(mention.type, mention.mention_type) for mention in mentions]
     linked = [mention for mention in mentions if mention.kb_id]
-    links = [same_link(mention.kb_id) for mention in linked]
+    links = [comparable_link(mention.kb_id) for mention in linked]
 
     about = ""
     if len(set(types)) > 1:

@@ -7,7 +7,7 @@ in writing.py. The `edl` command, the API and the pages offer whatever those two
 from edl_core.formats.bundle import open_all
 from edl_core.formats.detect import detect
 from edl_core.formats.entry import Entry
-from edl_core.formats.file_set import Files, read_documents
+from edl_core.formats.file_set import FileSet, read_documents
 from edl_core.formats.lexicon import read_lexicon, write_lexicon
 from edl_core.formats.readers import READERS
 from edl_core.formats.source import Report, Source
@@ -18,7 +18,7 @@ __all__ = [
     "READERS",
     "WRITERS",
     "Entry",
-    "Files",
+    "FileSet",
     "Report",
     "Source",
     "Written",

@@ -18,7 +18,7 @@ from edl_core.text import Document
 _TEXT_DIGEST_BYTES = 8
 
 
-class Files:
+class FileSet:
     def __init__(self, sources: Sequence[Source], format: str | None = None, column: str = "") -> None:
         """`format` is that of the files with the text, if it is not to be found out. `column` is a table's."""
         self.column = column
@@ -152,4 +152,4 @@ def read_documents(source: Source, format: str | None = None) -> Iterator[Docume
     """The good documents of one file. The bad ones are named in its report."""
     if (format or detect(source)) == "tac":
         return tac.read(source)
-    return Files([source], format).documents()
+    return FileSet([source], format).documents()

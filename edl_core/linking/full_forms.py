@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from edl_core.linking.candidates import TypeGap, type_gap
 from edl_core.linking.name import Name
-from edl_core.linking.name_variants import SHORTEST_TELLING_WORD, initials_of, is_part, same_word, words_of
+from edl_core.linking.name_variants import SHORTEST_TELLING_WORD, initials_of, is_part, same_word, word_sounds
 from edl_core.transliteration.sound import skeleton
 
 _NEIGHBOURS = 12
@@ -18,7 +18,7 @@ class FullForms:
 
     def __init__(self, names: Sequence[Name]) -> None:
         self._names = names
-        self._words = [words_of(name) for name in names]
+        self._words = [word_sounds(name) for name in names]
         # Each of these holds the names' numbers.
         self._by_initials: defaultdict[str, list[int]] = defaultdict(list)
         self._by_word: defaultdict[str, list[int]] = defaultdict(list)
@@ -34,7 +34,7 @@ class FullForms:
 
     def of(self, name: Name) -> list[Name]:
         """For one of the names, those that have it as their initials or as a part, in their given order."""
-        words = words_of(name)
+        words = word_sounds(name)
         numbers = set(self._by_initials.get(words[0], ()))
         if any(part.is_unspaced for part in name.parts):
             numbers.update(self._containing_text(name.text))

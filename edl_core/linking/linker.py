@@ -22,7 +22,7 @@ from edl_core.linking.settings import SEARCH
 from edl_core.text import NIL, is_nil, phrase_key, standard_type
 from edl_core.transliteration.sound import is_latin
 
-SURE = 0.7
+MIN_PROBABILITY_TO_DECIDE = 0.7
 """A link that is less probable than this is left for a person to decide."""
 ADDED_POPULARITY = 0.8
 """That of an entity which the team added. It is high, because the team has met the entity."""

@@ -28,7 +28,7 @@ _LONGEST_SHORTER_ENDING = 3
 _LONGEST_LONGER_ENDING = 4
 
 
-def words_of(name: Name) -> Words:
+def word_sounds(name: Name) -> Words:
     """Where a script has no spaces, its words are only a guess, so the name is one word. So is an acronym."""
     romans = [part.roman for part in name.parts]
     if name.is_acronym:

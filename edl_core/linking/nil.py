@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from edl_core.linking.name import Name
-from edl_core.linking.name_variants import Words, initials_of, is_part, is_same, words_of
+from edl_core.linking.name_variants import Words, initials_of, is_part, is_same, word_sounds
 from edl_core.text import NIL, PLACES
 from edl_core.transliteration.sound import similarity, skeleton
 
@@ -27,7 +27,7 @@ def blocks_of(name: Name) -> list[str]:
     They are made of the first consonants of its first and last words, and of its initials. A person, and any name of
     one word, is also in blocks for the last word alone.
     """
-    words = words_of(name)
+    words = word_sounds(name)
     first = _first_consonants(words[0])
     last = _first_consonants(words[-1])
     if name.is_acronym:
@@ -68,14 +68,14 @@ class Clusters:
         if not cluster:
             self._new_cluster_count += 1
             cluster = f"{NIL}{self._new_cluster_count}"
-        words = words_of(name)
+        words = word_sounds(name)
         for block in blocks_of(name):
             self.add(cluster, block, words)
         return cluster
 
     def find(self, name: Name) -> str | None:
         """The cluster with this name. A short or a long form of it counts only if one cluster alone has it."""
-        words = words_of(name)
+        words = word_sounds(name)
         neighbours = self._neighbours(name)
         if words in neighbours:
             return neighbours[words]
@@ -93,7 +93,7 @@ class Clusters:
 
     def near(self, name: Name) -> list[str]:
         """The clusters that a person might choose for a name, best first."""
-        words = words_of(name)
+        words = word_sounds(name)
         scored = [(_name_similarity(words, other), cluster) for other, cluster in self._neighbours(name).items()]
         clusters = [cluster for score, cluster in sorted(scored, reverse=True) if score > _MIN_NEAR_SIMILARITY]
         if found := self.find(name):

@@ -69,7 +69,7 @@ def _seeded_linear(inputs: int, outputs: int, generator: torch.Generator) -> nn.
     return layer
 
 
-def fit(cases: Sequence[tuple[np.ndarray, int]], seed: int, progress: Progress) -> dict[str, np.ndarray]:
+def train_network(cases: Sequence[tuple[np.ndarray, int]], seed: int, progress: Progress) -> dict[str, np.ndarray]:
     """Returns the weights for a `Ranker`. Each case has a mention's rows of features, and which row is right."""
     rows_by_mention = [torch.from_numpy(mention_rows) for mention_rows, _ in cases]
     rows = pad_sequence(rows_by_mention, batch_first=True)  # [mentions, rows, features]

@@ -10,7 +10,7 @@ from edl_core.kb import KnowledgeBase, starter_kb
 from edl_core.linking import Linker, Ranker
 from edl_core.pipeline.link import link_all
 from edl_core.progress import Progress, quiet
-from edl_core.reading import Glossary, Reader, study
+from edl_core.reading import Glossary, Reader, build_glossary
 from edl_core.text import Document, segmented
 
 
@@ -35,7 +35,7 @@ class Corpus:
         # The glossary is deleted with this object.
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         glossary_path = Path(self._folder.name, "glossary")
-        study(self.documents, lexicon_for, self.kb, glossary_path, progress)
+        build_glossary(self.documents, lexicon_for, self.kb, glossary_path, progress)
         glossary = Glossary(glossary_path)
         languages = {document.lang for document in self.documents}
         self.readers = {language: Reader(language, glossary) for language in languages}

@@ -11,7 +11,7 @@ from edl_core.kb import Entity
 from edl_core.linking import Clusters, Linker, Name, Ranking, name_of
 from edl_core.linking.antecedents import Antecedents, antecedents
 from edl_core.linking.context import Context, english_of
-from edl_core.linking.linker import SURE
+from edl_core.linking.linker import MIN_PROBABILITY_TO_DECIDE
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
 from edl_core.text import NIL, Document, Mention, is_nil
@@ -49,7 +49,9 @@ class RankedNames:
         self.names = _names_of(document, reader)
         self.antecedents = antecedents(document.mentions, self.names)
         self.likely_entities = list(self._likely_entities())
-        self.sure_ids = {likely.entity.id for likely in self.likely_entities if likely.probability >= SURE}
+        self.sure_ids = {
+            likely.entity.id for likely in self.likely_entities if likely.probability >= MIN_PROBABILITY_TO_DECIDE
+        }
 
     def _likely_entities(self) -> Iterator[LikelyEntity]:
         standalone_names = []
@@ -153,7 +155,7 @@ def link(
     cluster_of = cache(clusters.find)
     links: list[str | None] = []
     for name, ranking in RankedNames(document, reader, linker).decide(corpus):
-        if ranking.probability < SURE:
+        if ranking.probability < MIN_PROBABILITY_TO_DECIDE:
             links.append(None)
         elif ranking.best == NIL:
             links.append(cluster_of(name) or NIL)
@@ -205,7 +207,7 @@ def _nil_ids(decisions: Iterable[Decision]) -> dict[Name, str]:
     return {name: id_of_cluster[cluster] for name, cluster in cluster_of.items()}
 
 
-def joined(parts: Iterable[Sequence[Document]], reader_for: Callable[[str], Reader]) -> Iterator[Document]:
+def merge_nil_clusters(parts: Iterable[Sequence[Document]], reader_for: Callable[[str], Reader]) -> Iterator[Document]:
     """Parts of a corpus that were linked apart, with their NIL clusters merged by each one's longest name."""
     clusters = Clusters()
     for documents in parts:

@@ -19,7 +19,7 @@ RETYPING_POPULARITY = 0.25
 """Only an entity that is better known than this changes a name's type."""
 
 
-def corrected(document: Document, reader: Reader, linker: Linker, types: Collection[str]) -> Document:
+def correct_by_links(document: Document, reader: Reader, linker: Linker, types: Collection[str]) -> Document:
     corrector = _Corrector(document=document, reader=reader, linker=linker, types=types)
     mentions = list(document.mentions)
     taken = SpanIndex(mentions)

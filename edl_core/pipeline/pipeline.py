@@ -7,7 +7,7 @@ from typing import NamedTuple
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.linking import Linker
 from edl_core.pipeline.link import link_all
-from edl_core.pipeline.link_fixes import corrected
+from edl_core.pipeline.link_fixes import correct_by_links
 from edl_core.pipeline.model import Model
 from edl_core.pipeline.stems import without_affixes, without_silent_edges
 from edl_core.pipeline.suggest import suggest, uncertainty
@@ -19,7 +19,7 @@ from edl_core.tagging.tagger import Tagger
 from edl_core.text import Document, Mention, TypeSet
 
 
-class Found(NamedTuple):
+class FoundNames(NamedTuple):
     document: Document
     """With the engine's names in place of any that it had, not yet linked."""
     hints: list[Mention]
@@ -57,17 +57,17 @@ class Pipeline:
     def rules(self, lang: str) -> Rules:
         return Rules(reader=self.reader_for(lang), kb=self.linker.kb, team=self.known_names, types=self.types)
 
-    def find(self, document: Document, given: Sequence[Mention] = ()) -> Found:
+    def find(self, document: Document, given: Sequence[Mention] = ()) -> FoundNames:
         """A segmented document's names. `given` ones, such as another system's, replace any that they touch."""
         reader = self.reader_for(document.lang)
         suggestions = suggest(document, self.rules(document.lang), self.tagger, given)
         names = tuple(mention for mention in suggestions.names if mention.type in self.types)
         tagged = replace(document, mentions=names, annotated=True, reviewed=None, skipped=(), rejected=())
         tagged = without_silent_edges(tagged)
-        tagged = corrected(tagged, reader, self.linker, self.types)
+        tagged = correct_by_links(tagged, reader, self.linker, self.types)
         if self.drops_affixes:
             tagged = without_affixes(tagged, reader)
-        return Found(document=tagged, hints=suggestions.hints, uncertainty=uncertainty(suggestions, document))
+        return FoundNames(document=tagged, hints=suggestions.hints, uncertainty=uncertainty(suggestions, document))
 
     def tag(self, documents: Sequence[Document], progress: Progress = quiet) -> Iterator[Document]:
         """Each with its names, not yet linked."""

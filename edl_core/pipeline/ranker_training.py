@@ -9,7 +9,7 @@ import numpy as np
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.kb.spelling import learn_spellings
 from edl_core.linking import Linker, Ranker
-from edl_core.linking.train import fit
+from edl_core.linking.train import train_network
 from edl_core.pipeline.link import RankedNames
 from edl_core.progress import Progress, quiet
 from edl_core.reading import Reader
@@ -79,7 +79,7 @@ def train_ranker(
             ranked = RankedNames(document, readers[document.lang], linker)
             in_other_documents = documents_with_entity - Counter(_link_ids(document))
             cases.extend(_cases_in(ranked, in_other_documents, entities))
-    weights = fit(cases, seed, progress) if len(cases) >= MIN_CASES else {}
+    weights = train_network(cases, seed, progress) if len(cases) >= MIN_CASES else {}
 
     in_kb = [name for name in names if name.kb_id in entities]
     spelling_examples = dict.fromkeys((name.lang, name.text, entities[name.kb_id].name) for name in in_kb)

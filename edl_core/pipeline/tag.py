@@ -20,7 +20,7 @@ def pipeline_for(corpus: Corpus, model: Model | None, types: Collection[str] = (
     return replace(pipeline, types=types or pipeline.types)
 
 
-def tagged(corpus: Corpus, model: Model | None, types: Collection[str] = ()) -> Iterator[Document]:
+def tag_corpus(corpus: Corpus, model: Model | None, types: Collection[str] = ()) -> Iterator[Document]:
     """Each document with the engine's names in place of any that it had, not yet linked."""
     return pipeline_for(corpus, model, types).tag(corpus.documents, corpus.progress)
 

@@ -12,7 +12,7 @@ from edl_core.formats.limits import MAX_ID_CHARACTERS
 from edl_core.kb import Entity, KnowledgeBase
 from edl_core.kb.entity import alias_language
 from edl_core.kb.ids import page_id
-from edl_core.kb.sources.wikipedia import name_in
+from edl_core.kb.sources.wikipedia import name_in_title
 from edl_core.reading.affixes import MAX_UNKNOWN_AFFIX_CHARACTERS
 from edl_core.text import Document, Mention, Sentence, SpanIndex, Token, is_word, phrase_key, segment
 from edl_core.text.bio import token_range
@@ -69,7 +69,7 @@ class WikipediaCorpus:
 
     def _names_in(self, article: mediawiki.Article, opening: str) -> dict[str, Entity]:
         """The entities that the article is about and links to, by the text that stands for each."""
-        titles = {name_in(article.title): article.title}
+        titles = {name_in_title(article.title): article.title}
         for start, end, title in article.links:
             titles[opening[start:end]] = title
         names = {}

@@ -1,9 +1,9 @@
 """What a word means: lexicons, affixes, sound-alikes, related words, and what the team knows."""
 
 from edl_core.reading.glossary import Glossary
+from edl_core.reading.glossary_building import build_glossary
 from edl_core.reading.notes import Note, Notes
 from edl_core.reading.reader import Reader
-from edl_core.reading.study import study
 from edl_core.reading.words import Gloss, Phrase, Word
 
-__all__ = ["Gloss", "Glossary", "Note", "Notes", "Phrase", "Reader", "Word", "study"]
+__all__ = ["Gloss", "Glossary", "Note", "Notes", "Phrase", "Reader", "Word", "build_glossary"]

@@ -1,4 +1,4 @@
-"""A corpus's glossary: one file, written by `study`, that answers without lexicons, uroman or the KB.
+"""A corpus's glossary: one file, written by `build_glossary`, that answers without lexicons, uroman or the KB.
 
 It is derived from the corpus and its lexicons, and is rebuilt when they change.
 """
@@ -18,7 +18,7 @@ FORMAT = 2
 """Format 1 differs in one thing: its concordance does not know the order of a sentence's words."""
 _FIRST_FORMAT_WITH_WORD_ORDER = 2
 
-MAX_COUNT = 10_000
+MAX_SENTENCE_COUNT = 10_000
 """A search stops counting its sentences here."""
 MAX_WORDS_WITH_A_START = 500
 MAX_KEYS_WITH_A_HANDLE = 300
@@ -49,7 +49,7 @@ def term(key: str) -> str:
     return key.encode().hex()
 
 
-Wanted = tuple[str, ...]
+KeySequence = tuple[str, ...]
 """The keys of words in a row."""
 
 
@@ -130,7 +130,7 @@ class Glossary:
         return {key for (key,) in rows}
 
     def sentences_with(
-        self, groups: Sequence[Collection[Wanted]], limit: int, offset: int = 0
+        self, groups: Sequence[Collection[KeySequence]], limit: int, offset: int = 0
     ) -> tuple[list[SentencePlace], int]:
         """A page of the sentences that have something of every group, and how many there are, up to `MAX_COUNT`."""
         if not groups or not all(groups):
@@ -139,14 +139,14 @@ class Glossary:
         matching = "FROM concordance WHERE concordance MATCH ?"
         page_sql = f"SELECT * FROM sentence WHERE rowid IN (SELECT rowid {matching} LIMIT ? OFFSET ?)"
         rows = self._db.rows(page_sql, query, limit, offset)
-        ((count,),) = self._db.rows(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT {MAX_COUNT})", query)
+        ((count,),) = self._db.rows(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT {MAX_SENTENCE_COUNT})", query)
         return [SentencePlace(*row) for row in rows], count
 
-    def _query_for_any(self, group: Collection[Wanted]) -> str:
+    def _query_for_any(self, group: Collection[KeySequence]) -> str:
         alternatives = " OR ".join(self._query_for(keys) for keys in group)
         return f"({alternatives})"
 
-    def _query_for(self, keys: Wanted) -> str:
+    def _query_for(self, keys: KeySequence) -> str:
         joiner = " + " if self.knows_word_order else " AND "
         return joiner.join(f'"{term(key)}"' for key in keys)
 

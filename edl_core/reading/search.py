@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, product
 
 from edl_core.reading.english import english_words
-from edl_core.reading.glossary import Glossary, Wanted
+from edl_core.reading.glossary import Glossary, KeySequence
 from edl_core.reading.reader import Reader
 from edl_core.reading.words import Word
 from edl_core.romanize.search import is_typed_as, roman_handle
@@ -16,7 +16,7 @@ _MIN_ROMAN_LETTERS = 3
 """A shorter romanization must match a whole word or a known stem, and not just a word's start."""
 
 
-def meanings_of(typed: str, reader: Reader) -> set[Wanted]:
+def meanings_of(typed: str, reader: Reader) -> set[KeySequence]:
     """The words and the phrases that one word of a search may stand for."""
     glossary = reader.glossary
     key = loose_key(typed)
@@ -26,7 +26,7 @@ def meanings_of(typed: str, reader: Reader) -> set[Wanted]:
     noted_words = [noted for noted in noted_keys if " " not in noted]
     noted_phrases = [noted for noted in noted_keys if " " in noted]
 
-    meanings: set[Wanted] = set()
+    meanings: set[KeySequence] = set()
     for stem in _stems_meant(key, noted_words, glossary, reader):
         meanings.add((stem,))
         meanings.update((form,) for form in _forms(stem, glossary, reader))
@@ -82,7 +82,7 @@ def _has_stem(word: Word, stem: str, reader: Reader) -> bool:
     return not is_explained and reader.affixes.may_be_stem(stem, word.key)
 
 
-def _phrase_forms(phrase: str, glossary: Glossary, reader: Reader) -> Iterator[Wanted]:
+def _phrase_forms(phrase: str, glossary: Glossary, reader: Reader) -> Iterator[KeySequence]:
     """A phrase with each form that the corpus has of its first and last words."""
     first, *inner, last = phrase.split()
     firsts = {first} | {key for key in glossary.keys_called([first]) if key.endswith(first)}

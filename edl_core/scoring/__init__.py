@@ -1,7 +1,7 @@
 """The TAC measures, named as in neleval."""
 
 from edl_core.scoring.align import aligned
-from edl_core.scoring.analysis import BREAKDOWNS, measured, report
+from edl_core.scoring.analysis import BREAKDOWNS, report, shown_figures
 from edl_core.scoring.bootstrap import clearly_worse
 from edl_core.scoring.items import Sides, sides_of, unlinked_documents
 from edl_core.scoring.measures import MEASURES, NERC, Counts, score
@@ -18,9 +18,9 @@ __all__ = [
     "error_record",
     "errors_in",
     "kb_ids_in",
-    "measured",
     "report",
     "score",
+    "shown_figures",
     "sides_of",
     "unlinked_documents",
     "warnings_about",

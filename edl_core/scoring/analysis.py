@@ -56,7 +56,7 @@ def _counted_by(
     return {value: counted(parts[value]) for value in sorted(parts)}
 
 
-def measured(figures: Mapping[str, Any]) -> Figures:
+def shown_figures(figures: Mapping[str, Any]) -> Figures:
     """Figures from `report` as people are shown them, with None where there was nothing to measure."""
     shown = dict(figures)
     if not figures["system"]:

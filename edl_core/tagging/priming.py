@@ -15,7 +15,7 @@ from edl_core.kb import starter_kb
 from edl_core.pretrained.encoder import encoder_key
 from edl_core.pretrained.hub import Unavailable
 from edl_core.progress import Progress
-from edl_core.reading import Glossary, Reader, study
+from edl_core.reading import Glossary, Reader, build_glossary
 from edl_core.tagging.evidence import Passage, with_evidence
 from edl_core.tagging.examples import Example, labelled_examples
 from edl_core.tagging.known_names import names_in
@@ -50,7 +50,7 @@ def _passages(types: TypeSet) -> list[Passage]:
     kb = starter_kb()
     glossary_path = home() / "primed" / f"{_primer_key()}.glossary"
     if not glossary_path.exists():
-        study(documents, entries=lambda lang: (), kb=kb, path=glossary_path)
+        build_glossary(documents, entries=lambda lang: (), kb=kb, path=glossary_path)
     glossary = Glossary(glossary_path)
     names = names_in(documents)
     rules_by_lang = {lang: Rules(Reader(lang, glossary), kb, names, types) for lang in glossary.affixes}
@@ -88,7 +88,7 @@ def folder_for(encoder: str, types: Collection[str]) -> Path:
     return home() / "primed" / _digest(tuple(identity))[:_FOLDER_NAME_CHARACTERS]
 
 
-def primed(encoder: str, types: Collection[str], progress: Progress) -> Tagger:
+def day_zero_tagger(encoder: str, types: Collection[str], progress: Progress) -> Tagger:
     """The day-zero tagger for these types. It is trained on first use, and kept."""
 
     def preparing(stage: str, done: int, total: int) -> None:

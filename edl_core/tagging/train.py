@@ -17,7 +17,7 @@ from edl_core.tagging.inputs import WordVectors
 from edl_core.tagging.known_names import names_in
 from edl_core.tagging.labels import OUTER_LEVEL, OUTSIDE, tag_names
 from edl_core.tagging.loop import fit
-from edl_core.tagging.priming import labels_for, primed, primer_examples
+from edl_core.tagging.priming import day_zero_tagger, labels_for, primer_examples
 from edl_core.tagging.settings import PRESETS, Settings
 from edl_core.tagging.spans import runs_in
 from edl_core.tagging.tagger import Tagger
@@ -65,7 +65,7 @@ def train(
     tagger = _untrained_tagger(documents, types, settings, [*passages, *borrowed, *distilled], vectors or {})
     is_primed = settings.encoder_use == "frozen" and bool(labels_for(types))
     if is_primed:
-        _start_from(primed(settings.encoder, types, progress), tagger)
+        _start_from(day_zero_tagger(settings.encoder, types, progress), tagger)
 
     examples_by_document = [labelled_examples(passage, tagger.labels) for passage in passages]
     borrowed_by_document = [labelled_examples(passage, tagger.labels) for passage in borrowed]
@@ -210,7 +210,7 @@ def _allow_for_missed_names(
     if has_learned:
         outside_model = tagger
     elif tagger.settings.encoder_use == "tuned" and labels_for(types):
-        outside_model = primed(tagger.settings.encoder, types, progress)
+        outside_model = day_zero_tagger(tagger.settings.encoder, types, progress)
         outside_model.add_vectors(list(chain.from_iterable(examples_by_document)), progress)
     else:
         return 0.0

@@ -3,7 +3,7 @@
 import io
 from dataclasses import replace
 
-from edl_core.formats import WRITERS, Files, Report, open_all, read_documents, read_lexicon
+from edl_core.formats import WRITERS, FileSet, Report, open_all, read_documents, read_lexicon
 from tests import made_up
 
 
@@ -26,13 +26,13 @@ def read_together(texts_by_name):
     """The documents of files that may refer to each other, and the report on them all."""
     report = Report()
     sources = [replace(made_up.source(name, text), report=report) for name, text in texts_by_name.items()]
-    return list(Files(sources).documents()), report
+    return list(FileSet(sources).documents()), report
 
 
 def read_paths(*paths):
     """The documents of files, folders or archives on the disk, which must have no errors, and the report on them."""
     report = Report()
-    documents = list(Files(open_all(paths, report)).documents())
+    documents = list(FileSet(open_all(paths, report)).documents())
     assert not report.errors, paths
     return documents, report
 

@@ -17,7 +17,7 @@ from annotator.services.exports.export_record import ExportRecord
 from annotator.services.kb import knowledge_bases
 from annotator.services.wording import counted
 from edl_core.curation.agreement import agreement
-from edl_core.curation.vote import PASSIVE
+from edl_core.curation.vote import ACCEPTED_SUGGESTION
 from edl_core.scoring import Counts
 
 _MARKDOWN_SIGN = regex.compile(r"[\\`*_<>\[\]|&]")
@@ -51,7 +51,7 @@ def _credit_of(upload: Upload) -> str:
 def card(export: Export, record: ExportRecord, source: str, credits: list[str]) -> str:
     written = record.written
     sentences_kept = record.sentences_kept.total()
-    accepted = written.origins[PASSIVE]
+    accepted = written.origins[ACCEPTED_SUGGESTION]
     context = {
         "project": _escaped(export.project.name),
         "title": _escaped(export.title),

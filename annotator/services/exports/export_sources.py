@@ -13,7 +13,7 @@ from annotator.services import corpus
 from annotator.services.layers.loading import AnnotatedDocument, load_in_batches
 from annotator.services.reading.readers import readers_for
 from edl_core import formats, text
-from edl_core.pipeline.link import joined
+from edl_core.pipeline.link import merge_nil_clusters
 
 # The sources of an export, besides a person's name.
 SILVER = "(silver)"
@@ -114,7 +114,7 @@ def of_model(documents: QuerySet[Document], project: Project, chunk_paths: Itera
     untagged: dict[str, int] = {}  # the count of sentences, by the document's name
     for batch in _list_in_batches(documents):
         untagged.update((row.name, row.sentence_count) for row in batch)
-    for document in joined(map(_read_chunk, chunk_paths), readers_for(project)):
+    for document in merge_nil_clusters(map(_read_chunk, chunk_paths), readers_for(project)):
         if document.id in untagged:
             del untagged[document.id]
             kept = Counter({f"by {document.annotator}": len(document.sentences)})

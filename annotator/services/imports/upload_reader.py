@@ -10,7 +10,7 @@ from annotator.services.imports import uploads
 from annotator.services.kb import knowledge_bases
 from edl_core import text
 from edl_core.errors import InputError
-from edl_core.formats import Entry, Files, Report, Source, lexicon, spreadsheet
+from edl_core.formats import Entry, FileSet, Report, Source, lexicon, spreadsheet
 from edl_core.pipeline.wikipedia import WikipediaCorpus, is_wikipedia
 from edl_core.progress import Progress
 from edl_core.text.markup import AUTHOR
@@ -27,14 +27,14 @@ class UploadReader:
         self.report = Report()
         self.sources = uploads.sources_of(upload, self.report, progress)
         self.wiki: WikipediaCorpus | None = None
-        self.files: Files | None = None
+        self.files: FileSet | None = None
         if upload.kind == Upload.Kind.LEXICON:
             return
         if len(self.sources) == 1 and is_wikipedia(self.sources[0]):
             self.wiki = WikipediaCorpus(self.sources[0], knowledge_bases.kb_for(upload.project, progress))
         else:
             options = upload.options
-            self.files = Files(self.sources, format=options.get("format") or None, column=options.get("column", ""))
+            self.files = FileSet(self.sources, format=options.get("format") or None, column=options.get("column", ""))
 
     def formats(self) -> dict[str, int]:
         """How many files there are of each format."""

@@ -19,7 +19,7 @@ from annotator.services.linking import nil_clusters
 from annotator.services.reading.readers import readers_within
 from annotator.services.schedule import queue
 from annotator.services.visibility import visibility
-from edl_core.curation.vote import PASSIVE
+from edl_core.curation.vote import ACCEPTED_SUGGESTION
 from edl_core.errors import EdlError
 from edl_core.linking import Name, name_of
 from edl_core.reading import Reader
@@ -236,5 +236,5 @@ def _write_question(step: _Step, home_layer: Layer) -> str:
 def _teaches(change: Change) -> bool:
     """Whether it says something that the document's other suggestions do not yet know."""
     if isinstance(change.after, MentionValue):
-        return change.after.origin != PASSIVE or change.before is not None
+        return change.after.origin != ACCEPTED_SUGGESTION or change.before is not None
     return change.after == REJECTED

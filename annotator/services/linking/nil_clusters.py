@@ -13,7 +13,7 @@ from annotator.services.linking import team_labels
 from annotator.services.visibility.visibility import Visibility
 from edl_core.errors import EdlError
 from edl_core.linking import Clusters, Name
-from edl_core.linking.name_variants import words_of
+from edl_core.linking.name_variants import word_sounds
 from edl_core.linking.nil import blocks_of
 from edl_core.text import NIL, is_nil, phrase_key
 from edl_core.transliteration.sound import is_latin
@@ -76,7 +76,7 @@ def _shown(name: Name) -> str:
 def file_names(project: Project, named: Iterable[tuple[str, Name]]) -> None:
     rows: list[ClusterName] = []
     for link, name in named:
-        words = "\t".join(words_of(name))[:NAME_LENGTH]
+        words = "\t".join(word_sounds(name))[:NAME_LENGTH]
         rows += (ClusterName(project=project, link=link, block=block, words=words) for block in blocks_of(name))
     ClusterName.objects.bulk_create(rows, ignore_conflicts=True)
 

@@ -10,7 +10,7 @@ from annotator.services import access, locks
 from annotator.services.batching import chunks
 from annotator.services.reading.readers import OPEN_INDEXES, index_path
 from annotator.services.schedule import queue
-from edl_core.curation.keywords import Index
+from edl_core.curation.keywords import KeywordIndex
 from edl_core.errors import EdlError
 
 MAX_RANKED = 2000
@@ -28,7 +28,7 @@ STATES = {
     "aside": "Set aside",
 }
 
-_open_index = lru_cache(maxsize=OPEN_INDEXES)(Index)
+_open_index = lru_cache(maxsize=OPEN_INDEXES)(KeywordIndex)
 
 
 def ranked(project: Project, keywords: str, limit: int = MAX_RANKED) -> list[tuple[int, float]]:

@@ -58,7 +58,7 @@ def _write_glossary(run: runs.Run, through_id: int) -> None:
 
     documents = (row.as_text() for row in in_batches(project.documents.filter(pk__lte=through_id)))
     kb = knowledge_bases.kb_for(project, run.progress)
-    reading.study(documents, lexicon_entries, kb, index_path(project, name), run.progress)
+    reading.build_glossary(documents, lexicon_entries, kb, index_path(project, name), run.progress)
     with run.publishing():
         Project.objects.filter(pk=project.pk).update(glossary=name, glossed_through=through_id)
         changes.aids_changed(project)

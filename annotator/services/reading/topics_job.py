@@ -8,7 +8,7 @@ from annotator.models import Document, Project
 from annotator.services.batching import chunks, in_batches
 from annotator.services.jobs import runs
 from annotator.services.reading.readers import index_path, new_index_name, readers_for
-from edl_core.pipeline.survey import Survey, survey
+from edl_core.pipeline.topics import CorpusTopics, index_topics
 
 UPDATES_PER_TRANSACTION = 10
 
@@ -23,7 +23,7 @@ def run_topics(run: runs.Run) -> None:
     project = run.project
     index_name = new_index_name()
     documents = ((row.pk, row.as_text()) for row in in_batches(project.documents.all()))
-    result = survey(documents, readers_for(project), index_path(project, index_name), run.progress)
+    result = index_topics(documents, readers_for(project), index_path(project, index_name), run.progress)
     _save_groupings(run, project, _changed_groupings(project, result))
     sizes = Counter(result.topics.values())
     topics = [[label, sizes[topic]] for topic, label in enumerate(result.labels)]
@@ -33,7 +33,7 @@ def run_topics(run: runs.Run) -> None:
         run.finish()
 
 
-def _changed_groupings(project: Project, result: Survey) -> dict[_Grouping, list[int]]:
+def _changed_groupings(project: Project, result: CorpusTopics) -> dict[_Grouping, list[int]]:
     """The ids of the documents whose grouping is not the stored one, by their new grouping."""
     changed = defaultdict(list)
     for pk, stored_topic, stored_original_id in project.documents.values_list("pk", "topic", "duplicate_of"):

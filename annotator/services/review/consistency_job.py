@@ -12,7 +12,7 @@ from annotator.services.training.live_pipeline import LivePipeline
 from annotator.services.visibility.visibility import Visibility
 from annotator.services.wording import counted
 from edl_core import text
-from edl_core.curation.consistency import Difference, differences, doubted
+from edl_core.curation.consistency import Difference, differences, model_disagreements
 from edl_core.tagging.evidence import Passage
 
 MAX_DIFFERENCES = 2000
@@ -61,7 +61,7 @@ def _differences_from_model(run: runs.Run, project: Project, document_ids: Docum
         document_ids[merged.document.id] = merged.annotated.row.pk
         # The passage has no evidence, since the team's names would only repeat the labels.
         (tagged,) = pipeline.model.tagger.tag([Passage(merged.document)])
-        places += doubted(merged.document, *tagged)
+        places += model_disagreements(merged.document, *tagged)
     return places
 
 

@@ -9,7 +9,7 @@ from annotator.models import Job, Project, Score
 from annotator.services.jobs import runs
 from annotator.services.team import members
 from edl_core.errors import EdlError
-from edl_core.scoring import measured
+from edl_core.scoring import shown_figures
 
 # What can be scored, besides a person's name.
 MODEL = "(model)"
@@ -52,7 +52,7 @@ def figures_of(score: Score, measure: str) -> dict[str, Any]:
     result = score.results[measure]
     # An older score counts only the gold, and only in its parts.
     gold = sum(part["gold"] for part in result["mention_type"].values())
-    return measured({"gold": gold, "system": gold} | result)
+    return shown_figures({"gold": gold, "system": gold} | result)
 
 
 def fscore_of_part(score: Score, measure: str, breakdown: str, value: str) -> float | None:

@@ -24,7 +24,7 @@ from annotator.services.review.counts import (
 )
 from annotator.services.review.stats import OpenSentences, count_open_sentences
 from edl_core.curation.agreement import compare
-from edl_core.curation.vote import PASSIVE, clear_of
+from edl_core.curation.vote import ACCEPTED_SUGGESTION, clear_of
 
 MAX_PAUSE_SECONDS = 120
 """No more than this much of a pause between two edits counts as work."""
@@ -175,7 +175,7 @@ def _count_person(annotated: AnnotatedDocument, loaded: LoadedLayer, edit_times:
     counts["timed_sentences"] = max(len(done) - 1, 0)
     if done and not annotated.row.is_blind:
         rejected = [(start, end) for start, end in loaded.document.rejected if annotated.sentence_at(start) in done]
-        added_or_changed = sum(mention.origin != PASSIVE for mention in mentions)
+        added_or_changed = sum(mention.origin != ACCEPTED_SUGGESTION for mention in mentions)
         removed = len(clear_of(mentions, rejected))
         counts["corrected"] = Corrected(
             last_edit_at=max(edit_times).timestamp(), corrections=added_or_changed + removed, names=len(mentions)

@@ -9,7 +9,7 @@ from annotator.services.reading.readers import readers_within
 from annotator.services.schedule import prefetch
 from annotator.services.visibility.visibility import Visibility
 from edl_core.reading import Word
-from edl_core.reading.glossary import MAX_COUNT, Wanted
+from edl_core.reading.glossary import MAX_SENTENCE_COUNT, KeySequence
 from edl_core.reading.search import meanings_of
 from edl_core.text import is_word_or_number, phrase_key
 
@@ -37,17 +37,17 @@ def search(visibility: Visibility, q: str, limit: int, offset: int = 0, context:
 
     rows = project.documents.filter(name__in={place.document for place in places}).select_related("content")
     documents = {row.name: row for row in rows.order_by()}
-    wanted = set[Wanted]().union(*meanings)
+    wanted = set[KeySequence]().union(*meanings)
     lines = []
     for name, position in places:
         document = documents.get(name)
         if document and position < document.sentence_count:  # or it has been deleted since
             words = words_at(document, position, readers(document.lang))
             lines.append(line(document, position, words, _hits(words, wanted), context))
-    return Concordance(total=total, has_more=total == MAX_COUNT, lines=lines)
+    return Concordance(total=total, has_more=total == MAX_SENTENCE_COUNT, lines=lines)
 
 
-def _hits(words: Sequence[Word], wanted: set[Wanted]) -> set[int]:
+def _hits(words: Sequence[Word], wanted: set[KeySequence]) -> set[int]:
     positions = [position for position, word in enumerate(words) if is_word_or_number(word.key)]
     keys = [words[position].key for position in positions]
     hits = set()

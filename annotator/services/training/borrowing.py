@@ -121,5 +121,5 @@ def _from_upload(upload: Upload, kb: KnowledgeBase) -> Borrowed:
         documents.append(text.segmented(replace(stored, lang=lang, mentions=mentions)))
     glossary_path = upload.borrowed_path.with_suffix(".sqlite3")
     if not glossary_path.exists():
-        reading.study(documents, lambda lang: (), kb, glossary_path)
+        reading.build_glossary(documents, lambda lang: (), kb, glossary_path)
     return Borrowed(documents, cache(partial(reading.Reader, glossary=reading.Glossary(glossary_path))))

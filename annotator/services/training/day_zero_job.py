@@ -17,7 +17,7 @@ def warm_up() -> None:
 def run_day_zero(run: runs.Run) -> None:
     run.progress("Downloading the encoder, if this is its first use", 0, 0)
     if priming.labels_for(run.project.type_set):
-        priming.primed(encoder_setting(), run.project.type_set, run.progress)
+        priming.day_zero_tagger(encoder_setting(), run.project.type_set, run.progress)
     with run.publishing():
         changes.aids_changed(run.project)
         run.finish()

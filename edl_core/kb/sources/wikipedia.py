@@ -25,7 +25,7 @@ _INFOBOX_FIELDS_BY_TYPE = {
 }
 
 
-def name_in(title: str) -> str:
+def name_in_title(title: str) -> str:
     """The title without the last parentheses, which tell namesakes apart, as in "Mercury (planet)"."""
     return regex.sub(r" ?\([^()]*\)$", "", title) or title
 
@@ -39,7 +39,7 @@ def read(source: Source, languages: Collection[str]) -> Iterator[Fact]:
     site, lang = mediawiki.wiki_of(source)
     for article in mediawiki.articles(source):
         id = page_id(site, article.title)
-        name = name_in(article.title)
+        name = name_in_title(article.title)
         if article.redirect:
             yield Entity(id=page_id(site, article.redirect), aliases={lang: [name]}, same_as=(id,))
         elif article.options:
@@ -61,7 +61,7 @@ def _article_facts(article: mediawiki.Article, site: str, lang: str) -> Iterator
 
 
 def _entity(article: mediawiki.Article, site: str, lang: str) -> Entity:
-    name = name_in(article.title)
+    name = name_in_title(article.title)
     name_without_region, _, _ = name.partition(", ")
     first_paragraph, _, _ = article.text.partition("\n")
     summary = " ".join(_PARENTHESES.sub("", first_paragraph).split())
@@ -71,7 +71,7 @@ def _entity(article: mediawiki.Article, site: str, lang: str) -> Entity:
         same_as.append(page_id("enwiki", article.english))
     return Entity(
         id=page_id(site, article.title),
-        name=name_in(article.english) or name,
+        name=name_in_title(article.english) or name,
         description=_SENTENCE_BREAK.split(summary)[0],
         text=first_paragraph,
         links=tuple(linked_ids)[:MAX_LINKS],

@@ -7,7 +7,7 @@ from pathlib import Path
 from annotator.services import corpus
 from annotator.services.layers import loading
 from edl_core import scoring
-from edl_core.formats import WRITERS, Files, Report, open_all, write_documents
+from edl_core.formats import WRITERS, FileSet, Report, open_all, write_documents
 from edl_core.text import Document, Mention, segmented
 from tests.app.long_documents import SENTENCE, calls_made, long_document
 
@@ -32,7 +32,7 @@ def test_writing_every_format_and_reading_standoff_names_is_linear():
         with tempfile.TemporaryDirectory() as folder:
             for format, writer in WRITERS.items():
                 write_documents([document], Path(folder, format + (writer.extension or ".zip")), format)
-            list(Files(open_all([Path(folder, "ltf.zip")], Report())).documents())
+            list(FileSet(open_all([Path(folder, "ltf.zip")], Report())).documents())
 
     short, long = half_skipped(100), half_skipped(1000)
     write_and_read(short)

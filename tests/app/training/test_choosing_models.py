@@ -12,7 +12,7 @@ from annotator.services.schedule import queue, retraining
 from annotator.services.training import train_job, versions
 from edl_core.cli import main
 from edl_core.pipeline import heldout
-from edl_core.tagging.priming import parse
+from edl_core.tagging.primer_text import parse
 from edl_core.tagging.settings import PRESETS
 from tests import made_up
 from tests.app.steps import add_text, edit, finished, mark, upload, upload_documents

@@ -8,7 +8,7 @@ from annotator.services.projects import document_actions, projects
 from annotator.services.review import scores
 from annotator.services.training import borrowing, versions
 from edl_core.pipeline import learned
-from edl_core.tagging.priming import parse
+from edl_core.tagging.primer_text import parse
 from edl_core.tagging.settings import PRESETS
 from tests.app.steps import add_text, finished, upload_documents
 from tests.app.suggested import retrain, suggested

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from edl_core.curation.consistency import differences
-from edl_core.tagging.priming import parse
+from edl_core.tagging.primer_text import parse
 from edl_core.text import Document, Mention, segmented
 
 

@@ -5,7 +5,7 @@ import random
 from contextlib import suppress
 
 from edl_core.errors import InputError
-from edl_core.formats import WRITERS, Files, Report, Source, open_all, read_lexicon
+from edl_core.formats import WRITERS, FileSet, Report, Source, open_all, read_lexicon
 from edl_core.kb import read_facts
 from tests.engine.documents import annotated
 from tests.engine.files import text_of
@@ -78,7 +78,7 @@ def test_damaged_files_raise_only_our_own_error(tmp_path):
         folder = tmp_path / str(seed)
         path = write_with_one_damaged(files, random.Random(seed), folder)
         with suppress(InputError):
-            list(Files(open_all([folder], Report())).documents())
+            list(FileSet(open_all([folder], Report())).documents())
         with suppress(InputError):
             list(read_lexicon(Source.open(path)))
         with suppress(InputError):

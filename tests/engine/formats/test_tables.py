@@ -5,7 +5,7 @@ import io
 import pytest
 from openpyxl import Workbook
 
-from edl_core.formats import Files, Source, table
+from edl_core.formats import FileSet, Source, table
 from tests import made_up
 from tests.engine.documents import annotated
 from tests.engine.files import read_together, text_of, word_pairs
@@ -34,12 +34,12 @@ def test_tables_are_read_as_people_save_them(text):
 
 
 def test_a_workbooks_column_of_text_is_found(workbook):
-    (document,) = Files([workbook]).documents()
+    (document,) = FileSet([workbook]).documents()
     assert document.text == "Mvua kubwa\nimenyesha"
 
 
 def test_another_column_can_be_chosen(workbook):
-    (document,) = Files([workbook], column="title").documents()
+    (document,) = FileSet([workbook], column="title").documents()
     assert document.text == "Mvua"
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from edl_core.pipeline.corpus import Corpus
-from edl_core.pipeline.tag import tagged
+from edl_core.pipeline.tag import tag_corpus
 from tests.engine.documents import annotated, names_in
 from tests.engine.files import notes_on_writing, read_together, text_of
 from tests.engine.formats.samples import FORUM
@@ -52,4 +52,4 @@ def test_a_forums_offsets_count_the_markup_and_its_authors_are_people():
 
 def test_tagging_a_forum_finds_its_authors_and_nothing_in_quoted_posts(kb):
     corpus = Corpus([forum_with_its_table()], "swa")
-    assert names_in(tagged(corpus, None, ["PER", "GPE"])) == FORUM_NAMES
+    assert names_in(tag_corpus(corpus, None, ["PER", "GPE"])) == FORUM_NAMES

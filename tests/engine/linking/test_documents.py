@@ -8,7 +8,7 @@ from edl_core.kb import Entity
 from edl_core.linking import Ranker
 from edl_core.pipeline.corpus import Corpus
 from edl_core.pipeline.ranker_training import train_ranker
-from edl_core.tagging.priming import parse
+from edl_core.tagging.primer_text import parse
 from edl_core.text import Document, Mention
 from tests import made_up
 from tests.engine.documents import changing_mentions, mentions_in

@@ -10,10 +10,10 @@ from edl_core.formats import Entry
 from edl_core.kb import Entity
 from edl_core.linking import Clusters, Linker, name_of
 from edl_core.pipeline.link import link, link_all
-from edl_core.pipeline.link_fixes import corrected
+from edl_core.pipeline.link_fixes import correct_by_links
 from edl_core.pipeline.stems import without_affixes
 from edl_core.pipeline.suggest import suggest
-from edl_core.reading import Glossary, Note, Reader, study
+from edl_core.reading import Glossary, Note, Reader, build_glossary
 from edl_core.reading.notes import NOTE_KINDS
 from edl_core.reading.search import meanings_of
 from edl_core.tagging.known_names import KnownNames, NameVerdict
@@ -84,7 +84,7 @@ def reader_of(small_kb, tmp_path_factory):
 
     def make(document, lexicon=(), notes=()):
         entries = [Entry(word, "minister", "PER") for word in lexicon]
-        study([document], lambda lang: entries, small_kb, path)
+        build_glossary([document], lambda lang: entries, small_kb, path)
         team_notes = [Note(kind, phrase_key(word), "PER") for kind, word in notes if phrase_key(word)]
         return Reader(document.lang, Glossary(path), team_notes)
 
@@ -144,7 +144,7 @@ def test_any_text_is_tagged(reader_of, small_kb, untrained_tagger, text, lang, t
     for tagger in (None, untrained_tagger):
         suggestions = suggest(document, Rules(reader, small_kb, known_names, DEFAULT_TYPES), tagger)
         tagged = replace(document, mentions=tuple(suggestions.names))
-        tagged = corrected(tagged, reader, Linker(small_kb), DEFAULT_TYPES)
+        tagged = correct_by_links(tagged, reader, Linker(small_kb), DEFAULT_TYPES)
         tagged = without_affixes(tagged, reader)
         for mention in [*tagged.mentions, *suggestions.hints]:
             assert 0 <= mention.start < mention.end <= len(text)

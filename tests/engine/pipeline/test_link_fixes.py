@@ -1,12 +1,12 @@
 from edl_core.linking import Linker
 from edl_core.pipeline.corpus import Corpus
-from edl_core.pipeline.link_fixes import corrected
-from edl_core.tagging.priming import parse
+from edl_core.pipeline.link_fixes import correct_by_links
+from edl_core.tagging.primer_text import parse
 from tests.engine.documents import changing_mentions, typed_names
 
 
 def test_a_sure_link_corrects_a_doubtful_edge_or_type(world):
     tagged = parse("d", "The [World Health|ORG] Organization met in [France|PER].", "eng")
     corpus = Corpus([changing_mentions(tagged, origin="model", confidence=0.5)], kb=world)
-    document = corrected(corpus.documents[0], corpus.readers["eng"], Linker(world), ["PER", "ORG", "GPE"])
+    document = correct_by_links(corpus.documents[0], corpus.readers["eng"], Linker(world), ["PER", "ORG", "GPE"])
     assert typed_names(document) == [("World Health Organization", "ORG"), ("France", "GPE")]

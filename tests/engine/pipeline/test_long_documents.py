@@ -8,19 +8,19 @@ from pathlib import Path
 import pytest
 
 import edl_core
-from edl_core.curation.consistency import differences, doubted
+from edl_core.curation.consistency import differences, model_disagreements
 from edl_core.kb import Entity
 from edl_core.linking import Clusters, Linker, name_of
 from edl_core.linking.antecedents import antecedents
 from edl_core.linking.context import Context
 from edl_core.pipeline.link import link
-from edl_core.pipeline.link_fixes import corrected
+from edl_core.pipeline.link_fixes import correct_by_links
 from edl_core.pipeline.suggest import suggest
 from edl_core.reading import Reader
 from edl_core.tagging.evidence import Passage
 from edl_core.tagging.examples import labelled_examples
 from edl_core.tagging.known_names import KnownNames, NameVerdict
-from edl_core.tagging.priming import parse
+from edl_core.tagging.primer_text import parse
 from edl_core.tagging.rules import Rules
 from edl_core.text import DEFAULT_TYPES, Document, Mention, segmented
 from tests import made_up
@@ -102,7 +102,7 @@ def test_each_step_of_suggesting_is_linear(small_kb, make_document, step):
         given = mentions_of("Bakari", document)
         work_by_step = {
             "suggest": lambda: suggest(document, rules, None, given=given),
-            "correct": lambda: corrected(document, reader, Linker(small_kb), DEFAULT_TYPES),
+            "correct": lambda: correct_by_links(document, reader, Linker(small_kb), DEFAULT_TYPES),
             "link": lambda: link(document, reader, linker, Clusters(), {}),
         }
         return work_by_step[step]
@@ -159,7 +159,7 @@ def test_work_on_a_long_partly_reviewed_document_is_linear(step):
             "reviewed": lambda: [document.is_reviewed(start, end) for start, end in sentences],
             "examples": lambda: labelled_examples(Passage(document), DEFAULT_TYPES),
             "consistency": lambda: differences(lambda: [document], limit=10),
-            "doubts": lambda: list(doubted(document, sure_names, [])),
+            "doubts": lambda: list(model_disagreements(document, sure_names, [])),
         }
         return work_by_step[step]
 

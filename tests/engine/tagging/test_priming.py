@@ -1,5 +1,6 @@
 from edl_core.progress import quiet
-from edl_core.tagging.priming import primed, primer
+from edl_core.tagging.primer_text import primer
+from edl_core.tagging.priming import day_zero_tagger
 from edl_core.text import DEFAULT_TYPES
 from tests.engine.documents import mentions_in
 from tests.engine.taggers import nerc
@@ -10,5 +11,5 @@ def test_the_primer_has_names_of_every_default_type():
 
 
 def test_the_day_zero_tagger_has_learned_the_primer(encoder):
-    tagger = primed(encoder, DEFAULT_TYPES, quiet)
+    tagger = day_zero_tagger(encoder, DEFAULT_TYPES, quiet)
     assert nerc(tagger, list(primer())[:20]).fscore > 0.5

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from edl_core.errors import EdlError
-from edl_core.tagging.priming import parse
+from edl_core.tagging.primer_text import parse
 from edl_core.tagging.settings import PRESETS
 from edl_core.tagging.tagger import Tagger
 from edl_core.tagging.train import train

@@ -31,7 +31,7 @@ STEM_CHARACTERS = 5
 """Words whose stems start with the same so many characters count as one."""
 
 
-class Survey(NamedTuple):
+class CorpusTopics(NamedTuple):
     labels: list[str]
     """Those of the topics."""
     topics: dict[int, int]
@@ -110,12 +110,12 @@ class _WordCounts:
         return csr_array(arrays, shape=(len(self._row_starts) - 1, len(self._column_of)))
 
 
-def survey(
+def index_topics(
     documents: Iterable[tuple[int, Document]],
     reader_for: Callable[[str], Reader],
     path: Path,
     progress: Progress = quiet,
-) -> Survey:
+) -> CorpusTopics:
     """Documents come segmented, with rising numbers. The index is written to `path`, with those numbers for rows."""
     vocabulary = _Vocabulary(reader_for)
     word_counts = _WordCounts()
@@ -137,4 +137,4 @@ def survey(
         keywords.store_vectors(db, numbers, vectors)
     del word_counts  # before the next large table is made
     originals = {numbers[copy]: numbers[first] for copy, first in duplicates.originals(signatures).items()}
-    return Survey(labels=labels, topics=dict(zip(numbers, topics, strict=False)), originals=originals)
+    return CorpusTopics(labels=labels, topics=dict(zip(numbers, topics, strict=False)), originals=originals)

@@ -38,7 +38,7 @@ class _Usage:
     """The keys of the words of its first sentences."""
 
 
-def study(
+def build_glossary(
     documents: Iterable[Document],
     entries: Callable[[str], Iterable[Entry]],
     kb: KnowledgeBase,
