@@ -1,16 +1,20 @@
 """The order in which documents are given out, and to how many people. The texts are model-written."""
 
+from annotator.models import Order
 from annotator.services.layers import layers
 from annotator.services.projects import document_actions, document_search, projects
 from annotator.services.schedule import queue
 from annotator.services.team import members
+from tests import made_up
 from tests.app.steps import (
     add_named,
     add_text,
     slots,
     upload,
+    upload_documents,
     work,
 )
+from tests.app.suggested import retrain
 
 
 def next_name(user, project):
@@ -73,3 +77,17 @@ def test_a_removed_members_unfinished_document_returns_to_the_queue(asha, lead, 
     queue.next_document(asha, project)
     members.remove(project, "asha")
     assert queue.next_document(lead, project) == document
+
+
+def test_by_default_the_document_that_the_model_is_least_sure_of_comes_first(project, asha):
+    upload_documents(project, made_up.documents(4))
+    retrain(project)
+    add_named(project, familiar="alisema hivyo leo .", strange="Xq Wzzyx na Qophl Vrrk , Jjth Ngx Pfft .")
+    familiar, strange = project.documents.filter(name__in=["familiar", "strange"])
+    assert project.order == Order.LEARNING
+    assert strange.uncertainty > familiar.uncertainty
+    assert list(queue.waiting(project)) == [strange, familiar]
+
+    projects.update_project(project, order=Order.UPLOADED)
+    work()
+    assert list(queue.waiting(project)) == [familiar, strange]
