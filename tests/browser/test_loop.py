@@ -4,6 +4,7 @@ import shutil
 from playwright.sync_api import expect
 
 from tests.browser.people import Person, choose_file, download, sign_up
+from tests.server import wait_for
 
 NEWS = [
     {"id": "one", "text": "😀 रमेश तामाङ काठमाडौं पुगे।\r\nकान्तिपुर ठूलो छ।\r\nबाढी आयो।"},
@@ -48,10 +49,14 @@ def test_import_read_correct_export_and_retrain(new_server, new_page, encoder, t
     asha.page.get_by_role("button", name="Finish and open next").click()
     expect(asha.page.locator("h1")).to_contain_text("two")
     asha.page.locator("#sentences").wait_for()
-    while not asha.boxes("suggested"):  # the team's new name reaches the sentence in view only on a reload
-        asha.page.wait_for_timeout(300)
+
+    def suggestions_after_a_reload():
+        """The team's new name reaches the sentence in view only on a reload."""
         asha.page.reload()
         asha.word("आए").wait_for()
+        return asha.boxes("suggested")
+
+    wait_for(suggestions_after_a_reload)
     asha.press("Enter", "Shift+Enter")
     expect(asha.page.get_by_text("No document is waiting")).to_be_visible()
 

@@ -3,6 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.people import Person, choose_file, download, sign_up
+from tests.server import wait_for
 
 TEXT = "leo zuberi hamisi alifika.\nmvua imenyesha.\nsimba wamefika kwa mwajuma.\nkesho bakari atakuja."
 
@@ -102,8 +103,13 @@ def test_the_hebrew_annotators_can_be_adjudicated(lead, shared_data):
     page.goto(f"{lead.server.url}/projects/{lead.project}/adjudication/")
     page.get_by_role("button", name="Adjudicate the next document").click()
     expect(page.locator(".sentence.current .legend")).to_have_text("1 a2 b")
-    while page.locator("#progress").evaluate("bar => bar.value < bar.max"):
+
+    def settle_a_dispute():
+        """Returns whether it was the last."""
         lead.press("Shift+Digit2", "Enter")
+        return page.locator("#progress").evaluate("bar => bar.value === bar.max")
+
+    wait_for(settle_a_dispute)
     expect(page.locator("#saved")).to_have_text("Saved")
     second = lead.documents()[1]
     lead.press("Shift+Enter")
