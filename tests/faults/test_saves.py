@@ -55,7 +55,7 @@ def test_restarting_postgresql_and_redis(new_server, request):
 @pytest.fixture
 def small_volume(tmp_path):
     if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=12m", "tmpfs", tmp_path], check=False).returncode:
-        pytest.xfail("this user may not mount a volume")
+        pytest.skip("this user may not mount a volume")
     yield tmp_path
     subprocess.run(["umount", "--lazy", tmp_path], check=True)
 
