@@ -79,11 +79,13 @@ def _render_entity(request: HttpRequest, project: Project, **refused: object) ->
     link = EntityChoice(request.GET).values()["link"]
     if not link:
         return redirect("entities", project.pk)
-    page = page_of(request, relinking.mentions_of(project, user, link), MENTIONS_PER_PAGE)
+    mentions = relinking.mentions_of(project, user, link)
+    page = page_of(request, mentions, MENTIONS_PER_PAGE)
     if not page.object_list:
         return redirect("entities", project.pk)
 
-    (entity,) = relinking.described(project, [{"link": link, "mentions": page.paginator.count, "first": page[0].pk}])
+    place_count = relinking.count_places(mentions)
+    (entity,) = relinking.described(project, [{"link": link, "mentions": place_count, "first": page[0].pk}])
     reader_of = readers_within(relinking.in_sight_of(project, user))
     rows = []
     for mention in page:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from django.urls import reverse
+
 from annotator.services.layers import layers
 from annotator.services.linking import relinking
 from annotator.services.projects import mention_types, projects
@@ -33,13 +35,15 @@ def test_the_second_annotator_is_not_told_of_a_model_that_made_none_of_their_sug
     assert state(other, juma)["engine"]["label"].startswith("Model 1")
 
 
-def test_entities_counts_a_place_once_and_shows_it_as_written(project, lead, asha, juma):
+def test_entities_counts_a_place_once_and_shows_it_as_written(client, project, lead, asha, juma):
     document = add_text(project, "😀 Rais AMLO amefika.")
     for user, english in ((asha, ""), (juma, "Lopez Obrador")):
         edit(user, document, ("span:7-11", {"type": "PER", "link": "NIL", "translation": english}))
     layers.finish(juma.username, document)
     (row,) = relinking.described(project, list(relinking.listing(project, lead)))
     assert (row["mentions"], row["written"], row["name"]) == (1, "AMLO", "Lopez Obrador")
+    client.force_login(lead)
+    assert client.get(reverse("entity", args=[project.pk]), {"link": row["link"]}).context["entity"]["mentions"] == 1
 
 
 def test_a_reason_that_holds_for_a_part_of_a_name_says_so(project, asha):
