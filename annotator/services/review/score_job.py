@@ -46,16 +46,23 @@ def _by_people(gold: list[corpus.MergedDocument], system: str) -> Answers:
     """`system` is the vote or a person's name. Only the sentences that they have done are scored."""
     title = scores.VOTE_TITLE if system == scores.VOTE else system
     answers = Answers(title=title, gold=[], system=[], notes=[])
+    left_out = 0
     for merged in gold:
         answer = _answer_of(merged.annotated, system)
         if answer is None:
             continue
         done = Stretches(answer.reviewed)
-        gold_sentences = ((sentence.start, sentence.end) for sentence in reviewed_sentences(merged.document))
+        gold_sentences = [(sentence.start, sentence.end) for sentence in reviewed_sentences(merged.document)]
         in_both = tuple(span for span in gold_sentences if done.cover(*span))
         if in_both:
             answers.gold.append(replace(merged.document, reviewed=in_both))
             answers.system.append(answer)
+        left_out += len(gold_sentences) - len(in_both)
+    if left_out:
+        reason = (
+            "the vote was tied, or nobody has done them" if system == scores.VOTE else f"{system} has not done them"
+        )
+        answers.notes.append(f"Gold sentences that are left out because {reason}: {left_out:,}.")
     return answers
 
 

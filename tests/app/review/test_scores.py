@@ -113,3 +113,9 @@ def test_gold_is_scored_against_and_never_learned_from(client, project, lead, as
     assert len(score.errors) == sum(m.start < gold[1].sentences[5].start for m in gold[1].mentions)
     client.force_login(lead)
     assert f"?of=(adjudicated)#at{score.errors[0]['start']}" in client.get(score.get_absolute_url()).text
+
+
+def test_a_score_says_how_many_gold_sentences_it_leaves_out(project, lead, asha):
+    gold = add_gold(project, "two", "Ali yuko.\nJuma hayuko.", Mention(0, 3, "PER"), Mention(10, 14, "PER"))
+    mark(asha, gold, ("Ali", "PER"), done=[0])
+    assert "Gold sentences that are left out because asha has not done them: 1." in score_of(project, lead).notes
