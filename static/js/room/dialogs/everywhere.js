@@ -94,7 +94,7 @@ function placeNode(place, position) {
 function cautionAbout(place) {
   const held = place.value;
   const applied = source.value;
-  if (held === REJECTED) return "You rejected this one";
+  if (held === REJECTED) return place.in_other_name ? "Touches another name" : "You rejected this one";
   if (held) {
     if (held.type !== applied.type) return `You tagged this ${held.type}`;
     if (held.link && held.link !== applied.link) return "You linked this differently";
