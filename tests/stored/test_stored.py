@@ -1,11 +1,14 @@
 """What a release stored opens whole in every later one.
 
 1.zip is a backup of a small, model-written installation: its database, KB, glossary, model, export and project archive.
+2.zip is that installation again, with a glossary and a project archive in format 2.
 """
 
 import json
 import zipfile
 from pathlib import Path
+
+import pytest
 
 from tests.client import Client
 
@@ -26,16 +29,18 @@ def check(lead, project):
     assert [(m["text"], m["kb_id"]) for m in found["mentions"]] == [("Tobari Lumeka", "NIL1"), ("Dodoma", "Q1")]
 
 
-def test_version_1_opens(new_server, tmp_path):
+@pytest.mark.parametrize(("backup", "archive_id"), [("1.zip", 2), ("2.zip", 3)])
+def test_a_backup_and_its_archive_open(new_server, tmp_path, backup, archive_id):
     server = new_server(team=False)
-    zipfile.ZipFile(Path(__file__).with_name("1.zip")).extractall(tmp_path)
+    zipfile.ZipFile(Path(__file__).with_name(backup)).extractall(tmp_path)
     assert server.command("restore", tmp_path).returncode == 0
     lead = Client(server.start_with_one_worker(), signs_up=False)
     check(lead, "projects/1")
     export = lead.get("exports/1/file/")
     assert len(list(map(json.loads, export.splitlines()))) == 9
 
-    job = lead.call("POST", "archives/", files={"file": ("a.zip", lead.request("GET", "exports/2/file/").content)})
+    archive = lead.request("GET", f"exports/{archive_id}/file/").content
+    job = lead.call("POST", "archives/", files={"file": ("a.zip", archive)})
     assert lead.ended(job)["state"] == "done"
     lead.wait_for_jobs("projects/2")
     check(lead, "projects/2")
