@@ -11,6 +11,7 @@ from edl_core import formats
 from edl_core.cli import console, inputs, options
 from edl_core.errors import EdlError
 from edl_core.files import whole_folder
+from edl_core.formats import WRITERS
 from edl_core.formats.vectors import read_vectors
 from edl_core.linking.ranker import MANIFEST
 from edl_core.pipeline.corpus import Corpus
@@ -20,8 +21,6 @@ from edl_core.text import DEFAULT_TYPES, Document
 
 if TYPE_CHECKING:
     from edl_core.pipeline.model import Model
-
-FORMATS_WITHOUT_LINKS = ("conll", "tokens", "dragonfly", "ltf")
 
 encoder_option = click.option(
     "--encoder",
@@ -163,7 +162,7 @@ def tag(
         loaded = _day_zero_model(encoder, types)
     corpus = inputs.corpus_of(documents, lang, lexicons, kb)
     pipeline = pipeline_for(corpus, loaded, types)
-    if out_format in FORMATS_WITHOUT_LINKS:
+    if not WRITERS[out_format].holds_links:
         tagged = pipeline.tag(corpus.documents, console.progress)
     else:
         tagged = pipeline.tag_and_link(corpus.documents, console.progress)

@@ -2,6 +2,7 @@
 
 To add one, write a module with a function `write(documents, out)` that returns a `Written`, and give it a row in
 `WRITERS`. tokens.py is a short example of a format with one file, and brat.py of one with several.
+The tests of round trips go through every row, so a format that has no reader must be exempted in them.
 """
 
 import shutil
@@ -33,6 +34,7 @@ class Writer(NamedTuple):
     """What the exports page says of it."""
     chosen_by: tuple[str, ...] = ()
     """A file with one of these extensions is written in this format, unless another is named."""
+    holds_links: bool = True
     needs_complete: bool = False
     """It leaves out a document with unreviewed sentences."""
     needs_names: bool = False
@@ -55,12 +57,14 @@ WRITERS = {
         write=conll.write,
         purpose="A word and an IOB2 tag on each line. No links or nested names.",
         chosen_by=(".conll", ".iob", ".iob2", ".bio", ".txt", ".tsv"),
+        holds_links=False,
     ),
     "tokens": Writer(
         title="Hugging Face JSONL",
         extension=".jsonl",
         write=tokens.write,
         purpose="Tokens and tags, a sentence a line, for datasets.",
+        holds_links=False,
     ),
     "tac": Writer(
         title="TAC tab",
@@ -77,6 +81,7 @@ WRITERS = {
         extension="",
         write=lorelei.write,
         purpose="LORELEI's XML, with the raw text. No links.",
+        holds_links=False,
         needs_complete=True,
         likeness=table_likeness,
     ),
@@ -93,6 +98,7 @@ WRITERS = {
         extension="",
         write=dragonfly.write,
         purpose="Documents and .anno files. No links or nested names.",
+        holds_links=False,
         likeness=file_likeness,
     ),
     "names": Writer(
@@ -113,7 +119,8 @@ def format_to_write(path: Path) -> str:
     for format, writer in WRITERS.items():
         if extension in writer.chosen_by:
             return format
-    raise EdlError(f"{path}: end the name in .jsonl, .conll, .tab or .csv, or name the format with --to.")
+    *others, last = (writer.chosen_by[0] for writer in WRITERS.values() if writer.chosen_by)
+    raise EdlError(f"{path}: end the name in {', '.join(others)} or {last}, or name the format with --to.")
 
 
 def write_documents(documents: Iterable[Document], path: Path, format: str | None = None) -> list[str]:
