@@ -1,4 +1,10 @@
-"""The one table of jobs. To add a job, add a row here and write its function, which takes a `Run`."""
+"""The one table of jobs.
+
+To add a job, write its function, which takes a `Run`. Add a row here, and run `chinese-room makemigrations`.
+The function may run more than once. It writes its results inside `with run.publishing():`, and calls `run.finish()` in
+the last such block. services/schedule/status.py says which kinds the Activity list hides, and which the room waits
+for. The queues are listed in docs/deploying.md.
+"""
 
 from typing import Self
 
@@ -15,7 +21,7 @@ class JobKind(models.TextChoices):
     """A row has the stored value, the queue, the function, whether several run at once in a project, and the label.
 
     The function is named from `annotator.services`. It is imported on first use, so that a worker loads torch only
-    if its jobs need it. Stored values are shown by the API, and never change.
+    if its jobs need it. Stored values have at most 20 characters, are shown by the API, and never change.
     """
 
     PREVIEW = "preview", "files", "imports.preview_job.run_preview", SIDE_BY_SIDE, "Preview"

@@ -1,8 +1,9 @@
 """The ranker's input: a row of features for each candidate, and one for NIL.
 
-To add a feature, give `Features` a field for it, and set that field in `_candidate_features`, or in `_with_context` if
-it needs the document. Give it a weight in `DEFAULT_WEIGHTS` if the untrained ranker should use it too. A ranker is
-stored with its features' names, so one that was trained earlier still loads, and gives the new feature no weight.
+To add a feature, give `Features` a field for it. Set that field in `_candidate_features`; or in `_with_context` if it
+needs the document, `_mention_features` if it is the same in every row, and `_nil_features` if NIL has it too. Give it a
+weight in `DEFAULT_WEIGHTS` if the untrained ranker should use it. A ranker is stored with its features' names, so one
+that was trained earlier still loads, and gives the new feature no weight.
 Do not rename or remove a field: stored rankers that have it would no longer load.
 """
 

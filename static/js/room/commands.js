@@ -2,9 +2,12 @@
 //
 // 1. Write what it does in actions/ or dialogs/, and give it a row here. A button runs it with data-do="NAME".
 // 2. List it in templates/room/help.html, with data-commands="NAME".
-// 3. If its key is a letter or a digit, take that out of the keys that a lead may give to types, on the server.
+// 3. If its key is a letter, take that out of KEYS in annotator/services/projects/mention_types.py. A project may have
+//    given it to a type, so take it out of `Project.chosen_keys` too, in a migration. Leave the digits to the types.
+// 4. If its key is a punctuation mark, see that keycodes.js has it.
 //
-// `npm test` fails until the three agree. The keys of the types and of the annotators' rows are in keyboard.js.
+// `npm test` fails until this table, the help and KEYS agree. The keys of the types and of the annotators' rows are in
+// keyboard.js.
 
 import { findAs } from "../dom.js";
 import { NIL } from "../edits/mentions.js";
