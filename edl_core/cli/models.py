@@ -11,7 +11,6 @@ from edl_core import formats
 from edl_core.cli import console, inputs, options
 from edl_core.errors import EdlError
 from edl_core.files import whole_folder
-from edl_core.formats import WRITERS
 from edl_core.formats.vectors import read_vectors
 from edl_core.linking.ranker import MANIFEST
 from edl_core.pipeline.corpus import Corpus
@@ -162,10 +161,10 @@ def tag(
         loaded = _day_zero_model(encoder, types)
     corpus = inputs.corpus_of(documents, lang, lexicons, kb)
     pipeline = pipeline_for(corpus, loaded, types)
-    if not WRITERS[out_format].holds_links:
-        tagged = pipeline.tag(corpus.documents, console.progress)
-    else:
+    if formats.WRITERS[out_format].holds_links:
         tagged = pipeline.tag_and_link(corpus.documents, console.progress)
+    else:
+        tagged = pipeline.tag(corpus.documents, console.progress)
     notes = formats.write_documents(tagged, out, out_format)
     console.say_first(notes)
 
