@@ -30,8 +30,6 @@ def test_killing_the_worker_in_an_import_in_training_and_in_tagging_the_corpus(n
     assert [model["number"] for model in lead.get(f"{small}/models/")["results"]] == [2, 1]
     assert len(lead.get(f"exports/{lead.now(exporting)['result']['export']}/file/").splitlines()) == 230
     names = sum(len(document.mentions) for document in documents)
-    assert (
-        f"1,500 documents, 4,500 sentences, {names:,} names"
-        in lead.ended(lead.post(f"{large}/exports/", format="conll"))["message"]
-    )
+    whole_corpus = lead.ended(lead.post(f"{large}/exports/", format="jsonl"))
+    assert f"1,500 documents, 4,500 sentences, {names:,} names" in whole_corpus["message"]
     assert lead.http.get("/healthz/all").status_code == 200
