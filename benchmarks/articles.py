@@ -12,15 +12,15 @@ def articles(data, count, annotated=True, seed=0):
     """JSONL lines with about 17 names each, from DATA/ner/swa/train.txt. The vocabulary does not grow."""
     pool = [
         (
-            document.text[own.start : own.end],
+            document.text[sentence.start : sentence.end],
             [
-                (m.start - own.start, m.end - own.start, m.type)
+                (m.start - sentence.start, m.end - sentence.start, m.type)
                 for m in document.mentions
-                if own.start <= m.start < own.end and m.type != "DATE"
+                if sentence.start <= m.start < sentence.end and m.type != "DATE"
             ],
         )
         for document in read_documents(Source.open(data / "ner/swa/train.txt"))
-        for own in document.sentences
+        for sentence in document.sentences
     ]
     rng = random.Random(seed)
     for number in range(count):

@@ -70,7 +70,7 @@ def their_import(call, content):
     wait_for(lambda: call("GET", f"tasks/status/{task}").json()["ready"])
     seconds, listed = time.perf_counter() - started, call("GET", f"projects/{project}/examples?limit=50").json()
     assert listed["count"] == DOCUMENTS
-    return seconds, f"projects/{project}", [own["id"] for own in listed["results"]]
+    return seconds, f"projects/{project}", [document["id"] for document in listed["results"]]
 
 
 def our_import(lead, content):
@@ -82,7 +82,7 @@ def our_import(lead, content):
     seconds, listed = time.perf_counter() - started, lead.get(f"{project}/documents/", limit=50)
     assert listed["count"] == DOCUMENTS
     lead.wait_for_jobs(project)
-    return seconds, first, [own["id"] for own in listed["results"]]
+    return seconds, first, [document["id"] for document in listed["results"]]
 
 
 def main(data, venv):
@@ -91,7 +91,9 @@ def main(data, venv):
         lead = Client(server.start())
         # The first round warms both up.
         rounds = [(our_import(lead, content), their_import(call, content)) for _ in range(8)][1:]
-        (ours, first, documents), (theirs, project, examples) = (sorted(own)[3] for own in zip(*rounds, strict=True))
+        (ours, first, documents), (theirs, project, examples) = (
+            sorted(results)[3] for results in zip(*rounds, strict=True)
+        )
         row(f"Importing {DOCUMENTS:,} documents", f"{ours:.2f} s, the first after {first:.2f} s", f"{theirs:.2f} s")
 
         label, ours, theirs = call("POST", f"{project}/span-types", json={"text": "PER"}).json()["id"], [], []

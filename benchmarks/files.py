@@ -47,7 +47,7 @@ def growth(data, folder):
     run("convert", largest, "--out", folder / "sample.jsonl")
     records = [json.loads(line) for line in (folder / "sample.jsonl").read_text(encoding="utf-8").splitlines()]
     for times in (1, 10):
-        lines = (json.dumps(own | {"id": f"{i}-{own['id']}"}) + "\n" for i in range(times) for own in records)
+        lines = (json.dumps(record | {"id": f"{i}-{record['id']}"}) + "\n" for i in range(times) for record in records)
         (folder / f"{times}.jsonl").write_text("".join(lines))
     row("Format", f"Writing {largest.stat().st_size / 1e6:.1f} MB of CoNLL", "Ten times that", "Reading", "Ten times")
     for name in ("jsonl", "conll", "ltf", "brat", "dragonfly", "tokens"):

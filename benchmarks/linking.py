@@ -53,10 +53,10 @@ def row(title, *values):
 
 def accuracy():
     results = [scores(f"{lang}-dev") for lang in LINKED]
-    row("Link accuracy on pol / rus / eng, untrained", *(own["strong_all_match"].recall for own in results))
-    row("CEAFm on pol / rus, gold spans", *(own["mention_ceaf"].fscore for own in results[:2]))
+    row("Link accuracy on pol / rus / eng, untrained", *(result["strong_all_match"].recall for result in results))
+    row("CEAFm on pol / rus, gold spans", *(result["mention_ceaf"].fscore for result in results[:2]))
     off = [scores(f"{lang}-dev", translate=False) for lang in LINKED]
-    row("Link accuracy with name translation off", *(own["strong_all_match"].recall for own in off))
+    row("Link accuracy with name translation off", *(result["strong_all_match"].recall for result in off))
 
 
 @cache
@@ -81,7 +81,7 @@ def names():
         for lang in NAMED:
             reader = Reader(lang)
             found = ((linker.search(name_of(name, "", reader), True), english) for name, english in pairs(lang))
-            results.append(mean(bool(own) and own[0].name == english for own, english in found))
+            results.append(mean(bool(entities) and entities[0].name == english for entities, english in found))
         row(f"{title}: {' / '.join(NAMED)} / mean", *results, mean(results))
 
 
@@ -109,11 +109,13 @@ def speed():
     """No name has been seen before. The spelling that is learned once for a KB and a language is ready."""
     rates = []
     for lang in LINKED:
-        own = corpus(f"{lang}-dev")
-        list(own.linked(own.documents[:1]))
-        own.kb = KnowledgeBase(Path(SCRATCH.name, "linking"))
+        dev_corpus = corpus(f"{lang}-dev")
+        list(dev_corpus.linked(dev_corpus.documents[:1]))
+        dev_corpus.kb = KnowledgeBase(Path(SCRATCH.name, "linking"))
         started = time.perf_counter()
-        rates.append(sum(len(d.mentions) for d in own.linked(own.documents)) / (time.perf_counter() - started))
+        rates.append(
+            sum(len(d.mentions) for d in dev_corpus.linked(dev_corpus.documents)) / (time.perf_counter() - started)
+        )
     print("| Mentions linked a second, pol / rus / eng |", " / ".join(f"{rate:.0f}" for rate in rates), "|", flush=True)
 
 
@@ -137,7 +139,7 @@ def million():
     for lang in NAMED:
         reader, (first, *rest) = Reader(lang), rng.sample(pairs(lang), 101)
         linker.search(name_of(first[0], "", reader))
-        for typed in (own for pair in rest for own in pair):
+        for typed in (name for pair in rest for name in pair):
             started = time.perf_counter()
             linker.search(name_of(typed, "", reader))
             times.append(1000 * (time.perf_counter() - started))

@@ -41,13 +41,13 @@ def f1(gold, found):
 
 
 def _features(words):
-    def own(word):
+    def word_features(word):
         shape = "A" if word.isupper() else "Aa" if word[0].isupper() else "9" if word[0].isdigit() else "a"
         return [f"w={word.lower()}", f"shape={shape}"]
 
     padded = ["<s>", "<s>", *words, "</s>", "</s>"]
     return [
-        ["bias", *(f"{n}:{f}" for n in range(5) for f in own(padded[i + n]))]
+        ["bias", *(f"{n}:{f}" for n in range(5) for f in word_features(padded[i + n]))]
         + [f"{side}={part}" for n in (1, 2, 3, 4) for side, part in (("p", word[:n]), ("s", word[-n:]))]
         for i, word in enumerate(words)
     ]

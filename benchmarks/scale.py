@@ -26,7 +26,9 @@ def alone(server, lead, start):
     """A job's seconds, and the peak memory of a new worker that runs it."""
     worker = server.run("worker", "--queues", "files")
     started, job = time.perf_counter(), start()
-    job = wait_for(lambda: time.sleep(1) or ((own := lead.now(job))["state"] in ("done", "failed") and own), HOURS)
+    job = wait_for(
+        lambda: time.sleep(1) or ((current := lead.now(job))["state"] in ("done", "failed") and current), HOURS
+    )
     assert job["state"] == "done", job
     return worker, f"{time.perf_counter() - started:.0f} s, {peak(worker)}", job["message"]
 
@@ -80,5 +82,5 @@ def measure(server, data, count):
 
 if __name__ == "__main__":
     for size in sys.argv[2:] or (9000, 90_000):
-        with new_server() as own:
-            measure(own, Path(sys.argv[1]), int(size))
+        with new_server() as server:
+            measure(server, Path(sys.argv[1]), int(size))

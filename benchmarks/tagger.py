@@ -50,9 +50,9 @@ class Benchmark:
         return self.data / "ner" / lang / f"{part}.txt"
 
     def training(self, lang, sentences, missed=0.0):
-        own = copy.copy(corpus(self.path(lang, "train"), lang, sentences))
-        own.documents = [with_missed_names(document, missed) for document in own.documents]
-        return own
+        training_corpus = copy.copy(corpus(self.path(lang, "train"), lang, sentences))
+        training_corpus.documents = [with_missed_names(document, missed) for document in training_corpus.documents]
+        return training_corpus
 
     def test(self, lang):
         return corpus(self.path(lang, self.on), lang)
@@ -104,8 +104,8 @@ class Benchmark:
             found = model.tagger.tag([with_evidence(document, rules) for document in test.documents])
             pairs = sorted(
                 (name.confidence, any((name.span, name.type) == (m.span, m.type) for m in document.mentions))
-                for document, own in zip(test.documents, found, strict=True)
-                for name in own.names
+                for document, output in zip(test.documents, found, strict=True)
+                for name in output.names
             )
             gaps.append(
                 100 * mean(abs(part[:, 0].mean() - part[:, 1].mean()) for part in np.array_split(np.array(pairs), 10))
@@ -141,17 +141,17 @@ class Benchmark:
             runs = [[self.score(lang, t) for t in at_random(pool, preset("quick"), steps, seed)] for seed in range(3)]
             chance.append(np.mean(runs, axis=0))
         for i, size in enumerate(steps):
-            row(f"{size} documents, the most doubtful first", [own[i] for own in ours])
-            row(f"{size} documents, at random", [own[i] for own in chance])
+            row(f"{size} documents, the most doubtful first", [curve[i] for curve in ours])
+            row(f"{size} documents, at random", [curve[i] for curve in chance])
 
     def speed(self):
         """Run it alone, with nothing else on the machine."""
         seconds, rates = [], []
         for lang in LANGUAGES:
-            own = self.training(lang, 800)
-            train_on(own, preset("quick", max_steps=1), TYPES)  # fills the cache
+            training_corpus = self.training(lang, 800)
+            train_on(training_corpus, preset("quick", max_steps=1), TYPES)  # fills the cache
             started = time.perf_counter()
-            train_on(own, preset("quick"), TYPES)
+            train_on(training_corpus, preset("quick"), TYPES)
             seconds.append(time.perf_counter() - started)
         row("Seconds to retrain on 800 cached sentences", seconds)
         print(f"| Peak memory so far, GB | | | | | {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} |")

@@ -64,7 +64,7 @@ def crowd(data):
         with ThreadPoolExecutor(count + 1) as pool:
             training = pool.submit(retrain)
             try:
-                times = [own for each in pool.map(annotate, people, documents, [until] * count) for own in each]
+                times = [seconds for each in pool.map(annotate, people, documents, [until] * count) for seconds in each]
             finally:
                 is_over.set()
             training.result()

@@ -49,5 +49,7 @@ def build_better_kb(project, **options):
 
 def linked(user, document):
     return [
-        value["link"] for slot, value in sorted(slots(user, document).items(), key=lambda own: own[0]) if "span" in slot
+        value["link"]
+        for slot, value in sorted(slots(user, document).items(), key=lambda item: item[0])
+        if "span" in slot
     ]

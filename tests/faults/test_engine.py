@@ -31,7 +31,7 @@ def test_killing_uroman_and_damaging_the_live_model(new_server):
     lead.upload(project, "b.txt", "bwana Тобари alisema hivyo leo .")
     lead.wait_for_jobs(project)
     document = lead.get(f"{project}/documents/")["results"][-1]["id"]
-    shown = wait_for(lambda: (own := lead.get(f"documents/{document}/"))["suggestions"] and own)
+    shown = wait_for(lambda: (state := lead.get(f"documents/{document}/"))["suggestions"] and state)
     assert "".join(shown["reading"]["words"][1]["sounds"]) == "Tobari"
     assert lead.get(f"{project}/entities/", q="Найроби")[0]["name"] == "Nairobi"
     assert (shown["engine"]["label"], "from Model 1" in shown["engine"]["detail"]) == ("Model 2 cannot be used", True)
@@ -45,10 +45,10 @@ def test_an_unreachable_model_hub(new_server):
     _, document = with_a_document(lead, "Tulifika Nairobi.")
     shown = wait_for(
         lambda: (
-            (own := lead.get(f"documents/{document}/"))["engine"]["warning"]
-            and own["suggestions"]
-            and "encoder" in own["engine"]["label"]
-            and own
+            (state := lead.get(f"documents/{document}/"))["engine"]["warning"]
+            and state["suggestions"]
+            and "encoder" in state["engine"]["label"]
+            and state
         ),
         180,
     )

@@ -251,7 +251,7 @@ def test_an_archive_restores_everything(project, lead, asha):
         copy.jobs.last().message
     )
     assert exported(copy) == exported(project)
-    old, new = (layers.snapshot(own.layers.get(document__name=first.name)) for own in (project, copy))
+    old, new = (layers.snapshot(version.layers.get(document__name=first.name)) for version in (project, copy))
     assert new["history"][1]["changes"][0].pop("document") == copy.documents.get(name=second.name).pk
     del old["history"][1]["changes"][0]["document"]
     assert old == new

@@ -44,8 +44,8 @@ def test_a_better_kb_loses_no_link_and_offers_its_entities_to_nil_clusters(clien
 
 def test_a_kb_is_shared_only_among_its_leads_projects(project, lead):
     build_better_kb(project)
-    own = projects.create_project(lead, "yor", name="Own")
-    assert "3 entities" in finished(knowledge_bases.request_switch(own, lead, project.kb_id)).message
+    second_project = projects.create_project(lead, "yor", name="Own")
+    assert "3 entities" in finished(knowledge_bases.request_switch(second_project, lead, project.kb_id)).message
     stranger = User.objects.create_user("stranger", is_staff=True)
     with pytest.raises(EdlError, match="no such"):
         knowledge_bases.request_switch(

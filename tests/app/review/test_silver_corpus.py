@@ -30,8 +30,8 @@ def test_the_silver_corpus_is_adjudicated_or_else_voted_or_else_one_persons(proj
     assert "Sentences waiting for an adjudicator: 1" in project.exports.first().card
     mark(lead, disputed, ("Simba", "LOC"), done=[1, 2], layer="adjudicated")
     assert names_in(exported(project)) == [("Ali", "PER"), ("Simba", "LOC"), ("Asha", "PER")]
-    (own,) = exported(project, of="juma")
-    assert (names_in([own]), own["annotator"]) == ([("Ali", "PER"), ("Simba", "ORG")], "juma")
+    (record,) = exported(project, of="juma")
+    assert (names_in([record]), record["annotator"]) == ([("Ali", "PER"), ("Simba", "ORG")], "juma")
 
 
 def test_a_later_change_to_a_source_layer_is_flagged(project, lead, juma, disputed):
@@ -42,7 +42,7 @@ def test_a_later_change_to_a_source_layer_is_flagged(project, lead, juma, disput
     mark(juma, disputed, ("Juma", "GPE"), done=[])
     figures(project)
     assert list(adjudication.to_adjudicate(project)) == [disputed]
-    assert [own["changed"] for own in adjudication.view(disputed)["sentences"]] == [False, True, False, False]
+    assert [sentence["changed"] for sentence in adjudication.view(disputed)["sentences"]] == [False, True, False, False]
     edit(lead, disputed, ("sentence:1", "done", "done"), layer="adjudicated")
     assert figures(project)["totals"]["flagged"] == 0
 
