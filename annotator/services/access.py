@@ -1,15 +1,15 @@
 """Fetches a row and checks who is asking, in one step. An outsider cannot tell a project from none."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.db.models import Model, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 
 from annotator.models import Document, Layer, Project, Role
+from annotator.services import repeated
 
 Person = User | AnonymousUser
 M = TypeVar("M", bound=Model)
@@ -58,17 +58,37 @@ def get_project(user: Person, pk: int, role: str = Role.ANNOTATOR) -> Project:
 
 def get_row(model: type[M], user: Person, pk: int, role: str = Role.ANNOTATOR) -> M:
     """A project, or a row of any model that has one."""
+    row: Any = _row_or_404(model, pk)
     if model is Project:
-        row = get_object_or_404(model, pk=pk)
         check(user, pk, role)
         return row
-    row = get_object_or_404(model._default_manager.select_related("project"), pk=pk)
-    check(user, row.serializable_value("project"), role)
+    check(user, row.project_id, role)
+    row.project = _row_or_404(Project, row.project_id)
     return row
+
+
+def _row_or_404(model: type[Model], pk: int) -> Model:
+    for row in _rows_with_id(model, pk):
+        return row
+    raise Http404
+
+
+@repeated.rows
+def _rows_with_id(model: type[Model], pk: int) -> QuerySet[Model]:
+    return model._default_manager.filter(pk=pk)
 
 
 def get_layer(user: Person, document: Document, name: str | None = None) -> Layer | None:
     """The person's own layer, if they have one. An annotator may ask for no other."""
     if name is not None:
         check(user, document.project_id, Role.ADJUDICATOR)
-    return document.layers.filter(name=(name or user.username).replace("\0", "")).first()
+    layers = _layers_named(document.pk, (name or user.username).replace("\0", ""))
+    for layer in layers:
+        layer.document = document
+        return layer
+    return None
+
+
+@repeated.rows
+def _layers_named(document_id: int, name: str) -> QuerySet[Layer]:
+    return Layer.objects.filter(document=document_id, name=name)

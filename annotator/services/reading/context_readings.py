@@ -7,8 +7,10 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
+from django.db.models import QuerySet
 
 from annotator.models import ContextReading, Document
+from annotator.services import repeated
 from edl_core import text
 from edl_core.reading import InContext
 from edl_core.reading.in_context import Meaning
@@ -36,8 +38,14 @@ def for_models_only(glossary: str) -> str:
 
 
 def last_made(document: Document) -> Made | None:
-    row = ContextReading.objects.filter(document=document).values_list("glossary", "made_at").first()
-    return Made(*row) if row else None
+    for row in _without_meanings(document.pk):
+        return Made(row.glossary, row.made_at)
+    return None
+
+
+@repeated.rows
+def _without_meanings(document_id: int) -> QuerySet[ContextReading]:
+    return ContextReading.objects.filter(document=document_id).only("glossary", "made_at")
 
 
 def _size_in_cache(meanings: Sequence[Any] | None) -> int:

@@ -36,8 +36,7 @@ def readers_within(visibility: Visibility) -> Callable[[str], Reader]:
 
     @cache
     def reader(lang: str) -> Reader:
-        rows = visibility.notes().filter(lang=lang).values_list("kind", "key", "value", "author")
-        notes = (reading.Note(*row) for row in rows)
+        notes = map(reading.Note._make, visibility.note_values(lang))
         return Reader(lang, glossary_of(visibility.project), notes)
 
     return reader

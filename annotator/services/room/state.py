@@ -2,9 +2,12 @@
 
 import zlib
 from collections.abc import Mapping
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
-from annotator.models import ADJUDICATED, Document, Layer
+from django.db.models import QuerySet
+
+from annotator.models import ADJUDICATED, Content, Document, Layer
+from annotator.services import repeated
 from annotator.services.layers import first_suggestions, layers
 from annotator.services.reading import context_readings
 from annotator.services.reading.coverage import why_lexicon_is_needed
@@ -129,6 +132,12 @@ def _is_by_earlier_model(document: Document, made: suggestions.Made) -> bool:
     return visibility.for_suggestions(document).is_shared
 
 
+@repeated.values
+def _machine_translation(document_id: int) -> QuerySet[Content, Any]:
+    """As the database stores it. Most polls need nothing else of the document's content."""
+    return Content.objects.filter(document=document_id).values_list("machine_translation")
+
+
 def _versions(
     document: Document,
     layer: Layer | None,
@@ -137,7 +146,7 @@ def _versions(
     of: str | None,
 ) -> Versions:
     project = document.project
-    translation_version = zlib.crc32(repr(document.content.machine_translation).encode())
+    translation_version = zlib.crc32(repr(_machine_translation(document.pk)).encode())
     if of == ADJUDICATED:
         suggestions_version = adjudication.version(document)
     elif made:

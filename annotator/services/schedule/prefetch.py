@@ -1,13 +1,14 @@
 """Asks for the jobs that keep a project's aids fresh, and says which documents need them first."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotator.job_kinds import JobKind
 from annotator.models import Document, Job, Project
-from annotator.services import locks
+from annotator.services import locks, repeated
 from annotator.services.jobs import runs, workers
 from annotator.services.schedule import queue
 from edl_core.pretrained import encoder_setting
@@ -41,8 +42,14 @@ def ask_later(project: Project, kind: str) -> None:
 
 
 def _may_ask(project: Project, kind: str, unless: tuple[str, ...] = ()) -> bool:
-    is_under_way = Job.objects.filter(state__in=Job.ACTIVE, project=project, kind__in=(kind, *unless)).exists()
+    is_under_way = bool(_one_under_way(project.pk, (kind, *unless)))
     return not is_under_way and not runs.recent_failure(project, kind, RETRY_AFTER)
+
+
+@repeated.values
+def _one_under_way(project_id: int, kinds: tuple[str, ...]) -> QuerySet[Job, Any]:
+    under_way = Job.objects.filter(state__in=Job.ACTIVE, project=project_id, kind__in=kinds)
+    return under_way.order_by().values_list("pk")[:1]
 
 
 def ask_for_tagger(project: Project) -> None:

@@ -3,8 +3,10 @@
 from datetime import datetime
 from typing import NamedTuple, TypedDict
 
+from django.db.models import QuerySet
+
 from annotator.models import Document, Suggestions
-from annotator.services import locks
+from annotator.services import locks, repeated
 from annotator.services.linking import candidates
 from edl_core import text
 
@@ -57,16 +59,21 @@ def as_stored(mention: text.Mention, model: int | None) -> SuggestedName:
 
 def last_made(document: Document, person: str) -> Made | None:
     """Any that were made from another person's labels on the document are withdrawn, and so made again."""
-    row = Suggestions.objects.filter(document=document).values_list("person", "version", "made_at", "model").first()
-    if row is None:
+    rows = _without_names(document.pk)
+    if not rows:
         return None
-    made_for, version, made_at, model = row
-    if made_for in ("", person):
-        return Made(version, made_at, model)
+    (row,) = rows
+    if row.person in ("", person):
+        return Made(row.version, row.made_at, row.model)
     with locks.changing(document.project_id):
         Document.objects.filter(pk=document.pk).update(is_shared=True)
-        Suggestions.objects.filter(document=document, person=made_for).delete()
+        Suggestions.objects.filter(document=document, person=row.person).delete()
     return None
+
+
+@repeated.rows
+def _without_names(document_id: int) -> QuerySet[Suggestions]:
+    return Suggestions.objects.filter(document=document_id).only("person", "version", "made_at", "model")
 
 
 def shown_to(person: str, document: Document) -> ShownSuggestions | None:

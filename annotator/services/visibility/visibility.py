@@ -11,13 +11,14 @@ from bisect import bisect_right
 from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.models import (
     ADJUDICATED,
     Document,
+    Layer,
     LexiconEntry,
     Mention,
     Note,
@@ -27,6 +28,7 @@ from annotator.models import (
     SpeakerAnswer,
     Upload,
 )
+from annotator.services import repeated
 from annotator.services.visibility import fingerprints
 from edl_core.reading.notes import DESIGNATORS
 from edl_core.text import Span
@@ -77,15 +79,21 @@ class Visibility:
 
     def notes(self) -> QuerySet[Note]:
         """A note counts as a label on the document in which it was written."""
-        if self.sees_all:
-            return self.project.notes.all()
-        on_names = Q(kind__in=NOTES_ON_NAMES)
-        hidden = Q(document__in=[pk for pk, is_blind in self.in_hand.items() if is_blind])
-        if self.is_blind:
-            hidden |= on_names
-        else:
-            hidden |= on_names & (Q(document__in=[*self.in_hand, *self.held_out]) | Q(document__is_gold=True))
-        return self.project.notes.filter(Q(author=self.person) | ~hidden)
+        return self.project.notes.filter(self._note_rule.condition())
+
+    def note_values(self, lang: str) -> list[tuple[str, ...]]:
+        """The kind, key, value and author of each of those notes in one language."""
+        return _note_values(self.project.pk, lang, self._note_rule)
+
+    @property
+    def _note_rule(self) -> "_NoteRule":
+        return _NoteRule(
+            person=self.person,
+            sees_all=self.sees_all,
+            is_blind=self.is_blind,
+            blind_documents=frozenset(pk for pk, is_blind in self.in_hand.items() if is_blind),
+            withheld_documents=frozenset([*self.in_hand, *self.held_out]),
+        )
 
     def speaker_answers(self) -> Iterator[SpeakerAnswer]:
         """The oldest first. A speaker is no annotator, so only what they said of a gold sentence is hidden."""
@@ -125,6 +133,33 @@ class Visibility:
             return _Sentences(ids, {})
         fingerprints.catch_up(self.project, also=self.document)
         return _Sentences(ids, fingerprints.copies_of(self.project, documents))
+
+
+class _NoteRule(NamedTuple):
+    person: str
+    sees_all: bool
+    is_blind: bool
+    blind_documents: frozenset[int]
+    """Others' notes in these are hidden."""
+    withheld_documents: frozenset[int]
+    """Others' notes on names in these are hidden."""
+
+    def condition(self) -> Q:
+        if self.sees_all:
+            return Q()
+        on_names = Q(kind__in=NOTES_ON_NAMES)
+        hidden = Q(document__in=self.blind_documents)
+        if self.is_blind:
+            hidden |= on_names
+        else:
+            hidden |= on_names & (Q(document__in=self.withheld_documents) | Q(document__is_gold=True))
+        return Q(author=self.person) | ~hidden
+
+
+@repeated.values
+def _note_values(project_id: int, lang: str, rule: _NoteRule) -> QuerySet[Note, Any]:
+    notes = Note.objects.filter(rule.condition(), project=project_id, lang=lang)
+    return notes.values_list("kind", "key", "value", "author")
 
 
 @dataclass(frozen=True)
@@ -174,7 +209,12 @@ def for_suggestions(document: Document) -> Visibility:
 
 
 def _holders(document: Document) -> set[str]:
-    return set(document.layers.taken().values_list("name", flat=True))
+    return {name for (name,) in _names_of_taken_layers(document.pk)}
+
+
+@repeated.values
+def _names_of_taken_layers(document_id: int) -> QuerySet[Layer, Any]:
+    return Layer.objects.filter(document=document_id).taken().values_list("name")
 
 
 def _wants_several(document: Document) -> bool:
@@ -183,7 +223,12 @@ def _wants_several(document: Document) -> bool:
 
 
 def _in_hand(project: Project, person: str) -> dict[int, bool]:
-    unfinished = project.layers.taken().filter(name=person, finished_at=None)
+    return dict(_unfinished_shared_or_blind(project.pk, person))
+
+
+@repeated.values
+def _unfinished_shared_or_blind(project_id: int, person: str) -> QuerySet[Layer, Any]:
+    unfinished = Layer.objects.taken().filter(project=project_id, name=person, finished_at=None)
     has_another = Q(document__annotator_count__gt=1) | Q(document__annotator_count=1, document__is_open=True)
     shared = unfinished.filter(has_another | Q(document__is_blind=True))
-    return dict(shared.values_list("document", "document__is_blind"))
+    return shared.values_list("document", "document__is_blind")
