@@ -28,9 +28,9 @@ class OtherForm(NamedTuple):
     ending: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Affixes:
-    """The glossary stores these fields under their names."""
+    """The glossary stores these fields under their names. It is hashed by its identity, as a key of caches."""
 
     prefixes: dict[str, str] = field(default_factory=dict)
     """Each with its meaning, or "" where none could be learned."""

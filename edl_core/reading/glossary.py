@@ -4,19 +4,17 @@ It is derived from the corpus and its lexicons, and is rebuilt when they change.
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from threading import Lock
 from typing import Literal, NamedTuple
-
-from cachetools import LRUCache
 
 from edl_core.files import IN_LIST, ReadOnlyDatabase
 from edl_core.reading.affixes import Affixes
 from edl_core.reading.english import english_words
 from edl_core.reading.in_context import Meaning
+from edl_core.reading.kept_words import KeptWords
 from edl_core.reading.learned_words import Senses, with_senses
 from edl_core.reading.words import Gloss, Neighbour, Split, Word, distinct_glosses
 from edl_core.text import lacks_capitals
@@ -33,8 +31,6 @@ MAX_SENTENCE_COUNT = 10_000
 MAX_WORDS_WITH_A_START = 500
 MAX_KEYS_WITH_A_HANDLE = 300
 MAX_PHRASES_WITH_A_MEANING = 1000
-KEPT_WORDS = 10_000
-"""How many readings stay in memory. The room asks for its names' words again after every edit."""
 ORDINARY_LOWER_CASE_SHARE = 0.25
 """A word that lacks a capital in this share of its uses is an ordinary word, even where it has one."""
 
@@ -87,8 +83,7 @@ class Glossary:
         """By language."""
         for lang, stored_affixes in self._db.rows("SELECT lang, affixes FROM language"):
             self.affixes[lang] = Affixes(**json.loads(stored_affixes))
-        self._kept_words: LRUCache[tuple[str, str, bool], Word | None] = LRUCache(KEPT_WORDS)
-        self._kept_words_lock = Lock()
+        self._kept_words: defaultdict[tuple[str, bool], KeptWords] = defaultdict(KeptWords)
         self._has_phrases = bool(self._db.rows("SELECT 1 FROM phrase LIMIT 1"))
         self.has_gazetteer = bool(self._db.rows("SELECT 1 FROM gazetteer LIMIT 1"))
         ((stored_format,),) = self._db.rows("PRAGMA user_version")
@@ -112,16 +107,12 @@ class Glossary:
 
     def words(self, forms: Iterable[str], lang: str, read_alone: bool = True) -> dict[str, Word]:
         """Those of the written forms that the corpus has, in sorted order. `read_alone` adds the encoder's guesses."""
-        keys = {form: (form, lang, read_alone) for form in forms}
-        with self._kept_words_lock:
-            words = {form: self._kept_words[key] for form, key in keys.items() if key in self._kept_words}
-        if new_forms := [form for form in keys if form not in words]:
+
+        def read(new_forms: list[str]) -> dict[str, Word]:
             found = self._words_where(f"lang = ? AND form {IN_LIST}", lang, new_forms, read_alone=read_alone)
-            words |= {word.text: word for word in found}
-            with self._kept_words_lock:
-                for form in new_forms:
-                    self._kept_words[keys[form]] = words.get(form)
-        return {form: word for form in sorted(words) if (word := words[form])}
+            return {word.text: word for word in found}
+
+        return self._kept_words[lang, read_alone].get(sorted(forms), read)
 
     def senses(self, keys: Iterable[str], lang: str) -> dict[str, Senses]:
         """For those of the keys that were learned from translations."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from edl_core.reading.affixes import Affixes
 from edl_core.reading.glossary import Glossary
 from edl_core.reading.in_context import InContext, Meaning
+from edl_core.reading.kept_words import KeptWords
 from edl_core.reading.notes import DESIGNATORS, Note, Notes
 from edl_core.reading.phrases import PhraseFinder, without_outer_affixes
 from edl_core.reading.struck_out import without_struck_out
@@ -46,6 +47,7 @@ class Reader:
             learned, prefixes=learned.prefixes | noted_prefixes, suffixes=learned.suffixes | noted_suffixes
         )
         self.stems = lru_cache(maxsize=MAX_CACHED_STEMS)(self._stems)
+        self._kept_words = KeptWords()
         self._context_source: ContextSource | None = None
 
     def with_context(self, source: ContextSource) -> "Reader":
@@ -56,6 +58,9 @@ class Reader:
 
     def words(self, forms: Iterable[str]) -> dict[str, Word]:
         """The reading of each written form, out of context."""
+        return self._kept_words.get(forms, self._read_alone)
+
+    def _read_alone(self, forms: list[str]) -> dict[str, Word]:
         return {form: self._with_notes(word) for form, word in self.bare_words(forms, read_alone=True).items()}
 
     def bare_words(self, forms: Iterable[str], read_alone: bool = False) -> dict[str, Word]:

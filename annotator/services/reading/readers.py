@@ -12,6 +12,7 @@ from edl_core.reading import Glossary, Reader
 
 OPEN_INDEXES = 16
 """How many glossaries a process keeps open, and how many indexes of keywords."""
+KEPT_READERS = 4
 
 _open_glossary = lru_cache(maxsize=OPEN_INDEXES)(Glossary)
 
@@ -36,10 +37,15 @@ def readers_within(visibility: Visibility) -> Callable[[str], Reader]:
 
     @cache
     def reader(lang: str) -> Reader:
-        notes = map(reading.Note._make, visibility.note_values(lang))
-        return Reader(lang, glossary_of(visibility.project), notes)
+        return _shared_reader(lang, glossary_of(visibility.project), tuple(visibility.note_values(lang)))
 
     return reader
+
+
+@lru_cache(maxsize=KEPT_READERS)
+def _shared_reader(lang: str, glossary: Glossary | None, notes: tuple[tuple[str, ...], ...]) -> Reader:
+    """People who may see the same notes share a reader, and so the words that it has read."""
+    return Reader(lang, glossary, map(reading.Note._make, notes))
 
 
 def readers_for(project: Project) -> Callable[[str], Reader]:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
+from edl_core.reading.affixes import Affixes
 from edl_core.reading.english import commonness
 from edl_core.reading.english_names.word_list import is_proper
-from edl_core.reading.reader import Reader
 from edl_core.reading.words import Split, Word
 from edl_core.text import is_capitalised, lacks_capitals
 
@@ -21,19 +22,22 @@ _UNKNOWN_ENDING_COST = 5.0
 _UNKNOWN_ENDING_LENGTHS = (1, 2)
 _MIN_STEM_CHARACTERS = 4
 _APOSTROPHES = "'’"
+_CACHED_WORDS = 20_000
 
 
 def is_known_to_english(word: Word) -> bool:
     return commonness(word.key) > _KNOWN_COMMONNESS
 
 
-def uninflected(word: Word, reader: Reader) -> str:
+@lru_cache(maxsize=_CACHED_WORDS)
+def uninflected(written: str, affixes: Affixes) -> str:
     """Such as "Trump" for "Trumpem", "Zuma" for "uZuma" and "Ankara" for "Ankara'da"."""
+    word = Word(written, sounds=())
     text = _without_marked_affixes(word.text)
     if text != word.text or not is_capitalised(text) or text.isupper() or is_known_to_english(word):
         return text
     scores = {text: _log_commonness(word.key)}
-    for form, cost in _other_forms(word, reader):
+    for form, cost in _other_forms(word, affixes):
         if is_proper(form.lower()):
             scores.setdefault(form, _log_commonness(form.lower()) - cost)
     return max(scores, key=scores.__getitem__)
@@ -53,12 +57,12 @@ def _without_marked_affixes(text: str) -> str:
     return text
 
 
-def _other_forms(word: Word, reader: Reader) -> Iterator[tuple[str, float]]:
+def _other_forms(word: Word, affixes: Affixes) -> Iterator[tuple[str, float]]:
     """Each as it would be written, with its cost."""
-    for split in reader.affixes.splits(word.key):
+    for split in affixes.splits(word.key):
         if not split.prefixes and len(split.stem) >= _MIN_STEM_CHARACTERS:
             yield _written_stem(word, split), _AFFIX_COST * split.affix_count
-    for cost, stem, ending in reader.affixes.other_forms(word.key):
+    for cost, stem, ending in affixes.other_forms(word.key):
         if len(stem) >= _MIN_STEM_CHARACTERS and len(stem + ending) <= len(word.key):
             split = Split(prefixes=(), stem=stem, suffixes=(word.key[len(stem) :],))
             yield _written_stem(word, split) + ending, _EXCHANGE_COST + cost

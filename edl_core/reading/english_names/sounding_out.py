@@ -80,7 +80,7 @@ class SoundingOut:
     def _first_time(self, word: Word, type: str) -> Sounded:
         if is_latin(word.text):
             barer = None if is_known_to_english(word) else self._barer_form(word, type)
-            return barer or Sounded(uninflected(word, self._reader))
+            return barer or Sounded(uninflected(word.text, self._reader.affixes))
         best = self.known_name(word, type)
         if best.probability >= _CERTAIN and best.split is None:
             return best
