@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +12,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator.limits import IDS_PER_QUERY
 from annotator.models import Document, Layer, Project
 from annotator.services import corpus
+from annotator.services.batching import BATCH, chunks
 from annotator.services.kb import knowledge_bases
 from annotator.services.layers.loading import AnnotatedDocument, load_in_batches
-from annotator.services.reading.english_names import with_english
+from annotator.services.reading import context_readings
+from annotator.services.reading.english_names import EnglishNames
 from annotator.services.reading.readers import readers_for
 from edl_core import formats, text
 from edl_core.pipeline.link import merge_nil_clusters
@@ -66,16 +69,19 @@ def _all_left_out(sentence_count: int, reason: str) -> Portion:
 
 def in_english(portions: Iterable[Portion], project: Project) -> Iterator[Portion]:
     """People's portions, with the English, the romanization and the entity's name of each mention."""
-    knowledge_bases.kb_for(project)  # the starter KB may be still to build
+    kb = knowledge_bases.kb_for(project)
     reader_for = readers_for(project)
-    for portion in portions:
-        if portion.document and portion.annotated:
-            row = portion.annotated.row
-            row.project = project
-            mentions = with_english(row, portion.document.mentions, reader_for(row.lang))
-            yield portion._replace(document=replace(portion.document, mentions=tuple(mentions)))
-        else:
-            yield portion
+    for batch in chunks(portions, BATCH):
+        context_readings.look_up([portion.annotated.row for portion in batch if portion.annotated])
+        mentions_by_document = [portion.document.mentions for portion in batch if portion.document]
+        names = EnglishNames(project, kb, chain.from_iterable(mentions_by_document))
+        for portion in batch:
+            if portion.document and portion.annotated:
+                row = portion.annotated.row
+                mentions = names.named(row, portion.document.mentions, reader_for(row.lang))
+                yield portion._replace(document=replace(portion.document, mentions=tuple(mentions)))
+            else:
+                yield portion
 
 
 def of_people(documents: QuerySet[Document], source: str) -> Iterator[Portion]:

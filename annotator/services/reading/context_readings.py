@@ -17,6 +17,8 @@ from edl_core.reading.in_context import Meaning
 
 KEPT_TOKENS = 40_000
 """How much of the readings a process keeps in memory: an article for each annotator of a large team."""
+_LOOKED_UP = "looked_up_readings"
+"""The attribute of a document that `look_up` sets."""
 
 
 class Made(NamedTuple):
@@ -38,14 +40,22 @@ def for_models_only(glossary: str) -> str:
 
 
 def last_made(document: Document) -> Made | None:
-    for row in _without_meanings(document.pk):
-        return Made(row.glossary, row.made_at)
-    return None
+    rows = getattr(document, _LOOKED_UP, None)
+    if rows is None:
+        rows = _without_meanings((document.pk,))
+    return Made(rows[0].glossary, rows[0].made_at) if rows else None
+
+
+def look_up(documents: Sequence[Document]) -> None:
+    """In one query, for a batch that is about to be read. These objects will not see a later reading."""
+    rows = {row.pk: row for row in _without_meanings(tuple(document.pk for document in documents))}
+    for document in documents:
+        setattr(document, _LOOKED_UP, [rows[document.pk]] if document.pk in rows else [])
 
 
 @repeated.rows
-def _without_meanings(document_id: int) -> QuerySet[ContextReading]:
-    return ContextReading.objects.filter(document=document_id).only("glossary", "made_at")
+def _without_meanings(document_ids: tuple[int, ...]) -> QuerySet[ContextReading]:
+    return ContextReading.objects.filter(document__in=document_ids).only("glossary", "made_at")
 
 
 def _size_in_cache(meanings: Sequence[Any] | None) -> int:

@@ -14,10 +14,8 @@ OPENING_SENTENCES = 30
 
 def suggested_names(document: Document) -> list[str]:
     """The main ones, if the stored gist has them. A blind document shows none."""
-    if document.is_blind:
-        return []
-    stored = Gist.objects.filter(document=document, are_names_suggested=True)
-    return stored.values_list("names", flat=True).first() or []
+    stored: Gist | None = None if document.is_blind else getattr(document, "gist", None)
+    return stored.names if stored and stored.are_names_suggested else []
 
 
 def gist_of(document: Document, reader: reading.Reader, names: Sequence[str]) -> reading.Gist:

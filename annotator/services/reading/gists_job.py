@@ -2,14 +2,15 @@
 
 from annotator.services.batching import batches
 from annotator.services.jobs import runs
-from annotator.services.reading import gists
+from annotator.services.reading import context_readings, gists
 
 
 def run_gists(run: runs.Run) -> None:
     project = run.project
     maker = gists.GistMaker(project)
     outdated = project.documents.filter(pk__lte=project.glossed_through).exclude(gist__glossary=project.glossary)
-    for batch in batches(outdated):
+    for batch in batches(outdated.select_related("gist")):
+        context_readings.look_up(batch)
         made = [maker.make(document) for document in batch]
         with run.publishing():
             if run.project.glossary != project.glossary:
