@@ -11,6 +11,7 @@ from annotator.job_kinds import JobKind
 from annotator.models import Finding, Project, Role
 from annotator.services import access
 from annotator.services.linking import candidates
+from annotator.services.reading import context_readings
 from annotator.services.reading.context_lines import line_around
 from annotator.services.reading.english_names import english_of
 from annotator.services.reading.readers import readers_for
@@ -51,6 +52,7 @@ def _rows(project: Project, findings: Sequence[Finding]) -> list[FindingRow]:
     values = [finding.held for finding in findings] + [finding.proposed for finding in findings]
     entities = candidates.describe(project, [value["link"] for value in values if value])
     reader_of = readers_for(project)
+    context_readings.look_up([finding.document for finding in findings])
     rows = []
     for finding in findings:
         document = finding.document

@@ -14,6 +14,7 @@ from annotator.forms.entities import EntityChoice, EntityFilter, LinkForm, Merge
 from annotator.models import Project, Relink
 from annotator.services import access
 from annotator.services.linking import candidates, entity_lists, link_counts, merges, nil_clusters, relinking
+from annotator.services.reading import context_readings
 from annotator.services.reading.context_lines import line_around
 from annotator.services.reading.readers import reader_for, readers_within
 from annotator.views.base import back_to, page_of, render_tab, user_of
@@ -107,6 +108,7 @@ def _render_entity(request: HttpRequest, project: Project, **refused: object) ->
     (entity,) = entity_lists.described(project, counts)
     page = page_of(request, entity_lists.mentions_of(project, user, link), MENTIONS_PER_PAGE)
     reader_of = readers_within(entity_lists.in_sight_of(project, user))
+    context_readings.look_up([mention.layer.document for mention in page])
     rows = []
     for mention in page:
         document = mention.layer.document
