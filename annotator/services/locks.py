@@ -1,7 +1,8 @@
 """One lock for each project, which a transaction takes before it reads or writes anything of that project's.
 
-Edits share it, and then lock their documents in the order of their ids. Every other writer holds it alone, so a
-rename, a merge or a deletion sees no edit half made, and no two writers can wait for each other.
+Edits share it, and then lock their documents in the order of their ids. So does the job that writes a document's
+suggestions. Every other writer holds it alone, so a rename, a merge or a deletion sees no edit half made, and no two
+writers can wait for each other.
 On SQLite there is nothing to take: a transaction has the only write lock from its start.
 """
 

@@ -132,6 +132,13 @@ class Run:
             self._update()
             yield
 
+    @contextmanager
+    def publishing_for(self, document_id: int) -> Iterator[None]:
+        """The same for what belongs to one document alone, so that others' edits go on. Write its row first."""
+        with locks.editing(document_id):
+            self._update()
+            yield
+
     def remember(self, **fields: object) -> None:
         """Keep in the row what a later attempt should start from."""
         self._update(**fields)

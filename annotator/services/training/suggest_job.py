@@ -111,7 +111,7 @@ def _suggest(run: runs.Run, live: LivePipeline, row: Document, version: int) -> 
         "model": model,
         "person": live.visibility.person,
     }
-    with run.publishing():
+    with run.publishing_for(row.pk):
         now = run.project
         if (now.types, now.kb_switches) != (project.types, project.kb_switches):
             return  # they name types or ids that are gone, so they are made again

@@ -5,8 +5,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
-from annotator.models import Project
+from annotator.job_kinds import JobKind
+from annotator.models import Job, Project
+from annotator.services.jobs import runs
 from annotator.services.kb import knowledge_bases
 from annotator.services.layers import layers, store
 from annotator.services.linking import relinking
@@ -119,3 +122,14 @@ def test_no_link_changes_its_entity_when_the_kb_is_switched_meanwhile(project, l
     build_sheet(project, "1,Amina")
     while_three_people_edit(project, documents, switch, {"type": "PER", "link": "1"}, kb_switches=2)
     assert (set(linked_names(project)), len(set(stored_links(project)))) == ({"Amina"}, 1)
+
+
+def test_an_edit_is_saved_while_another_documents_suggestions_are_being_written(project, asha, documents):
+    """SQLite has one writer at a time, so there the edit gets its turn afterwards."""
+    job = Job.objects.create(project=project, kind=JobKind.SUGGEST, heard_at=timezone.now())
+    with ThreadPoolExecutor(1) as threads:
+        with runs.Run.claim(job.pk).publishing_for(documents[0].pk):
+            saving = threads.submit(on_own_connection, edit, asha, documents[1], ("span:0-5", {"type": "PER"}))
+            if connection.vendor == "postgresql":
+                assert saving.result(PATIENCE).status == "saved"
+        assert saving.result(PATIENCE).status == "saved"
