@@ -3,6 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.pages import PAGES
+from tests.browser.people import sign_up
 
 
 def serious_faults(page):
@@ -44,3 +45,34 @@ def test_help_has_the_guidelines_and_nothing_overflows_on_a_tablet(lead):
         )
     lead.press("?")
     expect(page.get_by_text("Leave <titles> out.")).to_be_visible()
+
+
+def test_the_pages_that_a_visitor_meets_fit_a_phone_and_pass_axe(lead, new_page):
+    url = lead.server.url
+    lead.open("neno")
+    invitation = lead.api("POST", f"projects/{lead.project}/invitations/", data={"role": "annotator"})["link"]
+    page = new_page(viewport={"width": 375, "height": 700})
+
+    def check(heading):
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), heading
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            assert serious_faults(page) == [], (heading, scheme)
+
+    page.goto(f"{url}/reset/no-such-link/")
+    check("This link no longer works")
+    sign_up(page, invitation, "forgetful")
+    page.goto(f"{url}/projects/{lead.project}/settings/")
+    check("Not allowed")
+    page.goto(f"{url}/projects/999999/")
+    check("Nothing here")
+
+    page.context.clear_cookies()
+    page.goto(lead.api("POST", f"projects/{lead.project}/resets/", data={"username": "forgetful"})["link"])
+    check("A new password for forgetful")
+    page.context.clear_cookies()
+    for field in page.locator("input[type=password]").all():
+        field.fill("another-horse")
+    page.get_by_role("button", name="Set the password").click()
+    check("That form has expired")
