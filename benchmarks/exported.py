@@ -43,15 +43,18 @@ def main():
     parser.add_argument("--sentences", type=int, default=800)
     options = parser.parse_args()
 
-    row("Language", "F1 in Chinese Room", "F1 in Transformers")
+    row("Language", "F1 in Chinese Room", "The same, each sentence alone", "F1 in Transformers")
     for lang in options.languages.split(","):
         files = options.data / "ner" / lang
         folder = options.models / f"{lang}-{options.sentences}"
         if not folder.exists():
             fine_tune(ner.read(files / "train.txt", lang)[: options.sentences // ner.SENTENCES_PER_DOCUMENT], folder)
         documents = ner.read(files / f"{options.on}.txt", lang)
-        ours = ner.f1(documents, edl_core.load(folder).tag(documents))
-        row(lang, f"{ours:.1f}", f"{exported_f1(folder, documents):.1f}")
+        sentences = [sentence for document in documents for sentence in ner.sentences_alone(document)]
+        engine = edl_core.load(folder)
+        ours = ner.f1(documents, engine.tag(documents))
+        ours_alone = ner.f1(sentences, engine.tag(sentences))
+        row(lang, f"{ours:.1f}", f"{ours_alone:.1f}", f"{exported_f1(folder, documents):.1f}")
 
 
 if __name__ == "__main__":
