@@ -5,9 +5,16 @@ from playwright.sync_api import expect
 from tests.browser.pages import PAGES
 from tests.browser.people import sign_up
 
+ALL_RULES = {"resultTypes": ["violations"]}
+RULES_ON_COLOUR = ALL_RULES | {"runOnly": ["color-contrast", "link-in-text-block"]}
+
 
 def serious_faults(page):
-    violations = Axe().run(page).response["violations"]
+    """In both schemes, which differ only in their colours."""
+    violations = []
+    for scheme, options in [("dark", RULES_ON_COLOUR), ("light", ALL_RULES)]:
+        page.emulate_media(color_scheme=scheme)
+        violations += Axe().run(page, options=options).response["violations"]
     return [
         (v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"])
         for v in violations
@@ -15,9 +22,7 @@ def serious_faults(page):
     ]
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(lead, scheme):
-    lead.page.emulate_media(color_scheme=scheme)
+def test_axe_finds_nothing_serious(lead):
     text = "काठमाडौं बाढी सरिता कम्प्युटर एक दुई\nपोखरा बाढी\nभारत बाढी"
     page = lead.open(text, lang="nep", lexicon="बाढी\tflood", translation="Then Sarita came")
     for word, key in [("एक", "1"), ("दुई", "2"), ("पोखरा", "5"), ("बाढी", "4"), ("पोखरा", "s"), ("काठमाडौं", "l")]:
@@ -56,9 +61,7 @@ def test_the_pages_that_a_visitor_meets_fit_a_phone_and_pass_axe(lead, new_page)
     def check(heading):
         expect(page.get_by_role("heading", name=heading)).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), heading
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            assert serious_faults(page) == [], (heading, scheme)
+        assert serious_faults(page) == [], heading
 
     page.goto(f"{url}/reset/no-such-link/")
     check("This link no longer works")

@@ -59,6 +59,7 @@ def test_the_api_page(server):
     assert (server.folder / "corpus.conll").read_text(encoding="utf-8").startswith("काठमाडौंमा B-GPE\n")
 
 
+@pytest.mark.long
 def test_the_commands_page(server):
     write_documents(made_up.documents(3), server.folder / "train.txt", "conll")
     write_documents(made_up.documents(1, seed=1), server.folder / "test.txt", "conll")

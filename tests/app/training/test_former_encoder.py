@@ -30,6 +30,7 @@ def only_former_default(encoder):
     shutil.rmtree(repository)
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("only_former_default")
 def test_offline_it_trains_and_suggests_then_survives_an_archive_and_a_new_encoder(project, lead, encoder, monkeypatch):
     monkeypatch.setitem(PRESETS, "quick", replace(PRESETS["quick"], min_steps=5, max_steps=10))

@@ -11,6 +11,7 @@ from django.urls import resolve, reverse
 
 from annotator import urls
 from annotator.models import KnowledgeBase, Project, Role
+from annotator.services import repeated
 from annotator.services.imports import uploads
 from annotator.services.linking import relinking
 from annotator.services.review import consistency, stats
@@ -33,7 +34,7 @@ def filled_sheet(project, lead):
 @pytest.fixture
 def actions(client, settings, monkeypatch, encoder, project, lead, asha, juma):
     """For each action's URL name: the row that its address names, and a form that it accepts."""
-    upload(project, "kb.csv", "id,name,type\nK1,Zuberi,PER", "kb", starter=True)
+    upload(project, "kb.csv", "id,name,type\nK1,Zuberi,PER", "kb")
     unused_kb = KnowledgeBase.objects.create(owner=lead, name="Unused", folder_name="unused", size=0)
     documents = [add_text(project, f"Zuberi {verb}.") for verb in ("yuko", "alifika", "amelala", "alisema")]
     for document, type in zip(documents, ["PER", "PER", "PER", "ORG"], strict=True):
@@ -139,8 +140,13 @@ def actions(client, settings, monkeypatch, encoder, project, lead, asha, juma):
     }
 
 
+@repeated.values
+def rows_of(model):
+    return model.objects.order_by("pk").values_list()
+
+
 def stored_rows():
-    return [list(model.objects.order_by("pk").values()) for model in apps.get_app_config("annotator").get_models()]
+    return [rows_of(model) for model in apps.get_app_config("annotator").get_models()]
 
 
 def outcome_of(client, address, form):
