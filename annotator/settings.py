@@ -197,6 +197,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000  # bytes in a request, apart from its f
 
 # Signing in
 
+SESSION_ENGINE = "annotator.services.team.signed_in"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
@@ -205,7 +206,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "annotator.services.team.accounts.RevokeOnPasswordChange"},
 ]
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "annotator.services.team.signed_in.PasswordBackend"]
 # django-axes locks out whoever keeps guessing a password.
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)

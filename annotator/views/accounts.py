@@ -14,7 +14,7 @@ from annotator.forms.accounts import ChangePasswordForm, NewPasswordForm, SignUp
 from annotator.services.team import accounts
 from annotator.views.base import user_of
 
-PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+PASSWORD_BACKEND = "annotator.services.team.signed_in.PasswordBackend"
 NEW_TOKEN_KEY = "new_token"
 
 
