@@ -31,6 +31,8 @@ MAX_SENTENCE_COUNT = 10_000
 MAX_WORDS_WITH_A_START = 500
 MAX_KEYS_WITH_A_HANDLE = 300
 MAX_PHRASES_WITH_A_MEANING = 1000
+MAX_KEPT_WORDS = 5000
+"""Fewer than a reader keeps, since a process may hold many glossaries open."""
 ORDINARY_LOWER_CASE_SHARE = 0.25
 """A word that lacks a capital in this share of its uses is an ordinary word, even where it has one."""
 
@@ -83,7 +85,7 @@ class Glossary:
         """By language."""
         for lang, stored_affixes in self._db.rows("SELECT lang, affixes FROM language"):
             self.affixes[lang] = Affixes(**json.loads(stored_affixes))
-        self._kept_words: defaultdict[tuple[str, bool], KeptWords] = defaultdict(KeptWords)
+        self._kept_words: defaultdict[tuple[str, bool], KeptWords] = defaultdict(lambda: KeptWords(MAX_KEPT_WORDS))
         self._has_phrases = bool(self._db.rows("SELECT 1 FROM phrase LIMIT 1"))
         self.has_gazetteer = bool(self._db.rows("SELECT 1 FROM gazetteer LIMIT 1"))
         ((stored_format,),) = self._db.rows("PRAGMA user_version")

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 
 from edl_core.reading.words import Word
 
-MAX_KEPT_WORDS = 20_000
-
 
 class KeptWords:
     """Threads may share it. When it is full it starts again, which is quicker than noting each use."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
         self._kept: dict[str, Word | None] = {}
 
     def get(self, forms: Iterable[str], read: Callable[[list[str]], Mapping[str, Word]]) -> dict[str, Word]:
@@ -20,6 +19,6 @@ class KeptWords:
         if new_forms := [form for form in distinct_forms if form not in kept]:
             new_words = read(new_forms)
             kept.update((form, new_words.get(form)) for form in new_forms)
-            if len(kept) > MAX_KEPT_WORDS:
+            if len(kept) > self._limit:
                 self._kept = {}
         return {form: word for form in distinct_forms if (word := kept[form])}

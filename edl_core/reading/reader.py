@@ -19,6 +19,7 @@ from edl_core.romanize import romanizer
 from edl_core.text import Document, phrase_key
 
 MAX_CACHED_STEMS = 50_000
+MAX_KEPT_WORDS = 20_000
 FORMS_A_NOTE = 5
 """About how many of the corpus's unknown forms one note of the team's may explain."""
 
@@ -47,7 +48,7 @@ class Reader:
             learned, prefixes=learned.prefixes | noted_prefixes, suffixes=learned.suffixes | noted_suffixes
         )
         self.stems = lru_cache(maxsize=MAX_CACHED_STEMS)(self._stems)
-        self._kept_words = KeptWords()
+        self._kept_words = KeptWords(MAX_KEPT_WORDS)
         self._context_source: ContextSource | None = None
 
     def with_context(self, source: ContextSource) -> "Reader":
