@@ -7,7 +7,6 @@ With "" for the encoder, no word has a guess from its context.
 """
 
 import json
-import shutil
 import sys
 from pathlib import Path
 from statistics import median, quantiles
@@ -17,7 +16,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.measuring import new_server
 from edl_core.pretrained import DEFAULT_ENCODER
 from edl_core.text import is_word, segment
-from tests.browser.people import Person, sign_up
+from tests.browser.people import Person, find_chromium, sign_up
 
 # A task queued from an animation frame runs once that frame is painted.
 WATCH = """
@@ -86,7 +85,7 @@ def measure(browser, server, data):
 
 def main(data, encoder=DEFAULT_ENCODER):
     with new_server(encoder=encoder) as server, sync_playwright() as playwright:
-        measure(playwright.chromium.launch(executable_path=shutil.which("chromium")), server.start(), Path(data))
+        measure(playwright.chromium.launch(executable_path=find_chromium()), server.start(), Path(data))
 
 
 if __name__ == "__main__":

@@ -1,20 +1,15 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.people import Person, sign_up
+from tests.browser.people import Person, find_chromium, sign_up
 from tests.server import Server
 
 expect.set_options(timeout=30_000)
 
-CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-"""The first has no windows to draw, which spares much of the work."""
-
 
 @pytest.fixture(scope="session")
 def browser():
-    found = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    found = find_chromium()
     if not found:
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:

@@ -2,12 +2,19 @@
 
 import json
 import re
+import shutil
 
 from playwright.sync_api import expect
 
 from tests.server import wait_for
 
 PASSWORD = "correct-horse"
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The first has no windows to draw, which spares much of the work."""
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, _CHROMIUMS)), None)
 
 
 def sign_up(page, link, name):
