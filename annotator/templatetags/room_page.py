@@ -1,15 +1,14 @@
 """What makes the room's page quick to open."""
 
-import json
 from functools import cache
 from pathlib import Path
 
 from django import template
 from django.conf import settings
-from django.core.serializers.json import DjangoJSONEncoder
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from pydantic_core import to_json
 
 register = template.Library()
 
@@ -35,7 +34,7 @@ def preload_room_modules() -> SafeString:
 @register.filter
 def compact_json_script(value: object, element_id: str) -> SafeString:
     """Like Django's `json_script`, whose spaces and escaped letters nearly double the size of a document."""
-    content = json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False, separators=(",", ":"))
+    content = to_json(value).decode()
     for character, escape in MARKUP_ESCAPES.items():
         content = content.replace(character, escape)
     return format_html('<script id="{}" type="application/json">{}</script>', element_id, mark_safe(content))

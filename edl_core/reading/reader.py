@@ -215,7 +215,7 @@ class Reader:
         """Add the meanings of the affixes, and the team's glosses of the word and of its stem."""
         if word.glosses and word.split is None and word.glosses[0].kind in BY_MEANING:
             word = replace(word, split=self._split_by_noted_affixes(word.key))
-        if split := word.split:
+        if word.glosses and (split := word.split):
             explained = tuple(gloss._replace(text=self.affixes.explain(split, gloss.text)) for gloss in word.glosses)
             word = replace(word, glosses=explained)
         if wrong := self.notes["wrong"]:  # what is wrong for a word is wrong for its inflected forms too
