@@ -37,13 +37,16 @@ export function startSyncing() {
     redraw();
     sync({ alsoPoll: true });
   });
-  for (const eventName of ["pageshow", "online", "focus"]) {
+  window.addEventListener("pageshow", (event) => {
+    if (event.persisted) sync({ alsoPoll: true });
+  });
+  for (const eventName of ["online", "focus"]) {
     window.addEventListener(eventName, () => sync({ alsoPoll: true }));
   }
   window.addEventListener("beforeunload", (event) => {
     if (outbox.waiting().length > 0 && !isReloading) event.preventDefault();
   });
-  sync();
+  sync({ alsoPoll: true });
 }
 
 /** Resolves when there is nothing more to send, or sending has failed. */
@@ -108,12 +111,16 @@ function asFailure(error) {
 }
 
 async function sendAndPoll() {
+  const hadEdits = outbox.waiting().length > 0;
   const refusedBefore = outbox.refused().length;
   await outbox.send(onSaved);
   failure = null;
-  redraw();
   const wasAnyRefused = outbox.refused().length > refusedBefore;
-  if (isPollWanted || layer.isBehind || wasAnyRefused) await poll();
+  const needsPoll = isPollWanted || layer.isBehind || wasAnyRefused;
+  if (!needsPoll) return;
+  // The round ends with a redraw, but "Saved" must not wait for the poll.
+  if (hadEdits) redraw();
+  await poll();
 }
 
 /**
