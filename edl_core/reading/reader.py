@@ -214,7 +214,7 @@ class Reader:
     def _with_notes(self, word: Word) -> Word:
         """Add the meanings of the affixes, and the team's glosses of the word and of its stem."""
         if word.glosses and word.split is None and word.glosses[0].kind in BY_MEANING:
-            word = replace(word, split=self._split_by_noted_affixes(word.key))
+            word = self._split_by_noted_affixes(word)
         if word.glosses and (split := word.split):
             explained = tuple(gloss._replace(text=self.affixes.explain(split, gloss.text)) for gloss in word.glosses)
             word = replace(word, glosses=explained)
@@ -236,15 +236,15 @@ class Reader:
             return replace(word, glosses=(word.glosses[0], *stem_glosses, *word.glosses[1:]))
         return replace(word, glosses=(*stem_glosses, *word.glosses), split=noted_split)
 
-    def _split_by_noted_affixes(self, key: str) -> Split | None:
+    def _split_by_noted_affixes(self, word: Word) -> Word:
         prefixes = self.notes["prefix"].keys()
         suffixes = self.notes["suffix"].keys()
         if not prefixes and not suffixes:
-            return None
-        for split in self.affixes.splits(key):
+            return word
+        for split in self.affixes.splits(word.key):
             if prefixes >= set(split.prefixes) and suffixes >= set(split.suffixes):
-                return split
-        return None
+                return replace(word, split=split)
+        return word
 
     def _stem_glosses(self, word: Word, word_notes: Sequence[Note]) -> tuple[Split | None, list[Gloss]]:
         """The longest stem that has notes of other kinds than the word itself has, and its glosses from them."""

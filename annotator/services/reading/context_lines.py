@@ -43,7 +43,8 @@ class ContextLine(TypedDict):
 
 
 def is_right_to_left(text: str) -> bool:
-    return RIGHT_TO_LEFT_WEIGHT * len(_RIGHT_TO_LEFT.findall(text)) > len(_LEFT_TO_RIGHT.findall(text))
+    weight = RIGHT_TO_LEFT_WEIGHT * len(_RIGHT_TO_LEFT.findall(text, concurrent=False))
+    return weight > 0 and weight > len(_LEFT_TO_RIGHT.findall(text, concurrent=False))
 
 
 def _token_spans(document: Document, position: int) -> list[Span]:
