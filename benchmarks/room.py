@@ -25,6 +25,7 @@ addEventListener("DOMContentLoaded", () => painted((now) => (window.usable = now
 window.keyTimes = [];
 addEventListener("keydown", (event) => painted((now) => keyTimes.push(now - event.timeStamp)), true);
 """
+OPENINGS = 10
 KEYS_IN_TEXT = ("ArrowRight", "1", "]", "2", "j", "x", "Enter")
 KEYS_IN_LIST = ("ArrowDown", "ArrowRight", "Space")
 WEIGHT = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
@@ -38,6 +39,22 @@ def long_text(articles, words):
         if count >= words:
             break
     return "\n".join(lines)
+
+
+def opening_times(person, previous_address):
+    """After a page of the app, the browser still has the room's modules in memory. After a blank one it does not."""
+    page = person.page
+    opens = []
+    waits = []
+    for _ in range(OPENINGS):
+        page.goto(previous_address)
+        page.wait_for_timeout(300)
+        person.visit(person.document)
+        page.wait_for_timeout(1000)
+        opens.append(page.evaluate("usable"))
+        waits.append(page.evaluate("performance.getEntriesByType('navigation')[0].responseEnd"))
+    spread = f"median of {OPENINGS}; slowest {max(opens):.0f}"
+    return f"{median(opens):.0f} ms ({spread}), of which the page takes {median(waits):.0f} to arrive"
 
 
 def key_times(person, keys):
@@ -63,15 +80,9 @@ def measure(browser, server, data):
     lead.upload("typical.jsonl", json.dumps(typical))
     lead.wait_for_jobs()
 
-    opens, waits = [], []
-    for _ in range(10):
-        page.goto("about:blank")
-        lead.visit(lead.document)
-        page.wait_for_timeout(1000)
-        opens.append(page.evaluate("usable"))
-        waits.append(page.evaluate("performance.getEntriesByType('navigation')[0].responseEnd"))
-    print(f"A 5,000-word document is usable in {median(opens):.0f} ms (median of 10; slowest {max(opens):.0f})")
-    print(f"Of that, {median(waits):.0f} ms pass before the page has arrived")
+    print(f"From a blank tab, a 5,000-word document is usable in {opening_times(lead, 'about:blank')}")
+    overview = f"{server.url}/projects/{lead.project}/"
+    print(f"From the project's page, it is usable in {opening_times(lead, overview)}")
 
     print(f"A key is painted in {key_times(lead, KEYS_IN_TEXT * 30)}")
     lead.press("Shift+A")
