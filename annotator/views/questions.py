@@ -13,7 +13,7 @@ from annotator.models import Project, Question, Role
 from annotator.services import access
 from annotator.services.layers import questions
 from annotator.services.linking import entity_lists
-from annotator.services.reading.context_lines import ContextLine, line, words_at
+from annotator.services.reading.context_lines import ContextLine, line, words_in_context
 from annotator.services.reading.readers import readers_within
 from annotator.views.base import back_to, page_of, render_tab, user_of
 from edl_core.errors import EdlError
@@ -48,7 +48,7 @@ def _render(request: HttpRequest, project: Project, refused_answers: dict[int, s
     rows = []
     for question in shown:
         document = question.layer.document
-        words = words_at(document, question.sentence, reader_of(document.lang))
+        words = words_in_context(document, question.sentence, reader_of(document.lang))
         row = QuestionRow(
             question=question,
             line=line(document, question.sentence, words, hits=(), context=MAX_WORDS_SHOWN),

@@ -53,10 +53,16 @@ def _token_spans(document: Document, position: int) -> list[Span]:
 
 
 def words_at(document: Document, position: int, reader: Reader) -> list[Word]:
-    """The words of the sentence at that position."""
+    """The words of the sentence at that position, each read alone. That is quicker, and is what a search matches."""
     forms = [document.text[start:end] for start, end in _token_spans(document, position)]
     words_by_form = reader.words(forms)
     return [words_by_form[form] for form in forms]
+
+
+def words_in_context(document: Document, position: int, reader: Reader) -> list[Word]:
+    """The words of the sentence at that position, with the glosses that the room shows for them."""
+    (words,) = reader.sentences(document.as_text([position]), context_readings.stored_glosses(document, [position]))
+    return words
 
 
 def line(
@@ -94,7 +100,6 @@ def line_around(document: Document, start: int, end: int, reader: Reader) -> Con
     for i, (token_start, token_end) in enumerate(_token_spans(document, position)):
         if token_start < end and start < token_end:
             hits.append(i)
-    (words,) = reader.sentences(document.as_text([position]), context_readings.stored_glosses(document, [position]))
-    context_line = line(document, position, words=words, hits=hits)
+    context_line = line(document, position, words_in_context(document, position, reader), hits)
     context_line["start"] = start
     return context_line

@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 
 from annotator.job_kinds import JobKind
-from annotator.models import Project
+from annotator.models import ContextReading, Project
 from annotator.services.imports import uploads
 from annotator.services.projects import document_actions, document_search, projects
 from annotator.services.reading import context_readings, glossary_job, notes
@@ -16,8 +16,10 @@ from annotator.services.reading.readers import index_path, new_index_name
 from annotator.services.room import concordance
 from annotator.services.schedule import status
 from annotator.services.visibility.visibility import Visibility
+from edl_core.reading import Gloss
 from edl_core.reading.glossary_meanings import prepare_for_meanings, store_coverage
-from tests.app.steps import add_named, add_text, upload, work
+from edl_core.reading.in_context import Meaning
+from tests.app.steps import add_named, add_text, edit, upload, work
 from tests.app.suggested import state
 
 WATER = "Люди пьют чистую воду из реки. Вода очень холодная."
@@ -58,6 +60,20 @@ def test_with_the_default_encoder_and_no_lexicon_a_corpus_reads_in_english(lead,
     assert state(water)["versions"]["reading"] != earlier_version
     river = state(water)["reading"]["words"][5]
     assert "stream" in [gloss.text for gloss in river["glosses"]]
+
+
+def test_a_question_is_shown_with_the_glosses_that_its_sentence_has_in_the_room(client, project, lead):
+    upload(project, "lexicon.tsv", "daraja\tbridge", "lexicon")
+    document = add_text(project, "daraja")
+    in_this_sentence = Meaning(glosses=(Gloss("rank", "context"),))
+    ContextReading.objects.create(document=document, glossary=project.glossary, meanings=[[in_this_sentence]])
+    edit(lead, document, ("question:0", "Is it a name?"))
+    client.force_login(lead)
+
+    page = client.get(reverse("questions", args=[project.pk])).text
+    assert [gloss.text for gloss in first_glosses(document)] == ["rank"]
+    assert ">rank<" in page
+    assert ">bridge<" not in page
 
 
 def with_coverage(project, coverage):
