@@ -86,6 +86,7 @@ def test_import_read_correct_export_and_retrain(new_server, new_page, encoder, t
     expect(page.get_by_role("row", name="Model 1 live")).to_contain_text("too few names to hold out", timeout=240_000)
     page.get_by_role("button", name="Retrain now").click()
     expect(page.get_by_role("row", name="Model 2 live")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("are tagged by Model 2")).to_be_visible()
     page.get_by_role("button", name="Use this one").click()
     expect(page.get_by_role("row", name="Model 1 live, pinned")).to_be_visible()
 
