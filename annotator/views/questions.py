@@ -13,6 +13,7 @@ from annotator.models import Project, Question, Role
 from annotator.services import access
 from annotator.services.layers import questions
 from annotator.services.linking import entity_lists
+from annotator.services.reading import context_readings
 from annotator.services.reading.context_lines import ContextLine, line, words_in_context
 from annotator.services.reading.readers import readers_within
 from annotator.views.base import back_to, page_of, render_tab, user_of
@@ -45,6 +46,7 @@ def _render(request: HttpRequest, project: Project, refused_answers: dict[int, s
     shown = list(page)
     new_ids = questions.mark_read(project, user.username, shown)
     reader_of = readers_within(entity_lists.in_sight_of(project, user))
+    context_readings.look_up([question.layer.document for question in shown])
     rows = []
     for question in shown:
         document = question.layer.document
